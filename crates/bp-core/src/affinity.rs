@@ -1,0 +1,62 @@
+//! Matrices indexed by groups, such as the c_ab of a block model.
+
+/// A symmetric q × q matrix.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Affinity {
+    /// One value on the diagonal and one off it, so that products cost O(q).
+    Potts {
+        /// The diagonal, c_in.
+        within: f64,
+        /// Every other entry, c_out.
+        between: f64,
+    },
+    /// Any matrix, by rows.
+    General(Vec<Vec<f64>>),
+}
+
+impl Affinity {
+    /// The entry c_ab.
+    pub fn get(&self, a: usize, b: usize) -> f64 {
+        match self {
+            Self::Potts { within, .. } if a == b => *within,
+            Self::Potts { between, .. } => *between,
+            Self::General(rows) => rows[a][b],
+        }
+    }
+
+    /// The vector Σ_b c_ab x_b.
+    pub fn times(&self, x: &[f64]) -> Vec<f64> {
+        match self {
+            Self::Potts { within, between } => {
+                let total: f64 = x.iter().sum();
+                x.iter().map(|x_a| between * total + (within - between) * x_a).collect()
+            }
+            Self::General(rows) => rows.iter().map(|row| dot(row, x)).collect(),
+        }
+    }
+
+    /// The number Σ_ab c_ab x_a x_b.
+    pub fn quadratic_form(&self, x: &[f64]) -> f64 {
+        dot(x, &self.times(x))
+    }
+
+    /// The smallest entry and the largest.
+    pub fn range(&self) -> (f64, f64) {
+        match self {
+            Self::Potts { within, between } => (within.min(*between), within.max(*between)),
+            Self::General(rows) => (rows.iter().flatten())
+                .fold((f64::MAX, f64::MIN), |(low, high), &c| (low.min(c), high.max(c))),
+        }
+    }
+
+    /// The same matrix, in the Potts form if it has one.
+    pub(crate) fn simplified(self, groups: usize) -> Self {
+        let potts = Self::Potts { within: self.get(0, 0), between: self.get(0, 1) };
+        let same = |a| (0..groups).all(|b| self.get(a, b) == potts.get(a, b));
+        if (0..groups).all(same) { potts } else { self }
+    }
+}
+
+fn dot(x: &[f64], y: &[f64]) -> f64 {
+    x.iter().zip(y).map(|(x, y)| x * y).sum()
+}

@@ -1,0 +1,146 @@
+//! The stochastic block model: a fraction n_a of the n nodes is in group a, and nodes of groups
+//! a and b are joined with probability c_ab / n.
+
+use crate::Affinity;
+
+/// The most groups that a model may have.
+pub const MAX_GROUPS: usize = 128;
+
+/// The parameters n_a and c_ab of an undirected block model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlockModel {
+    sizes: Vec<f64>,
+    affinity: Affinity,
+}
+
+/// Why some parameters describe no graph.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message is the documentation")]
+pub enum ModelError {
+    #[error("the number of groups is {0}, and must be from 2 to {MAX_GROUPS}")]
+    Groups(usize),
+    #[error("the sizes add up to {0}, and must be positive fractions that add up to 1")]
+    Sizes(f64),
+    #[error("the matrix must have {0} rows of {0} numbers, one for each group")]
+    Shape(usize),
+    #[error("the matrix is not symmetric: row {row}, column {column} differs from its mirror")]
+    Asymmetric { row: usize, column: usize },
+    #[error("an edge probability would be {0}/n, which is negative or not a number")]
+    Negative(f64),
+    #[error("an edge probability would be {affinity}/{nodes}, which is above 1")]
+    TooDense { affinity: f64, nodes: usize },
+    #[error("with {nodes} nodes, one of the {groups} groups would be empty")]
+    EmptyGroup { nodes: usize, groups: usize },
+}
+
+impl BlockModel {
+    /// Groups of the given fractions n_a, with any symmetric c_ab.
+    pub fn new(sizes: &[f64], affinity: Affinity) -> Result<Self, ModelError> {
+        let q = sizes.len();
+        if !(2..=MAX_GROUPS).contains(&q) {
+            return Err(ModelError::Groups(q));
+        }
+        // The slack admits thirds typed as 0.333.
+        let total: f64 = sizes.iter().sum();
+        if !sizes.iter().all(|&n_a| n_a > 0.0) || (total - 1.0).abs() > 2e-3 {
+            return Err(ModelError::Sizes(total));
+        }
+        if let Affinity::General(rows) = &affinity
+            && (rows.len() != q || rows.iter().any(|row| row.len() != q))
+        {
+            return Err(ModelError::Shape(q));
+        }
+        for (a, b) in (0..q).flat_map(|a| (0..q).map(move |b| (a, b))) {
+            let c_ab = affinity.get(a, b);
+            if !(c_ab.is_finite() && c_ab >= 0.0) {
+                return Err(ModelError::Negative(c_ab));
+            }
+            if c_ab != affinity.get(b, a) {
+                return Err(ModelError::Asymmetric { row: a + 1, column: b + 1 });
+            }
+        }
+        let sizes = sizes.iter().map(|n_a| n_a / total).collect();
+        Ok(Self { sizes, affinity: affinity.simplified(q) })
+    }
+
+    /// Equal groups, with c_in within each and c_out between them.
+    pub fn symmetric(groups: usize, c_in: f64, c_out: f64) -> Result<Self, ModelError> {
+        let sizes = vec![1.0 / groups as f64; groups];
+        Self::new(&sizes, Affinity::Potts { within: c_in, between: c_out })
+    }
+
+    /// Equal groups of mean degree c, with ε = c_out / c_in: c_in = qc / (1 + (q − 1) ε).
+    pub fn planted(groups: usize, degree: f64, ratio: f64) -> Result<Self, ModelError> {
+        let q = groups as f64;
+        let c_in = q * degree / (1.0 + (q - 1.0) * ratio);
+        Self::symmetric(groups, c_in, ratio * c_in)
+    }
+
+    /// Equal groups of mean degree c, with the given c_in − c_out of either sign.
+    pub fn with_difference(groups: usize, degree: f64, difference: f64) -> Result<Self, ModelError> {
+        let q = groups as f64;
+        let c_in = cancel(degree, difference * (q - 1.0) / q);
+        Self::symmetric(groups, c_in, cancel(degree, -difference / q))
+    }
+
+    /// Planted colouring: c_in = 0 and c_out = qc / (q − 1).
+    pub fn coloring(groups: usize, degree: f64) -> Result<Self, ModelError> {
+        let q = groups as f64;
+        Self::symmetric(groups, 0.0, q * degree / (q - 1.0))
+    }
+
+    /// Groups of any sizes, all of mean degree c: c_ab = c (1 − λ + λ δ_ab / n_a).
+    pub fn with_signal(sizes: &[f64], degree: f64, signal: f64) -> Result<Self, ModelError> {
+        let sizes = Self::new(sizes, Affinity::Potts { within: 0.0, between: 0.0 })?.sizes;
+        let entry = |a: usize, b: usize| {
+            degree * cancel(1.0 - signal, if a == b { signal / sizes[a] } else { 0.0 })
+        };
+        let row = |a| (0..sizes.len()).map(|b| entry(a, b)).collect();
+        Self::new(&sizes, Affinity::General((0..sizes.len()).map(row).collect()))
+    }
+
+    /// The number of groups, q.
+    pub fn groups(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// The fractions n_a.
+    pub fn sizes(&self) -> &[f64] {
+        &self.sizes
+    }
+
+    /// The matrix c_ab.
+    pub fn affinity(&self) -> &Affinity {
+        &self.affinity
+    }
+
+    /// The mean degree, c = Σ_ab n_a c_ab n_b.
+    pub fn degree(&self) -> f64 {
+        self.affinity.quadratic_form(&self.sizes)
+    }
+
+    /// How many of `nodes` nodes each group has, if a graph of that size exists.
+    /// The counts are n·n_a, rounded so that they add up to n.
+    pub fn group_counts(&self, nodes: usize) -> Result<Vec<usize>, ModelError> {
+        let (mut fraction, mut taken) = (0.0, 0);
+        let mut counts = Vec::new();
+        for n_a in &self.sizes {
+            fraction += n_a;
+            counts.push((fraction * nodes as f64).round() as usize - taken);
+            taken += counts[counts.len() - 1];
+        }
+        let (_, affinity) = self.affinity.range();
+        if counts.contains(&0) {
+            Err(ModelError::EmptyGroup { nodes, groups: self.groups() })
+        } else if cancel(nodes as f64, -affinity) < 0.0 {
+            Err(ModelError::TooDense { affinity, nodes })
+        } else {
+            Ok(counts)
+        }
+    }
+}
+
+/// The sum x + y, but exactly 0 where only rounding is left of it.
+fn cancel(x: f64, y: f64) -> f64 {
+    if (x + y).abs() < 1e-12 * x.abs() { 0.0 } else { x + y }
+}

@@ -1,0 +1,201 @@
+//! The BP equations, for the 16 nodes of a block at once.
+//!
+//! ```text
+//! u^{k→i}_a = Σ_b c_ab ψ^{k→i}_b
+//! ψ^i_a     = n_a exp(−h_a) Π_k u^{k→i}_a / Z_i
+//! ψ^{i→j}_a ∝ ψ^i_a / u^{j→i}_a
+//! Z_ij      = Σ_a ψ^{i→j}_a u^{j→i}_a
+//! ```
+//!
+//! Only +, −, × and ÷ are used, unfused and in a fixed order, so every instruction set gives the
+//! same bits. Everything is inlined into the function that was compiled for that set.
+
+use fearless_simd::{f32x16, i32x16, prelude::*};
+
+use super::coupling::{Coupling, FLOOR};
+use super::layout::LANES;
+use super::message::{Floats, blend, sum, unpack};
+use super::product::{FACTORS_PER_CARRY, Product};
+
+/// In `Nodes::revealed`, a node whose group is not known.
+pub(super) const HIDDEN: i32 = -1;
+
+/// The part of the state that belongs to one block.
+pub(super) struct Nodes<'a, const W: usize> {
+    pub degrees: &'a [i32; LANES],
+    pub revealed: &'a [i32; LANES],
+    pub marginals: &'a mut [Floats],
+    pub incoming: &'a [[Floats; W]],
+    pub outgoing: &'a mut [[Floats; W]],
+}
+
+/// What a pass adds up, lane by lane.
+pub(super) struct Sums<S: Simd, const Q: usize> {
+    /// How far Σ_i ψ^i_a has moved.
+    pub shift: [f32x16<S>; Q],
+    /// Σ_ia |the undamped change in ψ^i_a|
+    pub change: f32x16<S>,
+    /// Σ_ia |ψ^i_a − n_a|
+    pub spread: f32x16<S>,
+    /// Π_i Z_i
+    pub z_nodes: Product<S>,
+    /// Π Z_ij over the arcs
+    pub z_arcs: Product<S>,
+    /// How many nodes have every group ruled out.
+    pub contradictions: usize,
+}
+
+/// The equations for up to Q groups, whose messages take W floats.
+pub(super) struct Kernel<'a, S: Simd, const Q: usize, const W: usize> {
+    simd: S,
+    coupling: &'a Coupling,
+    prior: &'a [f64],
+    /// n_a exp(−h_a)
+    weight: [Product<S>; Q],
+    /// The u^{k→i} of the block in hand, q vectors for each arc.
+    factors: Vec<f32x16<S>>,
+    pub sums: Sums<S, Q>,
+}
+
+impl<S: Simd, const Q: usize> Sums<S, Q> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let (zero, one) = (f32x16::splat(simd, 0.0), Product::exp(simd, 0.0));
+        let shift = [zero; Q];
+        Self { shift, change: zero, spread: zero, z_nodes: one, z_arcs: one, contradictions: 0 }
+    }
+}
+
+impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
+    #[inline(always)]
+    pub fn new(simd: S, coupling: &'a Coupling, prior: &'a [f64], max_degree: usize) -> Self {
+        let factors = vec![f32x16::splat(simd, 1.0); max_degree * prior.len()];
+        let weight = [Product::exp(simd, 0.0); Q];
+        Self { simd, coupling, prior, weight, factors, sums: Sums::new(simd) }
+    }
+
+    /// The number of groups. Up to five it is a constant, and the loops over groups unroll.
+    #[inline(always)]
+    fn groups(&self) -> usize {
+        if Q <= 5 { Q } else { self.prior.len().min(Q) }
+    }
+
+    /// Starts a batch, under the given log n_a − h_a.
+    #[inline(always)]
+    pub fn begin(&mut self, log_weight: &[f64]) {
+        for a in 0..self.groups() {
+            self.weight[a] = Product::exp(self.simd, log_weight[a]);
+        }
+        self.sums = Sums::new(self.simd);
+    }
+
+    /// Moves the block's marginals and outgoing messages a fraction `step` of the way to the
+    /// values that the equations give them.
+    #[inline(always)]
+    pub fn update(&mut self, mut nodes: Nodes<W>, step: f32) {
+        let q = self.groups();
+        let (psi, _) = self.marginal(&nodes);
+        self.record(&psi, step, &mut nodes);
+
+        let mut x = psi;
+        for (row, u) in nodes.outgoing.iter_mut().zip(self.factors.chunks_exact(q)) {
+            for a in 0..q {
+                x[a] = psi[a] / u[a];
+            }
+            let normaliser = q as f32 / sum(&x[..q]);
+            for a in 0..q {
+                x[a] = x[a] * normaliser - 1.0;
+            }
+            blend(&x[..q], step, row);
+        }
+    }
+
+    /// Reads off the block's marginals and its terms of the free energy. The messages stay.
+    #[inline(always)]
+    pub fn measure(&mut self, mut nodes: Nodes<W>) {
+        let (simd, q) = (self.simd, self.groups());
+        let (psi, z_node) = self.marginal(&nodes);
+        self.record(&psi, 1.0, &mut nodes);
+
+        let degrees = i32x16::load_array_ref(simd, nodes.degrees);
+        let (filled, one) = (degrees.simd_ge(0), f32x16::splat(simd, 1.0));
+        self.sums.z_nodes.mantissa *= filled.select(z_node.mantissa, one);
+        self.sums.z_nodes.exponent += filled.select(z_node.exponent, i32x16::splat(simd, 0));
+        self.sums.z_nodes.carry();
+
+        let (mut x, mut least) = (psi, [one; Q]);
+        for (k, (row, u)) in nodes.outgoing.iter().zip(self.factors.chunks_exact(q)).enumerate() {
+            unpack(simd, row, &mut x[..q]);
+            for a in 0..q {
+                x[a] = (x[a] + 1.0) * u[a];
+                least[a] = least[a].min(u[a]);
+            }
+            let z_arc = (sum(&x[..q]) / q as f32).max(FLOOR);
+            self.sums.z_arcs.mantissa *= degrees.simd_gt(k as i32).select(z_arc, one);
+            self.sums.z_arcs.carry();
+        }
+
+        let revealed = i32x16::load_array_ref(simd, nodes.revealed);
+        let mut impossible = filled;
+        for a in 0..q {
+            let elsewhere = revealed.simd_ne(HIDDEN) & revealed.simd_ne(a as i32);
+            impossible &= elsewhere | least[a].simd_le(2.0 * FLOOR);
+        }
+        self.sums.contradictions += impossible.to_bitmask().count_ones() as usize;
+    }
+
+    /// The marginals ψ^i and their normaliser Z_i. Leaves each arc's factor in `self.factors`.
+    #[inline(always)]
+    fn marginal(&mut self, nodes: &Nodes<W>) -> ([f32x16<S>; Q], Product<S>) {
+        let (simd, q) = (self.simd, self.groups());
+        let degrees = i32x16::load_array_ref(simd, nodes.degrees);
+        let one = f32x16::splat(simd, 1.0);
+
+        let (mut product, mut x) = (self.weight, [one; Q]);
+        for (k, (row, u)) in nodes.incoming.iter().zip(self.factors.chunks_exact_mut(q)).enumerate() {
+            unpack(simd, row, &mut x[..q]);
+            self.coupling.apply(&x[..q], u);
+            let is_arc = degrees.simd_gt(k as i32);
+            for a in 0..q {
+                product[a].mantissa *= is_arc.select(u[a], one);
+                if (k + 1) % FACTORS_PER_CARRY == 0 {
+                    product[a].carry();
+                }
+            }
+        }
+
+        let revealed = i32x16::load_array_ref(simd, nodes.revealed);
+        let mut top = i32x16::splat(simd, i32::MIN);
+        for a in 0..q {
+            product[a].carry();
+            product[a].rule_out(revealed.simd_ne(HIDDEN) & revealed.simd_ne(a as i32));
+            top = top.max(product[a].exponent);
+        }
+        let mut psi = x;
+        for a in 0..q {
+            psi[a] = product[a].below(top);
+        }
+        let z = sum(&psi[..q]);
+        let normaliser = one / z;
+        for a in 0..q {
+            psi[a] *= normaliser;
+        }
+        (psi, Product { mantissa: z, exponent: top })
+    }
+
+    /// Moves the stored marginals towards `psi`. The field is their sum, so it is damped with them.
+    #[inline(always)]
+    fn record(&mut self, psi: &[f32x16<S>; Q], step: f32, nodes: &mut Nodes<W>) {
+        let filled = i32x16::load_array_ref(self.simd, nodes.degrees).simd_ge(0);
+        let zero = f32x16::splat(self.simd, 0.0);
+        for a in 0..self.groups() {
+            let old = f32x16::load_array_ref(self.simd, &nodes.marginals[a]);
+            let change = filled.select(psi[a] - old, zero);
+            let new = old + change * step;
+            new.store_array(&mut nodes.marginals[a]);
+            self.sums.shift[a] += new - old;
+            self.sums.change += change.abs();
+            self.sums.spread += filled.select(new - self.prior[a] as f32, zero).abs();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Where each node and message lives, and in what order they are updated.
+//!
+//! Nodes of nearly equal degree form a *block* of 16, one to each SIMD lane. *Row* k of a block
+//! holds the 16 messages that its nodes send along their k-th arcs, each in one *slot*. A block
+//! therefore writes in order, and finds its incoming messages through `source`.
+//!
+//! A sweep is a fixed sequence of *batches* of blocks. Each batch reads only the messages and the
+//! field that stood before it began, so its blocks may run in any order, or at once.
+
+use std::ops::Range;
+
+use crate::graph::{Graph, by_falling_degree};
+
+/// Nodes to a block, on every instruction set.
+pub(super) const LANES: usize = 16;
+
+/// A batch's incoming messages should fit in the processor's cache.
+const ARCS_PER_BATCH: usize = 16_384;
+
+/// With fewer batches than this a sweep acts like a parallel update, which converges more slowly.
+const MIN_BATCHES: usize = 32;
+
+/// A small graph leaves lanes empty to reach its number of batches, but never to pass this one.
+const MAX_SPARSE_BATCHES: usize = 128;
+
+pub(super) struct Block {
+    /// The degree of each lane's node, or −1 for an empty lane. The first is the largest.
+    pub degrees: [i32; LANES],
+    pub rows: Range<usize>,
+}
+
+pub(super) struct Batch {
+    pub blocks: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+pub(super) struct Layout {
+    pub blocks: Vec<Block>,
+    pub batches: Vec<Batch>,
+    /// For each node, 16 × its block + its lane.
+    pub place: Vec<u32>,
+    /// For the slot of i → j, the slot of j → i. Rows past a node's degree point at slot 0.
+    pub source: Vec<[u32; LANES]>,
+}
+
+impl Layout {
+    /// Lays `graph` out. The field is frozen during a batch, and would overshoot unless each batch
+    /// were well under 1/`stiffness` of the nodes.
+    pub fn new(graph: &Graph, stiffness: f64) -> Self {
+        let (n, degrees) = (graph.nodes(), graph.degrees());
+        let wanted = MIN_BATCHES.max((4.0 * stiffness) as usize);
+        let lanes = (n / wanted.min(MAX_SPARSE_BATCHES)).clamp(1, LANES);
+        let order = by_falling_degree(&degrees);
+        let batch_count = wanted.max(2 * graph.edges().len() / ARCS_PER_BATCH).min(n.div_ceil(lanes));
+
+        let (mut blocks, mut batches) = (Vec::with_capacity(n.div_ceil(lanes)), Vec::new());
+        let (mut place, mut next_slot) = (vec![0; n], vec![0; n]);
+        let mut rows = 0;
+        // Dealing the blocks out like cards gives each batch its share of every degree.
+        for batch in 0..batch_count {
+            let (first_block, first_row) = (blocks.len(), rows);
+            for nodes in order.chunks(lanes).skip(batch).step_by(batch_count) {
+                let height = degrees[nodes[0] as usize] as usize;
+                let mut block = Block { degrees: [-1; LANES], rows: rows..rows + height };
+                for (lane, &node) in nodes.iter().enumerate() {
+                    block.degrees[lane] = degrees[node as usize] as i32;
+                    place[node as usize] = (blocks.len() * LANES + lane) as u32;
+                    next_slot[node as usize] = (rows * LANES + lane) as u32;
+                }
+                blocks.push(block);
+                rows += height;
+            }
+            batches.push(Batch { blocks: first_block..blocks.len(), rows: first_row..rows });
+        }
+        assert!((rows + 1) * LANES <= u32::MAX as usize, "the graph has too many arcs");
+
+        let mut source = vec![[0; LANES]; rows];
+        let slots = source.as_flattened_mut();
+        for edge in graph.edges() {
+            let [there, back] = edge.map(|node| {
+                next_slot[node as usize] += LANES as u32;
+                next_slot[node as usize] - LANES as u32
+            });
+            (slots[there as usize], slots[back as usize]) = (back, there);
+        }
+        Self { blocks, batches, place, source }
+    }
+
+    /// The block and lane of each node, in the graph's order.
+    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.place.iter().map(|&place| (place as usize / LANES, place as usize % LANES))
+    }
+}

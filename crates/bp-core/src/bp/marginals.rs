@@ -1,0 +1,60 @@
+//! Each node's probability ψ^i_a of being in each group.
+
+use rand::{Rng, RngExt};
+
+use crate::{Group, Labels};
+
+/// Marginals closer than this are tied. At the uniform point, what is left of the start after
+/// convergence is smaller, but still leans towards the true groups. Calling a real difference of
+/// this size a tie costs at most as much in accuracy.
+const TIE: f32 = 1e-3;
+
+/// The marginals ψ^i_a of every node.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marginals {
+    groups: usize,
+    values: Vec<f32>,
+}
+
+impl Marginals {
+    pub(super) fn new(groups: usize, values: Vec<f32>) -> Self {
+        Self { groups, values }
+    }
+
+    /// The q probabilities of each node in turn.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f32]> {
+        self.values.chunks_exact(self.groups)
+    }
+
+    pub(super) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        self.values.chunks_exact_mut(self.groups)
+    }
+
+    /// The expected fraction of nodes in each group, n̄_a.
+    pub fn means(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.groups];
+        for psi in self.rows() {
+            totals.iter_mut().zip(psi).for_each(|(total, &p)| *total += f64::from(p));
+        }
+        totals.iter().map(|total| total / self.rows().len() as f64).collect()
+    }
+
+    /// The confidence ⟨Σ_a (ψ^i_a)²⟩ − Σ_a n_a². It needs no labels, is 0 at the uniform point,
+    /// and grows linearly past a continuous transition.
+    pub fn confidence(&self, sizes: &[f64]) -> f64 {
+        let squares: f64 = self.values.iter().map(|&p| f64::from(p) * f64::from(p)).sum();
+        squares / self.rows().len() as f64 - sizes.iter().map(|n_a| n_a * n_a).sum::<f64>()
+    }
+
+    /// The likeliest group of each node, with ties broken at random.
+    pub fn labels(&self, rng: &mut impl Rng) -> Labels {
+        let likeliest = |psi: &[f32]| {
+            let best = psi.iter().copied().fold(0.0, f32::max);
+            let tied = || (0..psi.len()).filter(|&a| psi[a] > best - TIE);
+            let count = tied().count();
+            let choice = if count > 1 { rng.random_range(0..count) } else { 0 };
+            tied().nth(choice).expect("marginals are finite") as Group
+        };
+        Labels::new(self.groups, self.rows().map(likeliest).collect())
+    }
+}

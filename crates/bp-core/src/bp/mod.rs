@@ -1,0 +1,126 @@
+//! Belief propagation for the block model (Decelle, Krzakala, Moore and Zdeborová, 2011).
+//!
+//! ```text
+//! h_a       = (1/n) Σ_k Σ_b c_ab ψ^k_b
+//! ψ^{i→j}_a ∝ n_a exp(−h_a) Π_{k ∈ ∂i∖j} Σ_b c_ab ψ^{k→i}_b
+//! ψ^i_a     ∝ n_a exp(−h_a) Π_{k ∈ ∂i}   Σ_b c_ab ψ^{k→i}_b
+//! ```
+
+mod coupling;
+mod engine;
+mod escape;
+mod kernel;
+mod layout;
+mod marginals;
+mod message;
+mod model;
+mod naming;
+mod product;
+mod start;
+mod stopping;
+
+pub use fearless_simd::Level as InstructionSet;
+pub use marginals::Marginals;
+pub use model::Model;
+pub use start::Start;
+
+use rand::Rng;
+
+use crate::Graph;
+use engine::Engine;
+use stopping::Movement;
+
+/// A restart has found something new when it lowers the free energy by more than rounding can.
+const IMPROVEMENT: f64 = 1e-5;
+
+/// How BP iterates.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The fraction of each old message and marginal that an update keeps.
+    pub damping: f64,
+    /// BP has converged when the marginals move by less than this in a sweep, on average.
+    pub tolerance: f64,
+    /// The most sweeps in one attempt.
+    pub max_sweeps: usize,
+    /// While the result of a random start looks stuck, BP restarts, until this many restarts in a
+    /// row have failed to lower the free energy.
+    pub restarts: usize,
+    /// By default, the widest that the processor has. All give the same result.
+    pub instruction_set: InstructionSet,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let instruction_set = InstructionSet::new();
+        Self { damping: 0.2, tolerance: 1e-6, max_sweeps: 1000, restarts: 8, instruction_set }
+    }
+}
+
+/// Where BP ended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The last marginals, whether or not they had converged.
+    pub marginals: Marginals,
+    /// The Bethe free energy per node.
+    pub free_energy: f64,
+    /// Whether the attempt that was kept converged.
+    pub converged: bool,
+    /// The sweeps of the attempt that was kept.
+    pub sweeps: usize,
+    /// The sweeps of every attempt.
+    pub sweeps_total: usize,
+    /// How many nodes have every group ruled out, by zeros in c_ab or by revealed labels. If any
+    /// do, the marginals and free energy are those of a model with those zeros raised to 10⁻⁶ c.
+    pub contradictions: usize,
+}
+
+/// Runs BP on `graph`.
+///
+/// # Panics
+/// If the graph has no nodes.
+pub fn infer(
+    graph: &Graph,
+    model: &Model,
+    start: Start,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    assert!(graph.nodes() > 0, "the graph has no nodes");
+    let mut engine = Engine::new(graph, model, options.instruction_set);
+    let mut best = attempt(&mut engine, start.marginals(graph.nodes(), model, rng), options);
+    let mut sweeps_total = best.sweeps;
+
+    let mut failures = 0;
+    while matches!(start, Start::Random)
+        && failures < options.restarts
+        && let Some(fresh) = escape::fresh_start(graph, model, &best.marginals, failures == 0, rng)
+    {
+        let outcome = attempt(&mut engine, fresh, options);
+        sweeps_total += outcome.sweeps;
+        if outcome.free_energy < best.free_energy - IMPROVEMENT {
+            (best, failures) = (outcome, 0);
+        } else {
+            failures += 1;
+        }
+    }
+    Outcome { sweeps_total, ..best }
+}
+
+/// About the most bytes that [`infer`] uses, beside the graph.
+pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
+    let (per_node, per_arc) = (12 + 12 * groups, 4 + 4 * message::width(groups));
+    nodes * per_node as f64 + 2.0 * edges * per_arc as f64
+}
+
+fn attempt(engine: &mut Engine, start: Marginals, options: &Options) -> Outcome {
+    engine.reset(&start);
+    drop(start);
+    let (mut sweeps, mut converged, mut before) = (0, false, Movement::default());
+    while !converged && sweeps < options.max_sweeps {
+        let movement = engine.sweep(options.damping);
+        converged = movement.has_settled(before, options.tolerance);
+        (sweeps, before) = (sweeps + 1, movement);
+    }
+    let engine::Reading { marginals, free_energy, contradictions } = engine.read();
+    Outcome { marginals, free_energy, converged, sweeps, sweeps_total: sweeps, contradictions }
+}

@@ -1,0 +1,54 @@
+//! What the engine knows of a model.
+
+use crate::{Affinity, BlockModel, Revealed};
+
+/// A model as BP sees it: a prior on the nodes, a coupling on the edges, and a mean field that
+/// stands for the edges that are absent.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(super) prior: Vec<f64>,
+    pub(super) coupling: Affinity,
+    pub(super) field: Option<Affinity>,
+    pub(super) revealed: Revealed,
+}
+
+impl Model {
+    /// The posterior of a block model whose parameters are known.
+    pub fn new(parameters: &BlockModel) -> Self {
+        Self {
+            prior: parameters.sizes().to_vec(),
+            coupling: parameters.affinity().clone(),
+            field: Some(parameters.affinity().clone()),
+            revealed: Revealed::default(),
+        }
+    }
+
+    /// Fixes the groups of some nodes.
+    ///
+    /// # Panics
+    /// If one of those groups is not in the model.
+    pub fn with_revealed(self, revealed: Revealed) -> Self {
+        assert!(revealed.groups().all(|a| a < self.groups()), "a revealed group is unknown");
+        Self { revealed, ..self }
+    }
+
+    /// Ignores the absent edges, which makes BP exact on trees.
+    pub fn without_field(self) -> Self {
+        Self { field: None, ..self }
+    }
+
+    pub(super) fn groups(&self) -> usize {
+        self.prior.len()
+    }
+
+    /// The field h_a = Σ_b c_ab n̄_b, given the mean marginals n̄.
+    pub(super) fn field(&self, means: &[f64]) -> Vec<f64> {
+        self.field.as_ref().map_or_else(|| vec![0.0; means.len()], |c| c.times(means))
+    }
+
+    /// About how strongly the field answers an imbalance between the groups: c |λ| if they are equal.
+    pub(super) fn stiffness(&self) -> f64 {
+        let (low, high) = self.field.as_ref().map_or((0.0, 0.0), Affinity::range);
+        (high - low) / self.groups() as f64
+    }
+}

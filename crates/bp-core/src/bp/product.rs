@@ -1,0 +1,69 @@
+//! Products that cannot overflow or vanish, however many neighbours a hub has.
+//!
+//! Each is a float with an integer exponent beside it. Moving powers of two from one to the other
+//! is exact, and far cheaper than the logarithm that it replaces.
+
+use std::f64::consts::LN_2;
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+
+/// How many factors between 2⁻²⁰ and 2²⁰ may be multiplied in between carries.
+pub(super) const FACTORS_PER_CARRY: usize = 4;
+
+/// An exponent below any that a real product reaches.
+const ZERO: i32 = -(1 << 30);
+
+/// Ratios below 2 to this power are raised to it, which keeps them clear of subnormal floats.
+const NEGLIGIBLE: i32 = -70;
+
+const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+const ONE: i32 = 1f32.to_bits() as i32;
+
+/// The positive numbers `mantissa × 2^exponent`, one to a lane.
+#[derive(Clone, Copy)]
+pub(super) struct Product<S: Simd> {
+    pub mantissa: f32x16<S>,
+    pub exponent: i32x16<S>,
+}
+
+impl<S: Simd> Product<S> {
+    /// The number eˣ in every lane. `libm` rounds it the same way on every machine.
+    #[inline(always)]
+    pub fn exp(simd: S, x: f64) -> Self {
+        let exponent = libm::floor(x / LN_2);
+        Self {
+            mantissa: f32x16::splat(simd, libm::exp(x - exponent * LN_2) as f32),
+            exponent: i32x16::splat(simd, exponent as i32),
+        }
+    }
+
+    /// Brings the mantissa back between 1 and 2.
+    #[inline(always)]
+    pub fn carry(&mut self) {
+        let bits: i32x16<S> = self.mantissa.bitcast();
+        let excess = (bits - ONE) >> MANTISSA_BITS;
+        self.exponent += excess;
+        self.mantissa = (bits - (excess << MANTISSA_BITS)).bitcast();
+    }
+
+    /// Makes the chosen lanes negligible beside any other product.
+    #[inline(always)]
+    pub fn rule_out(&mut self, lanes: mask32x16<S>) {
+        self.exponent = lanes.select(i32x16::splat(self.exponent.simd, ZERO), self.exponent);
+    }
+
+    /// This product over 2^`top`, as a plain float. It must have been carried, with exponent ≤ `top`.
+    #[inline(always)]
+    pub fn below(self, top: i32x16<S>) -> f32x16<S> {
+        let bits: i32x16<S> = self.mantissa.bitcast();
+        (bits + ((self.exponent - top).max(NEGLIGIBLE) << MANTISSA_BITS)).bitcast()
+    }
+
+    /// The logarithm of the product of all the lanes.
+    #[inline(always)]
+    pub fn log(self) -> f64 {
+        let mantissa: f64 = self.mantissa.to_array().map(f64::from).iter().product();
+        let exponent: f64 = self.exponent.to_array().map(f64::from).iter().sum();
+        libm::log(mantissa) + exponent * LN_2
+    }
+}

@@ -1,0 +1,51 @@
+//! The marginals that BP begins from. Each node's first messages are its marginal.
+
+use rand::{Rng, RngExt};
+
+use super::{Marginals, Model};
+use crate::{Group, Labels};
+
+/// Where BP begins.
+#[derive(Clone, Copy, Debug)]
+pub enum Start<'a> {
+    /// At random: what an algorithm can do.
+    Random,
+    /// At the true labels: whether an accurate fixed point exists at all.
+    Planted(&'a Labels),
+}
+
+impl Start<'_> {
+    pub(super) fn marginals(self, nodes: usize, model: &Model, rng: &mut impl Rng) -> Marginals {
+        let q = model.groups();
+        let mut start = Marginals::new(q, vec![1.0 / q as f32; nodes * q]);
+        match self {
+            Self::Random => scramble(&mut start, &Vec::from_iter(0..q), model, rng),
+            Self::Planted(truth) => {
+                assert_eq!(truth.as_slice().len(), nodes, "the labels are of another graph");
+                start.rows_mut().zip(truth.as_slice()).for_each(|(psi, &a)| make_certain(psi, a));
+            }
+        }
+        start
+    }
+}
+
+/// Has each node forget how it shares its probability among `groups`, and share it out at random
+/// around the prior. Revealed nodes keep their labels.
+pub(super) fn scramble(start: &mut Marginals, groups: &[usize], model: &Model, rng: &mut impl Rng) {
+    for (node, psi) in start.rows_mut().enumerate() {
+        if let Some(a) = model.revealed.get(node) {
+            make_certain(psi, a);
+            continue;
+        }
+        let share = |psi: &[f32]| groups.iter().map(|&a| psi[a]).sum::<f32>();
+        let before = share(psi);
+        groups.iter().for_each(|&a| psi[a] = model.prior[a] as f32 * (0.5 + rng.random::<f32>()));
+        let scale = before / share(psi);
+        groups.iter().for_each(|&a| psi[a] *= scale);
+    }
+}
+
+fn make_certain(psi: &mut [f32], group: Group) {
+    psi.fill(0.0);
+    psi[usize::from(group)] = 1.0;
+}

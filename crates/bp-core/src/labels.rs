@@ -1,0 +1,85 @@
+//! The hidden groups, and the part of them that a method may be shown.
+
+use rand::{Rng, RngExt};
+
+/// The index of a group, from 0.
+pub type Group = u16;
+
+/// The group of every node: the hidden truth, or a method's guess at it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Labels {
+    groups: usize,
+    of_node: Vec<Group>,
+}
+
+impl Labels {
+    /// Labels drawn from `0..groups`.
+    ///
+    /// # Panics
+    /// If a label is outside that range.
+    pub fn new(groups: usize, of_node: Vec<Group>) -> Self {
+        assert!(of_node.iter().all(|&a| usize::from(a) < groups), "a label is not in 0..{groups}");
+        Self { groups, of_node }
+    }
+
+    /// A guess that knows nothing.
+    pub fn random(nodes: usize, groups: usize, rng: &mut impl Rng) -> Self {
+        Self::new(groups, (0..nodes).map(|_| rng.random_range(0..groups as Group)).collect())
+    }
+
+    /// The number of groups, q.
+    pub fn groups(&self) -> usize {
+        self.groups
+    }
+
+    /// The group of each node.
+    pub fn as_slice(&self) -> &[Group] {
+        &self.of_node
+    }
+
+    /// Shows the labels of a random fraction `alpha` of the nodes, rounded to a whole number.
+    /// With the same generator, a larger `alpha` shows the same nodes and more.
+    pub fn reveal(&self, alpha: f64, rng: &mut impl Rng) -> Revealed {
+        let n = self.of_node.len();
+        let count = (alpha * n as f64).round() as usize;
+        if count == 0 {
+            return Revealed::default();
+        }
+        let mut order: Vec<usize> = (0..n).collect();
+        Revealed::new((0..count.min(n)).map(|k| {
+            order.swap(k, rng.random_range(k..n));
+            (order[k], self.of_node[order[k]])
+        }))
+    }
+}
+
+/// The labels that a method is told. By default, none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Revealed(Vec<Option<Group>>);
+
+impl Revealed {
+    /// From pairs of a node and its group.
+    pub fn new(known: impl IntoIterator<Item = (usize, Group)>) -> Self {
+        let mut of_node = Vec::new();
+        for (node, group) in known {
+            of_node.resize(of_node.len().max(node + 1), None);
+            of_node[node] = Some(group);
+        }
+        Self(of_node)
+    }
+
+    /// The group of `node`, if it is revealed.
+    pub fn get(&self, node: usize) -> Option<Group> {
+        self.0.get(node).copied().flatten()
+    }
+
+    /// Whether no label is revealed.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The groups of the revealed nodes.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().flatten().map(|&a| a.into())
+    }
+}

@@ -1,0 +1,43 @@
+//! The science of blockphase: block models, the methods that look for their groups, and the
+//! measurement of where those methods stop working.
+//!
+//! ```
+//! use bp_core::{BlockModel, Confusion, bp};
+//!
+//! let mut rng = bp_core::seeded(1);
+//! let planted = BlockModel::planted(2, 3.0, 0.1)?;
+//! let (graph, truth) = planted.sample(10_000, &mut rng)?;
+//!
+//! let model = bp::Model::new(&planted);
+//! let found = bp::infer(&graph, &model, bp::Start::Random, &bp::Options::default(), &mut rng);
+//!
+//! let overlap = Confusion::new(&truth, &found.marginals.labels(&mut rng)).overlap();
+//! assert!(found.converged && overlap > Some(0.75));
+//! # Ok::<(), bp_core::ModelError>(())
+//! ```
+
+pub mod bp;
+pub mod spectral;
+pub mod theory;
+
+mod affinity;
+mod block_model;
+mod buffer;
+mod graph;
+mod labels;
+mod sample;
+mod score;
+
+pub use affinity::Affinity;
+pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
+pub use graph::Graph;
+pub use labels::{Group, Labels, Revealed};
+pub use score::Confusion;
+
+/// The random number generator that results are reproducible with.
+pub type Generator = rand_pcg::Pcg64Mcg;
+
+/// The generator for `seed`.
+pub fn seeded(seed: u64) -> Generator {
+    rand::SeedableRng::seed_from_u64(seed)
+}

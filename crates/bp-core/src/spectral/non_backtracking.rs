@@ -1,0 +1,34 @@
+//! The non-backtracking matrix B (Krzakala et al., 2013).
+//!
+//! Apart from ±1, its eigenvalues are those of
+//!
+//! ```text
+//! [ A  I − D ]
+//! [ I    0   ]      that is, of      x_{t+1} = A x_t + (I − D) x_{t−1}.
+//! ```
+//!
+//! The leading one, ρ, is about c. The bulk is a disc of radius √ρ, and each real eigenvalue
+//! outside it, of either sign, is one more group.
+
+use rand::Rng;
+
+use super::recurrence::{Diagonal, Neighbours, Recurrence};
+use super::search::{Search, resolution};
+use super::{Options, Outliers};
+use crate::Graph;
+
+/// Up to `wanted` real eigenvalues of B outside its bulk, by falling magnitude, each with the
+/// first n entries of its eigenvector.
+pub fn non_backtracking(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
+    outliers(&Neighbours::new(graph), wanted, options, rng)
+}
+
+pub(super) fn outliers(graph: &Neighbours, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
+    let recurrence = Recurrence {
+        neighbours: 1.0,
+        current: Diagonal::uniform(0.0),
+        previous: Diagonal { constant: 1.0, per_degree: -1.0 },
+    };
+    let bulk = |rho: f64| rho.max(1.0).sqrt();
+    Search { recurrence, bulk, resolution: resolution(graph.nodes()), wanted }.run(graph, options, rng)
+}

@@ -1,0 +1,110 @@
+//! Subspace iteration: several solutions of a recurrence, run side by side and kept independent.
+//!
+//! The pair (x_t, x_{t−1}) is a vector of length 2n, and a step multiplies it by a matrix whose
+//! eigenvalues are the μ. When the unwanted μ fill a disc, no polynomial in that matrix damps
+//! them faster than its plain powers, so a Krylov basis would add cost and no speed. Running
+//! several vectors also finds repeated eigenvalues, which one vector cannot.
+
+use faer::{Col, Mat, c64};
+use rand::{Rng, RngExt};
+
+use super::recurrence::{Neighbours, Recurrence};
+use super::vectors::{BUNDLE, Vectors, orthonormaliser};
+
+/// Up to this many nodes the subspace is the whole space, and the answer is that of a dense solver.
+const DENSE: usize = 40;
+
+pub(super) struct Subspace<'a> {
+    graph: &'a Neighbours,
+    recurrence: Recurrence,
+    current: Vectors,
+    previous: Vectors,
+    spare: Vectors,
+}
+
+/// The subspace's best estimate of one mode.
+pub(super) struct Estimate {
+    pub mu: c64,
+    /// |M v − μ v| / |μ v|, for the step M and the estimated eigenvector v.
+    pub residual: f64,
+    /// How to combine the subspace's vectors into v.
+    mix: Col<f64>,
+}
+
+/// How many vectors are run to find `wanted` modes. The extra ones keep the last from being slow.
+pub(super) fn width(wanted: usize) -> usize {
+    (wanted + 2.max(wanted / 8)).next_multiple_of(BUNDLE)
+}
+
+impl<'a> Subspace<'a> {
+    pub fn random(
+        graph: &'a Neighbours,
+        recurrence: Recurrence,
+        wanted: usize,
+        rng: &mut impl Rng,
+    ) -> Self {
+        let n = graph.nodes();
+        let is_small = n <= DENSE.max(width(wanted));
+        let width = if is_small { (2 * n).next_multiple_of(BUNDLE) } else { width(wanted) };
+        let [mut current, mut previous, spare] = [(); 3].map(|()| Vectors::zeros(n, width));
+        for entry in current.entries.iter_mut().chain(previous.entries.iter_mut()) {
+            *entry = rng.random::<f64>() - 0.5;
+        }
+        Self { graph, recurrence, current, previous, spare }
+    }
+
+    /// Whether the subspace already holds every mode.
+    pub fn is_complete(&self) -> bool {
+        self.current.width >= 2 * self.graph.nodes()
+    }
+
+    pub fn advance(&mut self, steps: usize) {
+        for _ in 0..steps {
+            self.recurrence.step(self.graph, &self.current, &mut self.previous);
+            std::mem::swap(&mut self.current, &mut self.previous);
+        }
+    }
+
+    /// The Rayleigh–Ritz estimates, by falling |μ|. This takes one step.
+    pub fn estimates(&mut self) -> Vec<Estimate> {
+        let gram = self.current.dot(&self.current) + self.previous.dot(&self.previous);
+        let mix = orthonormaliser(&gram);
+        self.current.combine(&mix, &mut self.spare);
+        self.previous.combine(&mix, &mut self.spare);
+
+        // With X the vectors before the step and Y after it: XᵀX, XᵀY and YᵀY.
+        let shared = self.current.dot(&self.current);
+        let xx = &shared + self.previous.dot(&self.previous);
+        let lower = self.previous.dot(&self.current);
+        self.advance(1);
+        let xy = self.previous.dot(&self.current) + lower;
+        let yy = self.current.dot(&self.current) + shared;
+
+        // Rounding leaves X only nearly orthonormal, and may have cost it some directions.
+        let basis = orthonormaliser(&xx);
+        let kept: Vec<usize> = (0..basis.ncols()).filter(|&j| basis.col(j).norm_l2() < 1e3).collect();
+        let basis = Mat::from_fn(basis.nrows(), kept.len(), |i, j| basis[(i, kept[j])]);
+        let project = |m: Mat<f64>| basis.transpose() * m * &basis;
+        let Ok(eigen) = project(xy).eigen() else { return Vec::new() };
+        let yy = project(yy);
+
+        let estimate = |j: usize| {
+            let (mu, v) = (eigen.S()[j], eigen.U().col(j));
+            let [re, im] = [|z: c64| z.re, |z: c64| z.im].map(|f| Col::from_fn(v.nrows(), |i| f(v[i])));
+            let image = re.transpose() * &yy * &re + im.transpose() * &yy * &im;
+            let residual = (image / (mu.norm_sqr() * v.squared_norm_l2()) - 1.0).abs().sqrt();
+            // Rounding can turn a repeated real μ into a conjugate pair, which spans the same plane.
+            Estimate { mu, residual, mix: &basis * if mu.im >= 0.0 { re } else { im } }
+        };
+        let mut estimates: Vec<Estimate> = (0..kept.len()).map(estimate).collect();
+        estimates.sort_by(|e, f| f.mu.norm_sqr().total_cmp(&e.mu.norm_sqr()));
+        estimates
+    }
+
+    /// The unit vector x of one of the latest estimates, in the graph's own order of nodes.
+    pub fn vector(&self, estimate: &Estimate) -> Vec<f64> {
+        let x = self.current.matrix() * &estimate.mix;
+        let norm = x.norm_l2();
+        self.graph.rank.iter().map(|&rank| x[rank as usize] / norm).collect()
+    }
+}

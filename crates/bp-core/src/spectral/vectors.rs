@@ -1,0 +1,47 @@
+//! A few long vectors, stored so that one node's entries in all of them lie together.
+
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
+
+use crate::buffer::Buffer;
+
+/// Vectors come in fours, which fill a SIMD register.
+pub(super) const BUNDLE: usize = 4;
+
+/// An n × k matrix, by rows.
+pub(super) struct Vectors {
+    pub entries: Buffer<f64>,
+    pub width: usize,
+}
+
+impl Vectors {
+    pub fn zeros(nodes: usize, width: usize) -> Self {
+        Self { entries: Buffer::zeroed(nodes * width), width }
+    }
+
+    pub fn matrix(&self) -> MatRef<'_, f64> {
+        MatRef::from_row_major_slice(&self.entries, self.entries.len() / self.width, self.width)
+    }
+
+    /// The k × k inner products of these vectors with `other`.
+    pub fn dot(&self, other: &Self) -> Mat<f64> {
+        self.matrix().transpose() * other.matrix()
+    }
+
+    /// Replaces the vectors by their combinations in `mix`, leaving rubbish in `spare`.
+    pub fn combine(&mut self, mix: &Mat<f64>, spare: &mut Self) {
+        let nodes = self.matrix().nrows();
+        let product = MatMut::from_row_major_slice_mut(&mut spare.entries, nodes, self.width);
+        matmul(product, Accum::Replace, self.matrix(), mix, 1.0, Par::Seq);
+        std::mem::swap(self, spare);
+    }
+}
+
+/// The matrix that makes vectors orthonormal, given their inner products. Directions that
+/// rounding has wiped out come out shorter than 1, and never as a division by zero.
+pub(super) fn orthonormaliser(gram: &Mat<f64>) -> Mat<f64> {
+    let k = gram.nrows();
+    let eigen = gram.self_adjoint_eigen(Side::Lower).expect("inner products are finite");
+    let least = (1e-15 * eigen.S()[k - 1]).max(f64::MIN_POSITIVE);
+    Mat::from_fn(k, k, |i, j| eigen.U()[(i, j)] / eigen.S()[j].max(least).sqrt())
+}

@@ -1,0 +1,34 @@
+//! The Kesten–Stigum bound: the uniform fixed point of BP is unstable when c λ² > 1.
+//!
+//! λ is the eigenvalue of T_ab = n_a (c_ab / c − 1) that is largest in magnitude. For equal
+//! groups λ = (c_in − c_out) / qc, and the bound reads |c_in − c_out| > q √c.
+
+use faer::{Mat, Side};
+
+use crate::{Affinity, BlockModel};
+
+/// The number c λ², if every group has the same mean degree. Otherwise the degrees already reveal
+/// something about the groups, and there is no threshold.
+pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
+    let (q, sizes, c) = (model.groups(), model.sizes(), model.degree());
+    if model.affinity().times(sizes).iter().any(|c_a| (c_a - c).abs() > 1e-9 * c) {
+        return None;
+    }
+    let signal = match model.affinity() {
+        _ if c == 0.0 => 0.0,
+        Affinity::Potts { within, between } => (within - between) / (q as f64 * c),
+        Affinity::General(c_ab) => {
+            // T has the eigenvalues of this symmetric matrix.
+            let t = Mat::from_fn(q, q, |a, b| (sizes[a] * sizes[b]).sqrt() * (c_ab[a][b] / c - 1.0));
+            let eigenvalues = t.self_adjoint_eigenvalues(Side::Lower).ok()?;
+            eigenvalues.into_iter().map(f64::abs).fold(0.0, f64::max)
+        }
+    };
+    Some(c * signal * signal)
+}
+
+/// The free energy of the uniform fixed point on a graph of the given mean degree 2m/n:
+/// c/2 − (m/n) log c.
+pub fn uniform_free_energy(model: &BlockModel, mean_degree: f64) -> f64 {
+    (model.degree() - mean_degree * model.degree().ln()) / 2.0
+}
