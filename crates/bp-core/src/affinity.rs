@@ -53,7 +53,7 @@ impl Affinity {
     pub(crate) fn simplified(self, groups: usize) -> Self {
         let potts = Self::Potts { within: self.get(0, 0), between: self.get(0, 1) };
         let same = |a| (0..groups).all(|b| self.get(a, b) == potts.get(a, b));
-        if (0..groups).all(same) { potts } else { self }
+        if self == potts || (0..groups).all(same) { potts } else { self }
     }
 }
 

@@ -50,7 +50,9 @@ impl BlockModel {
         {
             return Err(ModelError::Shape(q));
         }
-        for (a, b) in (0..q).flat_map(|a| (0..q).map(move |b| (a, b))) {
+        // The first row of a Potts matrix holds both its values.
+        let rows = if matches!(affinity, Affinity::Potts { .. }) { 1 } else { q };
+        for (a, b) in (0..rows).flat_map(|a| (0..q).map(move |b| (a, b))) {
             let c_ab = affinity.get(a, b);
             if !(c_ab.is_finite() && c_ab >= 0.0) {
                 return Err(ModelError::Negative(c_ab));

@@ -35,3 +35,14 @@ impl<T: Pod> DerefMut for Buffer<T> {
         bytemuck::cast_slice_mut(&mut self.0)
     }
 }
+
+/// Asks for `array[index]` to be brought to the second-level cache, which can have far more
+/// requests under way than the first.
+#[inline(always)]
+pub(crate) fn prefetch<T>(array: &[T], index: usize) {
+    const LINE: usize = 64;
+    let start = array.as_ptr().wrapping_add(index).cast::<u8>();
+    for offset in (0..size_of::<T>()).step_by(LINE) {
+        branches::prefetch_read_data::<u8, 1>(start.wrapping_add(offset));
+    }
+}

@@ -12,7 +12,6 @@ use super::coupling::Coupling;
 use super::kernel::{HIDDEN, Kernel, Nodes};
 use super::layout::{LANES, Layout};
 use super::message::{Floats, gather, width};
-use super::stopping::Movement;
 use super::{Marginals, Model};
 use crate::{Graph, buffer::Buffer};
 
@@ -32,6 +31,15 @@ pub(super) struct Engine<'a> {
     marginals: Vec<Floats>,
     /// n̄_a, kept up to date after every batch.
     means: Vec<f64>,
+}
+
+/// What one sweep did, as means over the nodes and groups.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Movement {
+    /// |the undamped change in ψ^i_a|
+    pub change: f64,
+    /// |ψ^i_a − n_a|
+    pub spread: f64,
 }
 
 /// What can be read off the messages.
@@ -107,11 +115,14 @@ impl<'a> Engine<'a> {
         Movement { change: totals.change / entries, spread: totals.spread / entries }
     }
 
+    /// The marginals and free energy that the messages imply. Sweeps can go on afterwards.
     pub fn read(&mut self) -> Reading {
         let (n, q) = (self.graph.nodes(), self.model.groups());
         let field = self.model.field(&self.means);
         let field_term: f64 = self.means.iter().zip(field).map(|(n_a, h_a)| n_a * h_a / 2.0).sum();
+        let damped = self.marginals.clone();
         let totals = self.pass(Pass::Measure);
+        let marginals = std::mem::replace(&mut self.marginals, damped);
 
         // The kernel's couplings are scaled, and it weighs revealed nodes by n_a instead of 1.
         let scale = self.graph.edges().len() as f64 * libm::log(self.coupling.scale);
@@ -120,7 +131,7 @@ impl<'a> Engine<'a> {
 
         let mut values = Vec::with_capacity(n * q);
         for (block, lane) in self.layout.places() {
-            values.extend(self.marginals[block * q..][..q].iter().map(|psi| psi[lane]));
+            values.extend(marginals[block * q..][..q].iter().map(|psi| psi[lane]));
         }
         Reading {
             marginals: Marginals::new(q, values),

@@ -1,50 +1,81 @@
 //! Ways out of a poor fixed point that need no knowledge of the truth.
 //!
-//! Strong structure freezes BP before the field can act. Two true groups may then share one
-//! label, which shows as mean marginals n̄_a far from the n_a; or the groups may be right and
-//! their names wrong. Each cure is a new start, and the free energy judges what comes of it.
+//! Strong structure can freeze BP with two true groups under one label, which shows as mean
+//! marginals n̄_a far from the n_a. And where the groups are not alike, each is as likely to begin
+//! growing under a wrong name as under its own, which may not show at all. Each cure is a new
+//! start, and the free energy judges what comes of it.
 
-use rand::Rng;
+use rand::{Rng, RngExt};
 
-use super::naming::better_names;
+use super::census::{Census, is_amiss};
 use super::start::scramble;
 use super::{Marginals, Model};
 use crate::Graph;
 
-/// A group is the wrong size when n̄_a misses n_a by this fraction of it...
-const WRONG_SIZE: f64 = 0.2;
+/// Revealed labels have settled the names when any swap costs this much log-likelihood.
+const DECISIVE: f64 = 100.0;
 
-/// ...and by this many times the scatter √(n_a / n) of a finite graph.
-const DEVIATIONS: f64 = 3.0;
+/// Below this confidence BP is at the uniform point, and has nothing to rearrange.
+const UNIFORM: f64 = 1e-6;
 
-/// A start that may lead somewhere better than `stuck`, if anything looks wrong with it.
-pub(super) fn fresh_start(
-    graph: &Graph,
-    model: &Model,
-    stuck: &Marginals,
-    rename: bool,
-    rng: &mut impl Rng,
-) -> Option<Marginals> {
-    // Without the field, nothing holds the groups to their sizes.
-    model.field.as_ref()?;
-    if rename && let Some(renamed) = better_names(graph, model, stuck, rng) {
-        return Some(renamed);
+pub(super) enum Escape {
+    /// Call group a by the name `names[a]`.
+    Rename(Vec<usize>),
+    /// Forget how these groups were told apart, and keep the others.
+    Scramble(Vec<usize>),
+}
+
+impl Escape {
+    /// Up to `count` escapes from `stuck`, the most promising first. Usually there are none.
+    pub fn plan(graph: &Graph, model: &Model, stuck: &Marginals, count: usize, rng: &mut impl Rng) -> Vec<Self> {
+        // Without the field, nothing holds the groups to their sizes.
+        if model.field.is_none() || stuck.confidence(&model.prior).abs() < UNIFORM {
+            return Vec::new();
+        }
+        let mut misfits = wrong_sizes(model, stuck);
+        let mut renamings = Vec::new();
+        if !model.has_alike_groups() || !model.revealed.is_empty() {
+            let census = Census::new(graph, model, &stuck.labels(rng));
+            renamings.extend(census.likelier_names());
+            if model.has_alike_groups() {
+                renamings.extend(census.swaps_within(DECISIVE).take(count));
+            } else {
+                renamings.extend(census.swaps_within(f64::INFINITY).take(count));
+                (0..model.groups()).for_each(|a| misfits[a] |= census.has_wrong_density(a));
+            }
+            renamings.dedup();
+        }
+        // A group that swallowed two others can look sound, so later tries take in some that do.
+        let mut scramble = |turn: usize| {
+            let is_chosen = |&a: &usize| misfits[a] || turn > 0 && rng.random_bool(0.5);
+            let groups: Vec<usize> = (0..model.groups()).filter(is_chosen).collect();
+            Self::Scramble(if groups.len() > 1 { groups } else { (0..model.groups()).collect() })
+        };
+        let mut renamings = renamings.into_iter().map(Self::Rename);
+        let in_turns = (0..count)
+            .flat_map(|turn| [renamings.next(), misfits.contains(&true).then(|| scramble(turn))]);
+        in_turns.flatten().take(count).collect()
     }
-    let means = stuck.means();
-    let is_wrong = |&a: &usize| {
-        let n_a = model.prior[a];
-        let scatter = (n_a / graph.nodes() as f64).sqrt();
-        (means[a] - n_a).abs() > (WRONG_SIZE * n_a).max(DEVIATIONS * scatter)
-    };
-    let mut groups: Vec<usize> = (0..model.groups()).filter(is_wrong).collect();
-    match groups.len() {
-        0 => return None,
-        // Its nodes came from, or went to, all the others.
-        1 => groups = (0..model.groups()).collect(),
-        _ => {}
+
+    /// The start that this escape makes of `stuck`.
+    pub fn start(&self, model: &Model, stuck: &Marginals, rng: &mut impl Rng) -> Marginals {
+        let mut start = stuck.clone();
+        match self {
+            Self::Scramble(groups) => scramble(&mut start, groups, model, rng),
+            Self::Rename(names) => {
+                for (node, (new, old)) in start.rows_mut().zip(stuck.rows()).enumerate() {
+                    if model.revealed.get(node).is_none() {
+                        (0..old.len()).for_each(|a| new[names[a]] = old[a]);
+                    }
+                }
+            }
+        }
+        start
     }
-    // The groups of the right size stay as they are, so each round has less left to solve.
-    let mut start = stuck.clone();
-    scramble(&mut start, &groups, model, rng);
-    Some(start)
+}
+
+/// For each group, whether it is the wrong size.
+fn wrong_sizes(model: &Model, marginals: &Marginals) -> Vec<bool> {
+    let n = marginals.rows().len() as f64;
+    marginals.means().iter().zip(&model.prior).map(|(mean, n_a)| is_amiss(n * mean, n * n_a)).collect()
 }

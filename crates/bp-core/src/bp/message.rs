@@ -8,11 +8,11 @@
 use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*};
-use prefetch_index::prefetch_index;
 
 use super::layout::LANES;
+use crate::buffer::prefetch;
 
-const ROWS_AHEAD: usize = 6;
+const ROWS_AHEAD: usize = 8;
 
 /// One float for each node of a block.
 pub(super) type Floats = [f32; LANES];
@@ -33,11 +33,10 @@ pub(super) fn gather<const W: usize>(
 ) {
     let (messages, inbox) = (messages.as_chunks::<W>().0, inbox.as_chunks_mut::<W>().0);
     for (k, row) in rows.zip(inbox.as_chunks_mut::<LANES>().0) {
-        for &slot in &source[(k + ROWS_AHEAD).min(source.len() - 1)] {
-            prefetch_index(messages, slot as usize);
-        }
-        for (&slot, message) in source[k].iter().zip(row) {
-            *message = messages[slot as usize];
+        let later = &source[(k + ROWS_AHEAD).min(source.len() - 1)];
+        for lane in 0..LANES {
+            prefetch(messages, later[lane] as usize);
+            row[lane] = messages[source[k][lane] as usize];
         }
     }
 }

@@ -6,6 +6,8 @@
 //! ψ^i_a     ∝ n_a exp(−h_a) Π_{k ∈ ∂i}   Σ_b c_ab ψ^{k→i}_b
 //! ```
 
+mod attempt;
+mod census;
 mod coupling;
 mod engine;
 mod escape;
@@ -14,10 +16,8 @@ mod layout;
 mod marginals;
 mod message;
 mod model;
-mod naming;
 mod product;
 mod start;
-mod stopping;
 
 pub use fearless_simd::Level as InstructionSet;
 pub use marginals::Marginals;
@@ -27,8 +27,9 @@ pub use start::Start;
 use rand::Rng;
 
 use crate::Graph;
+use attempt::Attempt;
 use engine::Engine;
-use stopping::Movement;
+use escape::Escape;
 
 /// A restart has found something new when it lowers the free energy by more than rounding can.
 const IMPROVEMENT: f64 = 1e-5;
@@ -42,8 +43,8 @@ pub struct Options {
     pub tolerance: f64,
     /// The most sweeps in one attempt.
     pub max_sweeps: usize,
-    /// While the result of a random start looks stuck, BP restarts, until this many restarts in a
-    /// row have failed to lower the free energy.
+    /// Where a random start may have led to a poor fixed point, BP restarts from variations on it,
+    /// until this many in a row, or q² if that is fewer, have failed to lower the free energy.
     pub restarts: usize,
     /// By default, the widest that the processor has. All give the same result.
     pub instruction_set: InstructionSet,
@@ -52,7 +53,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let instruction_set = InstructionSet::new();
-        Self { damping: 0.2, tolerance: 1e-6, max_sweeps: 1000, restarts: 8, instruction_set }
+        Self { damping: 0.2, tolerance: 1e-6, max_sweeps: 1000, restarts: 24, instruction_set }
     }
 }
 
@@ -87,20 +88,26 @@ pub fn infer(
 ) -> Outcome {
     assert!(graph.nodes() > 0, "the graph has no nodes");
     let mut engine = Engine::new(graph, model, options.instruction_set);
-    let mut best = attempt(&mut engine, start.marginals(graph.nodes(), model, rng), options);
+    let first = start.marginals(graph.nodes(), model, rng);
+    let mut best = Attempt::begin(&mut engine, first, options).run_until(options.max_sweeps);
     let mut sweeps_total = best.sweeps;
 
-    let mut failures = 0;
-    while matches!(start, Start::Random)
-        && failures < options.restarts
-        && let Some(fresh) = escape::fresh_start(graph, model, &best.marginals, failures == 0, rng)
-    {
-        let outcome = attempt(&mut engine, fresh, options);
-        sweeps_total += outcome.sweeps;
-        if outcome.free_energy < best.free_energy - IMPROVEMENT {
-            (best, failures) = (outcome, 0);
-        } else {
-            failures += 1;
+    let patience = options.restarts.min(model.groups().pow(2));
+    let mut improved = matches!(start, Start::Random);
+    while std::mem::take(&mut improved) {
+        for escape in Escape::plan(graph, model, &best.marginals, patience, rng) {
+            let is_better = |outcome: &Outcome| outcome.free_energy < best.free_energy - IMPROVEMENT;
+            let mut attempt = Attempt::begin(&mut engine, escape.start(model, &best.marginals, rng), options);
+            // Poor fixed points are often glassy, so a restart must soon show that it is ahead.
+            let mut outcome = attempt.run_until((2 * best.sweeps).clamp(50, 200));
+            if is_better(&outcome) && !outcome.converged {
+                outcome = attempt.run_until(options.max_sweeps);
+            }
+            sweeps_total += outcome.sweeps;
+            if is_better(&outcome) {
+                (best, improved) = (outcome, true);
+                break;
+            }
         }
     }
     Outcome { sweeps_total, ..best }
@@ -108,19 +115,6 @@ pub fn infer(
 
 /// About the most bytes that [`infer`] uses, beside the graph.
 pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    let (per_node, per_arc) = (12 + 12 * groups, 4 + 4 * message::width(groups));
+    let (per_node, per_arc) = (12 + 16 * groups, 4 + 4 * message::width(groups));
     nodes * per_node as f64 + 2.0 * edges * per_arc as f64
-}
-
-fn attempt(engine: &mut Engine, start: Marginals, options: &Options) -> Outcome {
-    engine.reset(&start);
-    drop(start);
-    let (mut sweeps, mut converged, mut before) = (0, false, Movement::default());
-    while !converged && sweeps < options.max_sweeps {
-        let movement = engine.sweep(options.damping);
-        converged = movement.has_settled(before, options.tolerance);
-        (sweeps, before) = (sweeps + 1, movement);
-    }
-    let engine::Reading { marginals, free_energy, contradictions } = engine.read();
-    Outcome { marginals, free_energy, converged, sweeps, sweeps_total: sweeps, contradictions }
 }

@@ -41,6 +41,11 @@ impl Model {
         self.prior.len()
     }
 
+    /// Whether renaming the groups leaves the prior and the coupling as they are.
+    pub(super) fn has_alike_groups(&self) -> bool {
+        matches!(self.coupling, Affinity::Potts { .. }) && self.prior.iter().all(|&n_a| n_a == self.prior[0])
+    }
+
     /// The field h_a = Σ_b c_ab n̄_b, given the mean marginals n̄.
     pub(super) fn field(&self, means: &[f64]) -> Vec<f64> {
         self.field.as_ref().map_or_else(|| vec![0.0; means.len()], |c| c.times(means))

@@ -9,13 +9,13 @@
 //! the modes that grow fastest.
 
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
-use prefetch_index::prefetch_index;
 
 use super::vectors::{BUNDLE, Vectors};
+use crate::buffer::prefetch;
 use crate::graph::{Graph, by_falling_degree};
 
 /// How many arcs ahead a neighbour's entries are asked for.
-const AHEAD: usize = 48;
+const AHEAD: usize = 96;
 
 /// The diagonal matrix `constant + per_degree × D`.
 #[derive(Clone, Copy, Debug)]
@@ -108,7 +108,7 @@ impl Recurrence {
                 let mut sum = f64x4::splat(simd, 0.0);
                 for (&j, &soon) in list.iter().zip(later) {
                     if k % 2 == 0 {
-                        prefetch_index(x, soon as usize * bundles + k);
+                        prefetch(x, soon as usize * bundles + k);
                     }
                     sum += f64x4::load_array_ref(simd, &x[j as usize * bundles + k]);
                 }

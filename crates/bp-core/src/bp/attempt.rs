@@ -1,0 +1,41 @@
+//! Sweeping from one start until BP has converged.
+//!
+//! A small change is not enough to stop on. Near the uniform point the noise of the start dies
+//! away first, and the signal, n^(−1/2) times smaller, may still be growing underneath it.
+
+use super::engine::{Engine, Movement, Reading};
+use super::{Marginals, Options, Outcome};
+
+/// The change must be this small beside the distance from the uniform point...
+const RELATIVE: f64 = 1e-3;
+
+/// ...unless it is this small outright, and that distance is not growing.
+const VANISHED: f64 = 1e-6;
+
+pub(super) struct Attempt<'a, 'b> {
+    engine: &'a mut Engine<'b>,
+    options: &'a Options,
+    sweeps: usize,
+    last: Movement,
+}
+
+impl<'a, 'b> Attempt<'a, 'b> {
+    pub fn begin(engine: &'a mut Engine<'b>, start: Marginals, options: &'a Options) -> Self {
+        engine.reset(&start);
+        Self { engine, options, sweeps: 0, last: Movement::default() }
+    }
+
+    /// Goes on until it converges, or has made `limit` sweeps in all.
+    pub fn run_until(&mut self, limit: usize) -> Outcome {
+        let mut converged = false;
+        while !converged && self.sweeps < limit.min(self.options.max_sweeps) {
+            let now = self.engine.sweep(self.options.damping);
+            let at_rest = now.change <= RELATIVE * now.spread;
+            let dying_away = now.change < VANISHED && now.spread <= self.last.spread;
+            converged = now.change < self.options.tolerance && (at_rest || dying_away);
+            (self.sweeps, self.last) = (self.sweeps + 1, now);
+        }
+        let (Reading { marginals, free_energy, contradictions }, sweeps) = (self.engine.read(), self.sweeps);
+        Outcome { marginals, free_energy, converged, sweeps, sweeps_total: sweeps, contradictions }
+    }
+}

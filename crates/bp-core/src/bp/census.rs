@@ -1,0 +1,111 @@
+//! How well the groups that BP has found fit the model, under their present names or others.
+//!
+//! Names matter once the groups differ in size or affinity, or some labels are revealed. With N_a
+//! nodes in group a, and E_ab arcs from it to group b, the names σ have the log-likelihood
+//!
+//! ```text
+//! Σ_a N_a log n_σa + ½ Σ_ab (E_ab log c_σa,σb − N_a N_b c_σa,σb / n)
+//! ```
+//!
+//! The revealed nodes count as q further groups, whose names are fixed.
+
+use super::Model;
+use crate::{Graph, Labels};
+
+/// A swap of two names is an improvement if it raises the log-likelihood by this much.
+const WORTHWHILE: f64 = 1.0;
+
+/// The counts N_a and E_ab.
+pub(super) struct Census<'a> {
+    model: &'a Model,
+    n: f64,
+    nodes: Vec<f64>,
+    arcs: Vec<Vec<f64>>,
+}
+
+impl<'a> Census<'a> {
+    pub fn new(graph: &Graph, model: &'a Model, found: &Labels) -> Self {
+        let q = model.groups();
+        let group = |node: usize| match model.revealed.get(node) {
+            Some(a) => q + usize::from(a),
+            None => found.as_slice()[node].into(),
+        };
+        let (mut nodes, mut arcs) = (vec![0.0; 2 * q], vec![vec![0.0; 2 * q]; 2 * q]);
+        (0..graph.nodes()).for_each(|node| nodes[group(node)] += 1.0);
+        for edge in graph.edges() {
+            let [a, b] = edge.map(|node| group(node as usize));
+            arcs[a][b] += 1.0;
+            arcs[b][a] += 1.0;
+        }
+        Self { model, n: graph.nodes() as f64, nodes, arcs }
+    }
+
+    /// The names reached by swapping pairs for as long as that helps, if it helps at all.
+    pub fn likelier_names(&self) -> Option<Vec<usize>> {
+        let mut names = self.present_names();
+        loop {
+            let before = names.clone();
+            for [a, b] in self.pairs() {
+                if self.gain([a, b], &names) > WORTHWHILE {
+                    names.swap(a, b);
+                }
+            }
+            if names == before {
+                return (names != self.present_names()).then_some(names);
+            }
+        }
+    }
+
+    /// The sets of names one swap away that lose less log-likelihood than `loss`, the best first.
+    pub fn swaps_within(&self, loss: f64) -> impl Iterator<Item = Vec<usize>> {
+        let names = self.present_names();
+        let mut swaps: Vec<_> = self.pairs().map(|pair| (self.gain(pair, &names), pair)).collect();
+        // Swapping two groups that the model treats alike changes nothing.
+        swaps.retain(|(gain, _)| gain.abs() > 1e-6);
+        swaps.sort_by(|s, t| t.0.total_cmp(&s.0));
+        swaps.into_iter().take_while(move |&(gain, _)| gain > -loss).map(move |(_, pair)| swapped(&names, pair))
+    }
+
+    /// Whether group a holds far more edges, or far fewer, than c_aa calls for.
+    pub fn has_wrong_density(&self, a: usize) -> bool {
+        let expected = self.nodes[a].powi(2) * self.model.coupling.get(a, a) / self.n;
+        is_amiss(self.arcs[a][a] / 2.0, expected / 2.0)
+    }
+
+    fn present_names(&self) -> Vec<usize> {
+        (0..self.model.groups()).cycle().take(self.nodes.len()).collect()
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        (0..self.model.groups()).flat_map(|a| (0..a).map(move |b| [a, b]))
+    }
+
+    fn gain(&self, pair: [usize; 2], names: &[usize]) -> f64 {
+        self.log_likelihood(pair, &swapped(names, pair)) - self.log_likelihood(pair, names)
+    }
+
+    /// The terms of the log-likelihood that involve either group of `pair`.
+    fn log_likelihood(&self, pair: [usize; 2], names: &[usize]) -> f64 {
+        let mut total = 0.0;
+        for a in pair {
+            total += self.nodes[a] * libm::log(self.model.prior[names[a]]);
+            for b in 0..names.len() {
+                let c = self.model.coupling.get(names[a], names[b]).max(1e-6);
+                let term = self.arcs[a][b] * libm::log(c) - self.nodes[a] * self.nodes[b] * c / self.n;
+                total += if pair.contains(&b) { term / 2.0 } else { term };
+            }
+        }
+        total
+    }
+}
+
+/// Whether a count misses what was expected by a fifth, and by three times its scatter.
+pub(super) fn is_amiss(count: f64, expected: f64) -> bool {
+    (count - expected).abs() > (0.2 * expected).max(3.0 * expected.sqrt())
+}
+
+fn swapped(names: &[usize], [a, b]: [usize; 2]) -> Vec<usize> {
+    let mut names = names.to_vec();
+    names.swap(a, b);
+    names
+}

@@ -1,0 +1,70 @@
+//! From SVG to PDF and PNG.
+
+use std::sync::{Arc, LazyLock};
+
+use krilla::{Document, geom::Size, page::PageSettings};
+use krilla_svg::{SurfaceExt, SvgSettings};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, Tree, fontdb::Database};
+
+use crate::Figure;
+
+/// usvg measures in CSS pixels, at this many to the inch.
+const CSS_DPI: f32 = 96.0;
+const PDF_DPI: f32 = 72.0;
+const PNG_DPI: f32 = 400.0;
+
+/// A figure's three files.
+#[derive(Clone, Debug)]
+pub struct Rendered {
+    /// Editable, with its text as text.
+    pub svg: String,
+    /// With the font embedded.
+    pub pdf: Vec<u8>,
+    /// At 400 dots to the inch.
+    pub png: Vec<u8>,
+}
+
+/// A figure that could not be converted.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot render the figure: {0}")]
+pub struct RenderError(String);
+
+impl Figure {
+    /// The figure in all three formats.
+    pub fn render(&self) -> Result<Rendered, RenderError> {
+        static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+            let mut fonts = Database::new();
+            fonts.load_font_data(dejavu::sans::regular().to_vec());
+            fonts.load_font_data(dejavu::sans::oblique().to_vec());
+            Arc::new(fonts)
+        });
+        let svg = self.svg();
+        let options = usvg::Options { fontdb: FONTS.clone(), dpi: CSS_DPI, ..Default::default() };
+        let tree = Tree::from_str(&svg, &options).map_err(failure)?;
+        Ok(Rendered { pdf: pdf(&tree)?, png: png(&tree)?, svg })
+    }
+}
+
+fn pdf(tree: &Tree) -> Result<Vec<u8>, RenderError> {
+    let scale = PDF_DPI / CSS_DPI;
+    let size = Size::from_wh(tree.size().width() * scale, tree.size().height() * scale);
+    let size = size.ok_or_else(|| failure("the page is empty"))?;
+    let mut document = Document::new();
+    let mut page = document.start_page_with(PageSettings::new(size));
+    page.surface().draw_svg(tree, size, SvgSettings::default());
+    page.finish();
+    document.finish().map_err(|error| failure(format!("{error:?}")))
+}
+
+fn png(tree: &Tree) -> Result<Vec<u8>, RenderError> {
+    let scale = PNG_DPI / CSS_DPI;
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * scale) as u32);
+    let mut pixels = Pixmap::new(width, height).ok_or_else(|| failure("the page is too large"))?;
+    resvg::render(tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    pixels.encode_png().map_err(failure)
+}
+
+fn failure(reason: impl ToString) -> RenderError {
+    RenderError(reason.to_string())
+}

@@ -1,0 +1,154 @@
+//! What a figure shows. Values that are not finite, or not positive on a log axis, are left out.
+
+use crate::Text;
+
+/// One plot, 86 mm wide.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    /// Lines of text above the plot.
+    pub heading: Vec<Text>,
+    /// The horizontal axis.
+    pub x: Axis,
+    /// The vertical axis.
+    pub y: Axis,
+    /// Colour behind the series.
+    pub heat_map: Option<HeatMap>,
+    /// Points and curves, drawn in this order.
+    pub series: Vec<Series>,
+    /// Vertical lines.
+    pub rules: Vec<Rule>,
+    /// What the legend says of flagged points and cells, if there are any.
+    pub flag: Text,
+    /// What the legend says of points that are only lower bounds, if there are any.
+    pub bound: Text,
+}
+
+/// One axis.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    /// Its name.
+    pub label: Text,
+    /// How values are spaced.
+    pub scale: Scale,
+}
+
+/// How values are spaced along an axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// Evenly.
+    Linear,
+    /// By their logarithms.
+    Log,
+}
+
+/// Points that belong together. Series of the same label and style share a legend entry.
+#[derive(Clone, Debug)]
+pub struct Series {
+    /// Its entry in the legend.
+    pub label: Text,
+    /// How it is drawn.
+    pub style: Style,
+    /// Its points, in the order that they are joined.
+    pub points: Vec<Point>,
+}
+
+/// How a series is drawn. The number picks a colour and a marker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Markers on a line.
+    Joined(usize),
+    /// Markers alone.
+    Markers(usize),
+    /// A dashed black curve. The axes do not stretch to fit it.
+    Theory,
+}
+
+/// A measurement.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    /// Its position across.
+    pub x: f64,
+    /// Its position up.
+    pub y: f64,
+    /// The ends of its horizontal error bar.
+    pub x_bar: Option<[f64; 2]>,
+    /// The ends of its vertical error bar.
+    pub y_bar: Option<[f64; 2]>,
+    /// How its marker is drawn.
+    pub mark: Mark,
+}
+
+/// How far a measurement can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mark {
+    /// A solid marker.
+    #[default]
+    Sound,
+    /// A hollow marker.
+    Flagged,
+    /// An arrow pointing up, which no line joins.
+    LowerBound,
+}
+
+/// A dashed vertical line.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// Where it stands.
+    pub x: f64,
+    /// Its entry in the legend.
+    pub label: Text,
+}
+
+/// Values on a grid, shown as colour.
+#[derive(Clone, Debug)]
+pub struct HeatMap {
+    /// The name of the colour bar.
+    pub label: Text,
+    /// The cells, in any order. Each reaches halfway to its neighbours.
+    pub cells: Vec<Cell>,
+}
+
+/// One cell of a heat map.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    /// Its centre across.
+    pub x: f64,
+    /// Its centre up.
+    pub y: f64,
+    /// Its colour, or grey if there is no value.
+    pub value: Option<f64>,
+    /// Whether it is marked with a cross.
+    pub flagged: bool,
+}
+
+impl Figure {
+    /// Empty axes.
+    pub fn new(x: Axis, y: Axis) -> Self {
+        let (heading, series, rules, flag, bound) = Default::default();
+        Self { heading, x, y, heat_map: None, series, rules, flag, bound }
+    }
+}
+
+impl Axis {
+    /// An evenly spaced axis.
+    pub fn linear(label: Text) -> Self {
+        Self { label, scale: Scale::Linear }
+    }
+}
+
+impl Scale {
+    /// The quantity that is spaced evenly.
+    pub(crate) fn apply(self, value: f64) -> f64 {
+        match self {
+            Self::Linear => value,
+            Self::Log => value.log10(),
+        }
+    }
+}
+
+impl Point {
+    /// A point with no error bars.
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y, ..Self::default() }
+    }
+}

@@ -1,0 +1,98 @@
+//! The box that data are drawn in.
+
+use plotters::style::{BLACK, text_anchor::HPos};
+
+use crate::canvas::{Canvas, Position, SMALL, THIN};
+use crate::ticks::{Extent, Tick};
+
+/// The length of a labelled tick.
+pub(crate) const TICK: f64 = 2.5;
+
+/// From the frame to its ticks' labels.
+pub(crate) const LABEL_GAP: f64 = TICK + 1.5;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    pub x: Extent,
+    pub y: Extent,
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
+}
+
+impl Frame {
+    /// Where a pair of values falls on the page, which may be outside the frame.
+    pub fn place(&self, x: f64, y: f64) -> Option<Position> {
+        let (x, y) = self.place_spaced(self.x.scale.apply(x), self.y.scale.apply(y));
+        (x.is_finite() && y.is_finite()).then_some((x, y))
+    }
+
+    pub fn place_spaced(&self, x: f64, y: f64) -> Position {
+        (self.across(self.x.fraction(x)), self.up(self.y.fraction(y)))
+    }
+
+    pub fn contains(&self, (x, y): Position) -> bool {
+        (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
+    }
+
+    /// The stretches of `path` that lie inside the frame. A `None` is a gap in it.
+    pub fn clip(&self, path: &[Option<Position>]) -> Vec<Vec<Position>> {
+        let mut stretches: Vec<Vec<Position>> = Vec::new();
+        for [from, to] in path.windows(2).filter_map(|ends| self.clip_segment(ends[0]?, ends[1]?)) {
+            match stretches.last_mut() {
+                Some(stretch) if stretch.last() == Some(&from) => stretch.push(to),
+                _ => stretches.push(vec![from, to]),
+            }
+        }
+        stretches
+    }
+
+    fn clip_segment(&self, from: Position, to: Position) -> Option<[Position; 2]> {
+        let (mut enter, mut leave) = (0f64, 1f64);
+        for (a, b, low, high) in [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)] {
+            // A segment along this side gives infinities of the right signs.
+            let (s, t) = ((low - a) / (b - a), (high - a) / (b - a));
+            (enter, leave) = (enter.max(s.min(t)), leave.min(s.max(t)));
+        }
+        let at = |t: f64| (from.0 * (1.0 - t) + to.0 * t, from.1 * (1.0 - t) + to.1 * t);
+        (enter < leave).then(|| [at(enter), at(leave)])
+    }
+
+    /// Draws the box, with ticks outside it so that they never hide data.
+    pub fn draw(&self, canvas: &Canvas) {
+        canvas.outline([(self.left, self.top), (self.right, self.bottom)]);
+        for tick in self.x.ticks() {
+            let x = self.across(tick.fraction);
+            canvas.line(&[(x, self.bottom), (x, self.bottom + length(&tick))], BLACK, THIN);
+            if let Some(label) = &tick.label {
+                canvas.text(label, (x, self.bottom + LABEL_GAP + 0.85 * SMALL), SMALL, HPos::Center);
+            }
+        }
+        self.draw_vertical_ticks(canvas, self.left, -1.0);
+    }
+
+    /// Marks the y axis along the line at `x`, on the side that `outwards` points to.
+    pub fn draw_vertical_ticks(&self, canvas: &Canvas, x: f64, outwards: f64) {
+        let align = if outwards < 0.0 { HPos::Right } else { HPos::Left };
+        for tick in self.y.ticks() {
+            let y = self.up(tick.fraction);
+            canvas.line(&[(x, y), (x + outwards * length(&tick), y)], BLACK, THIN);
+            if let Some(label) = &tick.label {
+                canvas.text(label, (x + outwards * LABEL_GAP, y + 0.36 * SMALL), SMALL, align);
+            }
+        }
+    }
+
+    pub fn across(&self, fraction: f64) -> f64 {
+        self.left + fraction * (self.right - self.left)
+    }
+
+    pub fn up(&self, fraction: f64) -> f64 {
+        self.bottom + fraction * (self.top - self.bottom)
+    }
+}
+
+fn length(tick: &Tick) -> f64 {
+    if tick.label.is_some() { TICK } else { 0.55 * TICK }
+}

@@ -1,0 +1,93 @@
+//! The legend, which stands below the plot so that it never covers data.
+
+use plotters::style::{BLACK, text_anchor::HPos};
+
+use crate::canvas::{Canvas, Position, SMALL};
+use crate::{Figure, Mark, Style, Text, heat_map, series};
+
+const SAMPLE: f64 = 13.0;
+const SAMPLE_GAP: f64 = 3.0;
+const COLUMN_GAP: f64 = 8.0;
+const ROW: f64 = 1.4 * SMALL;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sample {
+    Series(Style),
+    Mark(Mark),
+    Cross,
+}
+
+/// Rows of text, read down each column. A label that wraps has a sample on its first row only.
+pub(crate) struct Legend {
+    rows: Vec<(Option<Sample>, Text)>,
+    per_column: usize,
+}
+
+impl Legend {
+    /// The legend of `figure`, in as many columns as fit in `width`.
+    pub fn new(figure: &Figure, width: f64) -> Self {
+        let mut entries: Vec<(Sample, &Text)> = Vec::new();
+        let series = figure.series.iter().map(|series| (Sample::Series(series.style), &series.label));
+        let rules = figure.rules.iter().map(|rule| (Sample::Series(Style::Theory), &rule.label));
+        for entry in series.chain(rules) {
+            if !entries.contains(&entry) {
+                entries.push(entry);
+            }
+        }
+        for (mark, meaning) in [(Mark::Flagged, &figure.flag), (Mark::LowerBound, &figure.bound)] {
+            if figure.series.iter().flat_map(|series| &series.points).any(|point| point.mark == mark) {
+                entries.push((Sample::Mark(mark), meaning));
+            }
+        }
+        if figure.heat_map.iter().flat_map(|map| &map.cells).any(|cell| cell.flagged) {
+            entries.push((Sample::Cross, &figure.flag));
+        }
+
+        let mut legend = Self { rows: Vec::new(), per_column: 1 };
+        for (sample, label) in entries {
+            let lines = label.wrap((width - SAMPLE - SAMPLE_GAP) / SMALL).into_iter().enumerate();
+            legend.rows.extend(lines.map(|(k, line)| ((k == 0).then_some(sample), line)));
+        }
+        while legend.width() > width && legend.per_column < legend.rows.len() {
+            legend.per_column += 1;
+        }
+        legend
+    }
+
+    pub fn height(&self) -> f64 {
+        ROW * self.per_column.min(self.rows.len()) as f64
+    }
+
+    /// Draws the legend with the middle of its top edge at the given position.
+    pub fn draw(&self, canvas: &Canvas, (middle, top): Position) {
+        let mut left = middle - self.width() / 2.0;
+        for column in self.rows.chunks(self.per_column) {
+            for (k, (sample, label)) in column.iter().enumerate() {
+                let y = top + ROW * (k as f64 + 0.5);
+                let centre = (left + SAMPLE / 2.0, y);
+                match *sample {
+                    Some(Sample::Series(style)) => {
+                        series::line(canvas, &[(left, y), (left + SAMPLE, y)], style);
+                        if let Style::Joined(index) | Style::Markers(index) = style {
+                            series::marker(canvas, centre, index, series::colour(index), Mark::Sound);
+                        }
+                    }
+                    Some(Sample::Mark(mark)) => series::marker(canvas, centre, 0, BLACK, mark),
+                    Some(Sample::Cross) => heat_map::cross(canvas, centre, BLACK),
+                    None => {}
+                }
+                canvas.text(label, (left + SAMPLE + SAMPLE_GAP, y + 0.36 * SMALL), SMALL, HPos::Left);
+            }
+            left += column_width(column);
+        }
+    }
+
+    fn width(&self) -> f64 {
+        self.rows.chunks(self.per_column).map(column_width).sum::<f64>() - COLUMN_GAP
+    }
+}
+
+fn column_width(column: &[(Option<Sample>, Text)]) -> f64 {
+    let widest = column.iter().map(|(_, label)| label.width()).fold(0.0, f64::max);
+    SAMPLE + SAMPLE_GAP + SMALL * widest + COLUMN_GAP
+}

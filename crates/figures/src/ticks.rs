@@ -1,0 +1,89 @@
+//! The range of an axis, and the round numbers to mark along it.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+
+use crate::{Scale, Text};
+
+/// An axis's range, in the quantity that its scale spaces evenly.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub scale: Scale,
+    pub low: f64,
+    pub high: f64,
+}
+
+pub(crate) struct Tick {
+    /// From 0 at the low end to 1 at the high end.
+    pub fraction: f64,
+    pub label: Option<Text>,
+}
+
+impl Extent {
+    /// The range of `spaced` values, widened at each end by the fraction `padding`.
+    pub fn around(scale: Scale, spaced: impl Iterator<Item = f64>, padding: f64) -> Self {
+        let ends = spaced.filter(|v| v.is_finite()).map(|v| (v, v));
+        let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
+        let is_point = high - low <= 1e-9 * high.abs();
+        let margin = if is_point { 0.5f64.max(0.1 * high.abs()) } else { padding * (high - low) };
+        Self { scale, low: low - margin, high: high + margin }
+    }
+
+    /// How far along the axis a spaced value lies.
+    pub fn fraction(self, spaced: f64) -> f64 {
+        (spaced - self.low) / (self.high - self.low)
+    }
+
+    pub fn ticks(self) -> Vec<Tick> {
+        let decades = self.high - self.low;
+        let ticks = match self.scale {
+            Scale::Linear => self.evenly(self.low, self.high),
+            Scale::Log if decades < 0.8 => self.evenly(10f64.powf(self.low), 10f64.powf(self.high)),
+            Scale::Log => self.by_decades(),
+        };
+        ticks.into_iter().filter(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.fraction)).collect()
+    }
+
+    fn evenly(self, low: f64, high: f64) -> Vec<Tick> {
+        let values = RangedCoordf64::from(low..high).key_points(9);
+        let step = values.get(1).map_or(high - low, |second| second - values[0]);
+        let places = (-(step * 1.001).log10().floor()).max(0.0) as usize;
+        let label = |value: f64| {
+            // Going through decimal digits removes the rounding of repeated addition.
+            let value = format!("{value:.places$}").parse::<f64>().unwrap_or(value) + 0.0;
+            match places > 4 || step >= 1e4 {
+                true => Text::number(value),
+                false => Text::plain(&format!("{value:.places$}").replace('-', "−")),
+            }
+        };
+        let mut labels: Vec<Option<Text>> = values.iter().map(|&value| Some(label(value))).collect();
+        // Labels wider than this in all, in font sizes, would run into each other.
+        if labels.iter().flatten().map(|label| label.width() + 0.6).sum::<f64>() > 24.0 {
+            labels.iter_mut().skip(1).step_by(2).for_each(|label| *label = None);
+        }
+        values.into_iter().zip(labels).map(|(value, label)| self.tick(value, label)).collect()
+    }
+
+    fn by_decades(self) -> Vec<Tick> {
+        let decades = self.high - self.low;
+        let stride = (decades / 7.0).ceil() as i32;
+        let mut ticks = Vec::new();
+        for power in self.low.floor() as i32..=self.high.ceil() as i32 {
+            for digit in 1..if stride == 1 { 10 } else { 2 } {
+                let value: f64 = format!("{digit}e{power}").parse().expect("it is a number");
+                let is_named = (digit == 1 && power % stride == 0) || (decades < 1.7 && [2, 5].contains(&digit));
+                ticks.push(self.tick(value, is_named.then(|| Text::number(value))));
+            }
+        }
+        ticks
+    }
+
+    fn tick(self, value: f64, label: Option<Text>) -> Tick {
+        Tick { fraction: self.fraction(self.scale.apply(value)), label }
+    }
+}
+
+/// The width of the widest label, in font sizes.
+pub(crate) fn widest(ticks: &[Tick]) -> f64 {
+    ticks.iter().flat_map(|tick| &tick.label).map(Text::width).fold(0.0, f64::max)
+}
