@@ -79,7 +79,11 @@ impl BlockModel {
     }
 
     /// Equal groups of mean degree c, with the given c_in − c_out of either sign.
-    pub fn with_difference(groups: usize, degree: f64, difference: f64) -> Result<Self, ModelError> {
+    pub fn with_difference(
+        groups: usize,
+        degree: f64,
+        difference: f64,
+    ) -> Result<Self, ModelError> {
         let q = groups as f64;
         let c_in = cancel(degree, difference * (q - 1.0) / q);
         Self::symmetric(groups, c_in, cancel(degree, -difference / q))

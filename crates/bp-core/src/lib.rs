@@ -19,6 +19,7 @@
 pub mod bp;
 pub mod spectral;
 pub mod theory;
+pub mod threshold;
 
 mod affinity;
 mod block_model;

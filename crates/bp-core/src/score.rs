@@ -54,7 +54,8 @@ impl Confusion {
         let total = self.total()?;
         let term = |count: i64| -(count as f64 / total) * libm::log(count.max(1) as f64 / total);
         let entropy = |counts: &Matrix<i64>| counts.iter().map(|row| term(row.iter().sum())).sum();
-        let (truth, guess): (f64, f64) = (entropy(&self.counts), entropy(&self.counts.transposed()));
+        let (truth, guess): (f64, f64) =
+            (entropy(&self.counts), entropy(&self.counts.transposed()));
         let joint: f64 = self.counts.values().map(|&count| term(count)).sum();
         let apart = truth + guess;
         // Two constant labellings are the same partition.

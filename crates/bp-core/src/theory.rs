@@ -19,7 +19,8 @@ pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
         Affinity::Potts { within, between } => (within - between) / (q as f64 * c),
         Affinity::General(c_ab) => {
             // T has the eigenvalues of this symmetric matrix.
-            let t = Mat::from_fn(q, q, |a, b| (sizes[a] * sizes[b]).sqrt() * (c_ab[a][b] / c - 1.0));
+            let t =
+                Mat::from_fn(q, q, |a, b| (sizes[a] * sizes[b]).sqrt() * (c_ab[a][b] / c - 1.0));
             let eigenvalues = t.self_adjoint_eigenvalues(Side::Lower).ok()?;
             eigenvalues.into_iter().map(f64::abs).fold(0.0, f64::max)
         }

@@ -59,7 +59,8 @@ fn pdf(tree: &Tree) -> Result<Vec<u8>, RenderError> {
 
 fn png(tree: &Tree) -> Result<Vec<u8>, RenderError> {
     let scale = PNG_DPI / CSS_DPI;
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * scale) as u32);
+    let [width, height] =
+        [tree.size().width(), tree.size().height()].map(|side| (side * scale) as u32);
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| failure("the page is too large"))?;
     resvg::render(tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
     pixels.encode_png().map_err(failure)

@@ -13,7 +13,7 @@ pub struct Figure {
     pub y: Axis,
     /// Colour behind the series.
     pub heat_map: Option<HeatMap>,
-    /// Points and curves, drawn in this order.
+    /// Points and curves, in the order of the legend.
     pub series: Vec<Series>,
     /// Vertical lines.
     pub rules: Vec<Rule>,

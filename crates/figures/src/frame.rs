@@ -50,7 +50,9 @@ impl Frame {
 
     fn clip_segment(&self, from: Position, to: Position) -> Option<[Position; 2]> {
         let (mut enter, mut leave) = (0f64, 1f64);
-        for (a, b, low, high) in [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)] {
+        for (a, b, low, high) in
+            [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)]
+        {
             // A segment along this side gives infinities of the right signs.
             let (s, t) = ((low - a) / (b - a), (high - a) / (b - a));
             (enter, leave) = (enter.max(s.min(t)), leave.min(s.max(t)));
@@ -66,7 +68,12 @@ impl Frame {
             let x = self.across(tick.fraction);
             canvas.line(&[(x, self.bottom), (x, self.bottom + length(&tick))], BLACK, THIN);
             if let Some(label) = &tick.label {
-                canvas.text(label, (x, self.bottom + LABEL_GAP + 0.85 * SMALL), SMALL, HPos::Center);
+                canvas.text(
+                    label,
+                    (x, self.bottom + LABEL_GAP + 0.85 * SMALL),
+                    SMALL,
+                    HPos::Center,
+                );
             }
         }
         self.draw_vertical_ticks(canvas, self.left, -1.0);

@@ -75,12 +75,17 @@ impl HeatMap {
         }
         canvas.outline([(bar.left, bar.top), (bar.right, bar.bottom)]);
         bar.draw_vertical_ticks(canvas, bar.right, 1.0);
-        canvas.text_upwards(&self.label, (beside.right + self.margin() - 0.35 * NORMAL, bar.up(0.5)));
+        canvas
+            .text_upwards(&self.label, (beside.right + self.margin() - 0.35 * NORMAL, bar.up(0.5)));
     }
 
     /// The range of the colours, which always takes in zero.
     fn extent(&self) -> Extent {
-        Extent::around(Scale::Linear, self.cells.iter().filter_map(|cell| cell.value).chain([0.0]), 0.0)
+        let values = self.cells.iter().filter_map(|cell| cell.value);
+        let extent = Extent::around(Scale::Linear, values.chain([0.0]), 0.0);
+        // Rounding the top up lets 0.996 show a tick at 1.
+        let unit = 10f64.powf((extent.high - extent.low).log10().floor()) / 2.0;
+        Extent { high: (extent.high / unit).ceil() * unit, ..extent }
     }
 }
 

@@ -27,7 +27,8 @@ impl Legend {
     /// The legend of `figure`, in as many columns as fit in `width`.
     pub fn new(figure: &Figure, width: f64) -> Self {
         let mut entries: Vec<(Sample, &Text)> = Vec::new();
-        let series = figure.series.iter().map(|series| (Sample::Series(series.style), &series.label));
+        let series =
+            figure.series.iter().map(|series| (Sample::Series(series.style), &series.label));
         let rules = figure.rules.iter().map(|rule| (Sample::Series(Style::Theory), &rule.label));
         for entry in series.chain(rules) {
             if !entries.contains(&entry) {
@@ -35,7 +36,12 @@ impl Legend {
             }
         }
         for (mark, meaning) in [(Mark::Flagged, &figure.flag), (Mark::LowerBound, &figure.bound)] {
-            if figure.series.iter().flat_map(|series| &series.points).any(|point| point.mark == mark) {
+            if figure
+                .series
+                .iter()
+                .flat_map(|series| &series.points)
+                .any(|point| point.mark == mark)
+            {
                 entries.push((Sample::Mark(mark), meaning));
             }
         }
@@ -69,14 +75,25 @@ impl Legend {
                     Some(Sample::Series(style)) => {
                         series::line(canvas, &[(left, y), (left + SAMPLE, y)], style);
                         if let Style::Joined(index) | Style::Markers(index) = style {
-                            series::marker(canvas, centre, index, series::colour(index), Mark::Sound);
+                            series::marker(
+                                canvas,
+                                centre,
+                                index,
+                                series::colour(index),
+                                Mark::Sound,
+                            );
                         }
                     }
                     Some(Sample::Mark(mark)) => series::marker(canvas, centre, 0, BLACK, mark),
                     Some(Sample::Cross) => heat_map::cross(canvas, centre, BLACK),
                     None => {}
                 }
-                canvas.text(label, (left + SAMPLE + SAMPLE_GAP, y + 0.36 * SMALL), SMALL, HPos::Left);
+                canvas.text(
+                    label,
+                    (left + SAMPLE + SAMPLE_GAP, y + 0.36 * SMALL),
+                    SMALL,
+                    HPos::Left,
+                );
             }
             left += column_width(column);
         }

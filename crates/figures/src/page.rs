@@ -20,7 +20,8 @@ impl Figure {
     /// The figure as an SVG document.
     pub fn svg(&self) -> String {
         let room = WIDTH - 2.0 * MARGIN;
-        let heading: Vec<_> = self.heading.iter().flat_map(|text| text.wrap(room / NORMAL)).collect();
+        let heading: Vec<_> =
+            self.heading.iter().flat_map(|text| text.wrap(room / NORMAL)).collect();
         let frame = self.frame(MARGIN + 4.0 + LINE_HEIGHT * heading.len() as f64);
         let x_label = frame.bottom + LABEL_GAP + SMALL + LINE_HEIGHT;
         let legend = Legend::new(self, room);
@@ -30,7 +31,12 @@ impl Figure {
         let canvas = Canvas::new(&mut elements, (WIDTH, height));
         canvas.fill([(0.0, 0.0), (WIDTH, height)], WHITE);
         for (k, line) in heading.iter().enumerate() {
-            canvas.text(line, (WIDTH / 2.0, MARGIN + NORMAL + LINE_HEIGHT * k as f64), NORMAL, HPos::Center);
+            canvas.text(
+                line,
+                (WIDTH / 2.0, MARGIN + NORMAL + LINE_HEIGHT * k as f64),
+                NORMAL,
+                HPos::Center,
+            );
         }
         self.draw_data(&canvas, &frame);
         frame.draw(&canvas);
@@ -39,7 +45,8 @@ impl Figure {
         legend.draw(&canvas, (WIDTH / 2.0, x_label + 6.0));
         drop(canvas);
 
-        let [mm, units] = [1.0 / POINTS_PER_MM, UNITS_PER_POINT].map(|per| (WIDTH * per, height * per));
+        let [mm, units] =
+            [1.0 / POINTS_PER_MM, UNITS_PER_POINT].map(|per| (WIDTH * per, height * per));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.2}mm\" height=\"{:.2}mm\" \
              viewBox=\"0 0 {:.0} {:.0}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
@@ -58,7 +65,12 @@ impl Figure {
                 canvas.dashed(&[(x, frame.bottom), (x, frame.top)]);
             }
         }
-        self.series.iter().for_each(|series| series::draw(canvas, frame, series));
+        // Theory lies underneath, and then the first series is the one on top.
+        let (theory, measured): (Vec<_>, Vec<_>) =
+            self.series.iter().partition(|s| s.style == Style::Theory);
+        for series in theory.into_iter().chain(measured.into_iter().rev()) {
+            series::draw(canvas, frame, series);
+        }
     }
 
     fn frame(&self, top: f64) -> Frame {
@@ -71,7 +83,12 @@ impl Figure {
     }
 
     /// An axis fits the heat map exactly, or else the measurements with a little to spare.
-    fn extent(&self, scale: Scale, of_cell: fn(&Cell) -> f64, of_point: fn(&Point) -> (f64, Option<[f64; 2]>)) -> Extent {
+    fn extent(
+        &self,
+        scale: Scale,
+        of_cell: fn(&Cell) -> f64,
+        of_point: fn(&Point) -> (f64, Option<[f64; 2]>),
+    ) -> Extent {
         if let Some(heat_map) = &self.heat_map {
             return Extent::around(scale, heat_map.grid(scale, of_cell).1.into_iter(), 0.0);
         }

@@ -39,7 +39,9 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
     let (Style::Joined(index) | Style::Markers(index)) = series.style else { return };
 
     for point in &series.points {
-        let Some(at) = frame.place(point.x, point.y).filter(|&at| frame.contains(at)) else { continue };
+        let Some(at) = frame.place(point.x, point.y).filter(|&at| frame.contains(at)) else {
+            continue;
+        };
         let across = point.x_bar.map(|ends| (ends.map(|x| frame.place(x, point.y)), (0.0, CAP)));
         let up = point.y_bar.map(|ends| (ends.map(|y| frame.place(point.x, y)), (CAP, 0.0)));
         for (ends, (dx, dy)) in across.into_iter().chain(up) {
@@ -62,7 +64,13 @@ pub(crate) fn line(canvas: &Canvas, path: &[Position], style: Style) {
     }
 }
 
-pub(crate) fn marker(canvas: &Canvas, (x, y): Position, index: usize, colour: RGBColor, mark: Mark) {
+pub(crate) fn marker(
+    canvas: &Canvas,
+    (x, y): Position,
+    index: usize,
+    colour: RGBColor,
+    mark: Mark,
+) {
     if mark == Mark::LowerBound {
         canvas.line(&[(x, y + 2.5), (x, y - 1.0)], colour, LINE);
         return canvas.polygon(&[(x - 1.4, y - 0.3), (x, y - 3.0), (x + 1.4, y - 0.3)], colour);

@@ -23,7 +23,9 @@ impl Svg<'_> {
         let (colour, width) = (hex(style.color()), style.stroke_width());
         *self.elements += &match fill {
             true => format!("<{geometry} fill=\"{colour}\"/>\n"),
-            false => format!("<{geometry} fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>\n"),
+            false => format!(
+                "<{geometry} fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>\n"
+            ),
         };
         Ok(())
     }
@@ -48,30 +50,57 @@ impl DrawingBackend for Svg<'_> {
         self.draw_rect((x, y), (x + 1, y + 1), &color, true)
     }
 
-    fn draw_rect<S: BackendStyle>(&mut self, a: BackendCoord, b: BackendCoord, style: &S, fill: bool) -> Drawn {
-        let (x, y, width, height) = (a.0.min(b.0), a.1.min(b.1), a.0.abs_diff(b.0), a.1.abs_diff(b.1));
-        self.shape(&format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#), style, fill)
+    fn draw_rect<S: BackendStyle>(
+        &mut self,
+        a: BackendCoord,
+        b: BackendCoord,
+        style: &S,
+        fill: bool,
+    ) -> Drawn {
+        let (x, y, width, height) =
+            (a.0.min(b.0), a.1.min(b.1), a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+        self.shape(
+            &format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#),
+            style,
+            fill,
+        )
     }
 
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> Drawn {
         self.shape(&format!(r#"polyline points="{}""#, points(path)), style, false)
     }
 
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, corners: I, style: &S) -> Drawn {
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        corners: I,
+        style: &S,
+    ) -> Drawn {
         self.shape(&format!(r#"polygon points="{}""#, points(corners)), style, true)
     }
 
     /// Draws the markup of a [`Text`], with its baseline at `(x, y)`.
-    fn draw_text<S: BackendTextStyle>(&mut self, markup: &str, style: &S, (x, y): BackendCoord) -> Drawn {
+    fn draw_text<S: BackendTextStyle>(
+        &mut self,
+        markup: &str,
+        style: &S,
+        (x, y): BackendCoord,
+    ) -> Drawn {
         let size = style.size();
         let anchor = match style.anchor().h_pos {
             HPos::Left => "start",
             HPos::Center => "middle",
             HPos::Right => "end",
         };
-        let turn = if matches!(style.transform(), FontTransform::Rotate270) { " rotate(-90)" } else { "" };
+        let turn =
+            if matches!(style.transform(), FontTransform::Rotate270) { " rotate(-90)" } else { "" };
         let svg = &mut *self.elements;
-        *svg += &format!(r#"<text transform="translate({x} {y}){turn}" font-size="{size}" text-anchor="{anchor}">"#);
+        *svg += &format!(
+            r#"<text transform="translate({x} {y}){turn}" font-size="{size}" text-anchor="{anchor}">"#
+        );
         let mut drop = 0.0;
         for span in Text::markup(markup).spans() {
             *svg += "<tspan";

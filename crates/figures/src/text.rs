@@ -30,7 +30,11 @@ impl Text {
                 escaped.push('\\');
             }
             // XML cannot hold these at all.
-            escaped.push(if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c });
+            escaped.push(if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
+                ' '
+            } else {
+                c
+            });
         }
         Self(escaped)
     }
@@ -83,8 +87,9 @@ impl Text {
     /// The width in font sizes.
     pub(crate) fn width(&self) -> f64 {
         // The oblique face has the same widths.
-        static FACE: LazyLock<Face> =
-            LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the font is built in"));
+        static FACE: LazyLock<Face> = LazyLock::new(|| {
+            Face::parse(dejavu::sans::regular(), 0).expect("the font is built in")
+        });
         let advance = |c| FACE.glyph_hor_advance(FACE.glyph_index(c).unwrap_or_default());
         let width = |span: &Span| {
             let units: f64 = span.text.chars().filter_map(advance).map(f64::from).sum();

@@ -56,7 +56,8 @@ impl Extent {
                 false => Text::plain(&format!("{value:.places$}").replace('-', "−")),
             }
         };
-        let mut labels: Vec<Option<Text>> = values.iter().map(|&value| Some(label(value))).collect();
+        let mut labels: Vec<Option<Text>> =
+            values.iter().map(|&value| Some(label(value))).collect();
         // Labels wider than this in all, in font sizes, would run into each other.
         if labels.iter().flatten().map(|label| label.width() + 0.6).sum::<f64>() > 24.0 {
             labels.iter_mut().skip(1).step_by(2).for_each(|label| *label = None);
@@ -71,7 +72,8 @@ impl Extent {
         for power in self.low.floor() as i32..=self.high.ceil() as i32 {
             for digit in 1..if stride == 1 { 10 } else { 2 } {
                 let value: f64 = format!("{digit}e{power}").parse().expect("it is a number");
-                let is_named = (digit == 1 && power % stride == 0) || (decades < 1.7 && [2, 5].contains(&digit));
+                let is_named = (digit == 1 && power % stride == 0)
+                    || (decades < 2.4 && [2, 5].contains(&digit));
                 ticks.push(self.tick(value, is_named.then(|| Text::number(value))));
             }
         }

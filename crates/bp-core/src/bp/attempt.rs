@@ -35,7 +35,8 @@ impl<'a, 'b> Attempt<'a, 'b> {
             converged = now.change < self.options.tolerance && (at_rest || dying_away);
             (self.sweeps, self.last) = (self.sweeps + 1, now);
         }
-        let (Reading { marginals, free_energy, contradictions }, sweeps) = (self.engine.read(), self.sweeps);
+        let (Reading { marginals, free_energy, contradictions }, sweeps) =
+            (self.engine.read(), self.sweeps);
         Outcome { marginals, free_energy, converged, sweeps, sweeps_total: sweeps, contradictions }
     }
 }

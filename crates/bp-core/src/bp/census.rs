@@ -63,7 +63,10 @@ impl<'a> Census<'a> {
         // Swapping two groups that the model treats alike changes nothing.
         swaps.retain(|(gain, _)| gain.abs() > 1e-6);
         swaps.sort_by(|s, t| t.0.total_cmp(&s.0));
-        swaps.into_iter().take_while(move |&(gain, _)| gain > -loss).map(move |(_, pair)| swapped(&names, pair))
+        swaps
+            .into_iter()
+            .take_while(move |&(gain, _)| gain > -loss)
+            .map(move |(_, pair)| swapped(&names, pair))
     }
 
     /// Whether group a holds far more edges, or far fewer, than c_aa calls for.
@@ -91,7 +94,8 @@ impl<'a> Census<'a> {
             total += self.nodes[a] * libm::log(self.model.prior[names[a]]);
             for b in 0..names.len() {
                 let c = self.model.coupling.get(names[a], names[b]).max(1e-6);
-                let term = self.arcs[a][b] * libm::log(c) - self.nodes[a] * self.nodes[b] * c / self.n;
+                let term =
+                    self.arcs[a][b] * libm::log(c) - self.nodes[a] * self.nodes[b] * c / self.n;
                 total += if pair.contains(&b) { term / 2.0 } else { term };
             }
         }

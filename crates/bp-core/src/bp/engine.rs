@@ -162,7 +162,8 @@ impl<'a> Engine<'a> {
     fn run<S: Simd, const Q: usize, const W: usize>(&mut self, simd: S, pass: Pass) -> Totals {
         let (n, q, layout) = (self.graph.nodes(), self.model.groups(), &self.layout);
         let max_degree = layout.blocks.first().map_or(0, |block| block.rows.len());
-        let mut kernel = Kernel::<S, Q, W>::new(simd, &self.coupling, &self.model.prior, max_degree);
+        let mut kernel =
+            Kernel::<S, Q, W>::new(simd, &self.coupling, &self.model.prior, max_degree);
         let log_prior: Vec<f64> = self.model.prior.iter().map(|&n_a| libm::log(n_a)).collect();
 
         let mut totals = Totals::default();

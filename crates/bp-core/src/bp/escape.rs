@@ -27,7 +27,13 @@ pub(super) enum Escape {
 
 impl Escape {
     /// Up to `count` escapes from `stuck`, the most promising first. Usually there are none.
-    pub fn plan(graph: &Graph, model: &Model, stuck: &Marginals, count: usize, rng: &mut impl Rng) -> Vec<Self> {
+    pub fn plan(
+        graph: &Graph,
+        model: &Model,
+        stuck: &Marginals,
+        count: usize,
+        rng: &mut impl Rng,
+    ) -> Vec<Self> {
         // Without the field, nothing holds the groups to their sizes.
         if model.field.is_none() || stuck.confidence(&model.prior).abs() < UNIFORM {
             return Vec::new();
@@ -77,5 +83,10 @@ impl Escape {
 /// For each group, whether it is the wrong size.
 fn wrong_sizes(model: &Model, marginals: &Marginals) -> Vec<bool> {
     let n = marginals.rows().len() as f64;
-    marginals.means().iter().zip(&model.prior).map(|(mean, n_a)| is_amiss(n * mean, n * n_a)).collect()
+    marginals
+        .means()
+        .iter()
+        .zip(&model.prior)
+        .map(|(mean, n_a)| is_amiss(n * mean, n * n_a))
+        .collect()
 }

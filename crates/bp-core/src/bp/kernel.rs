@@ -126,12 +126,13 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let (mut x, mut least) = (psi, [one; Q]);
         for (k, (row, u)) in nodes.outgoing.iter().zip(self.factors.chunks_exact(q)).enumerate() {
             unpack(simd, row, &mut x[..q]);
+            let is_arc = degrees.simd_gt(k as i32);
             for a in 0..q {
                 x[a] = (x[a] + 1.0) * u[a];
-                least[a] = least[a].min(u[a]);
+                least[a] = least[a].min(is_arc.select(u[a], one));
             }
             let z_arc = (sum(&x[..q]) / q as f32).max(FLOOR);
-            self.sums.z_arcs.mantissa *= degrees.simd_gt(k as i32).select(z_arc, one);
+            self.sums.z_arcs.mantissa *= is_arc.select(z_arc, one);
             self.sums.z_arcs.carry();
         }
 
@@ -152,7 +153,8 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let one = f32x16::splat(simd, 1.0);
 
         let (mut product, mut x) = (self.weight, [one; Q]);
-        for (k, (row, u)) in nodes.incoming.iter().zip(self.factors.chunks_exact_mut(q)).enumerate() {
+        for (k, (row, u)) in nodes.incoming.iter().zip(self.factors.chunks_exact_mut(q)).enumerate()
+        {
             unpack(simd, row, &mut x[..q]);
             self.coupling.apply(&x[..q], u);
             let is_arc = degrees.simd_gt(k as i32);

@@ -51,7 +51,8 @@ impl Layout {
         let wanted = MIN_BATCHES.max((4.0 * stiffness) as usize);
         let lanes = (n / wanted.min(MAX_SPARSE_BATCHES)).clamp(1, LANES);
         let order = by_falling_degree(&degrees);
-        let batch_count = wanted.max(2 * graph.edges().len() / ARCS_PER_BATCH).min(n.div_ceil(lanes));
+        let batch_count =
+            wanted.max(2 * graph.edges().len() / ARCS_PER_BATCH).min(n.div_ceil(lanes));
 
         let (mut blocks, mut batches) = (Vec::with_capacity(n.div_ceil(lanes)), Vec::new());
         let (mut place, mut next_slot) = (vec![0; n], vec![0; n]);

@@ -96,8 +96,10 @@ pub fn infer(
     let mut improved = matches!(start, Start::Random);
     while std::mem::take(&mut improved) {
         for escape in Escape::plan(graph, model, &best.marginals, patience, rng) {
-            let is_better = |outcome: &Outcome| outcome.free_energy < best.free_energy - IMPROVEMENT;
-            let mut attempt = Attempt::begin(&mut engine, escape.start(model, &best.marginals, rng), options);
+            let is_better =
+                |outcome: &Outcome| outcome.free_energy < best.free_energy - IMPROVEMENT;
+            let mut attempt =
+                Attempt::begin(&mut engine, escape.start(model, &best.marginals, rng), options);
             // Poor fixed points are often glassy, so a restart must soon show that it is ahead.
             let mut outcome = attempt.run_until((2 * best.sweeps).clamp(50, 200));
             if is_better(&outcome) && !outcome.converged {

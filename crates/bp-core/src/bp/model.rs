@@ -43,7 +43,8 @@ impl Model {
 
     /// Whether renaming the groups leaves the prior and the coupling as they are.
     pub(super) fn has_alike_groups(&self) -> bool {
-        matches!(self.coupling, Affinity::Potts { .. }) && self.prior.iter().all(|&n_a| n_a == self.prior[0])
+        matches!(self.coupling, Affinity::Potts { .. })
+            && self.prior.iter().all(|&n_a| n_a == self.prior[0])
     }
 
     /// The field h_a = Σ_b c_ab n̄_b, given the mean marginals n̄.

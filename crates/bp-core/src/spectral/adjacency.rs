@@ -21,7 +21,8 @@ pub fn adjacency(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl
         current: Diagonal::uniform(0.0),
         previous: Diagonal::uniform(-1.0),
     };
-    let search = Search { recurrence, bulk: |_| 1.0, resolution: resolution(graph.nodes()), wanted };
+    let search =
+        Search { recurrence, bulk: |_| 1.0, resolution: resolution(graph.nodes()), wanted };
     search.run(&Neighbours::new(graph), options, rng).map_values(|mu| edge * (mu + 1.0 / mu) / 2.0)
 }
 

@@ -18,7 +18,12 @@ use super::{Options, Outliers, non_backtracking};
 use crate::Graph;
 
 /// Up to `wanted` negative eigenvalues of H(√ρ) and H(−√ρ) together, the lowest first.
-pub fn bethe_hessian(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
+pub fn bethe_hessian(
+    graph: &Graph,
+    wanted: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
     let neighbours = Neighbours::new(graph);
     let mut found = non_backtracking::outliers(&neighbours, 1, options, rng);
     let Some(rho) = found.pairs.pop().map(|leading| leading.value.abs()) else { return found };

@@ -18,7 +18,8 @@ const MAX_ROUNDS: usize = 50;
 pub(super) fn cluster(pairs: &[Eigenpair], groups: usize, rng: &mut impl Rng) -> Labels {
     let vectors = Mat::from_fn(pairs[0].vector.len(), pairs.len(), |i, k| pairs[k].vector[i]);
     // Orthonormal columns make the points the same for any basis of the eigenvectors.
-    let mut columns = (&vectors * orthonormaliser(&(vectors.transpose() * &vectors))).transpose().to_owned();
+    let mut columns =
+        (&vectors * orthonormaliser(&(vectors.transpose() * &vectors))).transpose().to_owned();
     let mut has_direction = vec![false; columns.ncols()];
     for (node, mut point) in columns.col_iter_mut().enumerate() {
         let length = point.norm_l2();
@@ -26,7 +27,8 @@ pub(super) fn cluster(pairs: &[Eigenpair], groups: usize, rng: &mut impl Rng) ->
         point /= length.max(1e-12);
     }
     let point = |node: usize| columns.col_as_slice(node);
-    let points: Vec<&[f64]> = (0..columns.ncols()).filter(|&i| has_direction[i]).map(point).collect();
+    let points: Vec<&[f64]> =
+        (0..columns.ncols()).filter(|&i| has_direction[i]).map(point).collect();
 
     let chosen = index::sample(rng, points.len(), points.len().min(SAMPLE_PER_GROUP * groups));
     let sample: Vec<&[f64]> = chosen.iter().map(|k| points[k]).collect();
@@ -84,7 +86,8 @@ impl Centres {
                 sums[k].0 += 1.0;
                 sums[k].1.iter_mut().zip(*point).for_each(|(sum, x)| *sum += x);
             }
-            for (centre, (count, sum)) in self.0.iter_mut().zip(sums).filter(|(_, sum)| sum.0 > 0.0) {
+            for (centre, (count, sum)) in self.0.iter_mut().zip(sums).filter(|(_, sum)| sum.0 > 0.0)
+            {
                 *centre = sum.iter().map(|x| x / count).collect();
             }
             if cost >= before * (1.0 - 1e-4) {

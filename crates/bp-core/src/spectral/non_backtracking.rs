@@ -19,16 +19,27 @@ use crate::Graph;
 
 /// Up to `wanted` real eigenvalues of B outside its bulk, by falling magnitude, each with the
 /// first n entries of its eigenvector.
-pub fn non_backtracking(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
+pub fn non_backtracking(
+    graph: &Graph,
+    wanted: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
     outliers(&Neighbours::new(graph), wanted, options, rng)
 }
 
-pub(super) fn outliers(graph: &Neighbours, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
+pub(super) fn outliers(
+    graph: &Neighbours,
+    wanted: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
     let recurrence = Recurrence {
         neighbours: 1.0,
         current: Diagonal::uniform(0.0),
         previous: Diagonal { constant: 1.0, per_degree: -1.0 },
     };
     let bulk = |rho: f64| rho.max(1.0).sqrt();
-    Search { recurrence, bulk, resolution: resolution(graph.nodes()), wanted }.run(graph, options, rng)
+    Search { recurrence, bulk, resolution: resolution(graph.nodes()), wanted }
+        .run(graph, options, rng)
 }

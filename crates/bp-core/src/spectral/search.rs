@@ -37,7 +37,8 @@ pub(super) fn resolution(nodes: usize) -> f64 {
 impl Search {
     /// The fastest modes outside the bulk. Their `value` is μ.
     pub fn run(&self, graph: &Neighbours, options: &Options, rng: &mut impl Rng) -> Outliers {
-        let patience = libm::log(CONTRAST * (graph.nodes() as f64).sqrt()) / libm::log1p(self.resolution);
+        let patience =
+            libm::log(CONTRAST * (graph.nodes() as f64).sqrt()) / libm::log1p(self.resolution);
         let mut subspace = Subspace::random(graph, self.recurrence, self.wanted, rng);
         let (mut products, mut round) = (0, if subspace.is_complete() { 1 } else { 6 });
         loop {
@@ -50,8 +51,9 @@ impl Search {
             let radius = (self.bulk)(leading);
             let excess = |e: &Estimate| 1.0 - radius / e.mu.norm();
             // Where two modes merge, as on a ring, μ is only as good as the root of the residual.
-            let is_found =
-                |e: &Estimate| e.residual < options.tolerance && excess(e) > e.residual.sqrt().max(1e-4);
+            let is_found = |e: &Estimate| {
+                e.residual < options.tolerance && excess(e) > e.residual.sqrt().max(1e-4)
+            };
             let candidates: Vec<&Estimate> = (estimates.iter())
                 .filter(|e| e.mu.im.abs() <= 1e-3 * e.mu.re.abs())
                 .filter(|e| is_found(e) || excess(e) > self.resolution / (1.0 + self.resolution))
@@ -59,7 +61,8 @@ impl Search {
                 .collect();
 
             let no_more = candidates.len() == self.wanted || products as f64 >= patience;
-            let converged = subspace.is_complete() || no_more && candidates.iter().all(|e| is_found(e));
+            let converged =
+                subspace.is_complete() || no_more && candidates.iter().all(|e| is_found(e));
             if converged || products >= options.max_products {
                 let pairs = (candidates.iter())
                     .filter(|e| e.residual < excess(e))

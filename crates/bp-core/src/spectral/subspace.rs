@@ -82,7 +82,8 @@ impl<'a> Subspace<'a> {
 
         // Rounding leaves X only nearly orthonormal, and may have cost it some directions.
         let basis = orthonormaliser(&xx);
-        let kept: Vec<usize> = (0..basis.ncols()).filter(|&j| basis.col(j).norm_l2() < 1e3).collect();
+        let kept: Vec<usize> =
+            (0..basis.ncols()).filter(|&j| basis.col(j).norm_l2() < 1e3).collect();
         let basis = Mat::from_fn(basis.nrows(), kept.len(), |i, j| basis[(i, kept[j])]);
         let project = |m: Mat<f64>| basis.transpose() * m * &basis;
         let Ok(eigen) = project(xy).eigen() else { return Vec::new() };
@@ -90,7 +91,8 @@ impl<'a> Subspace<'a> {
 
         let estimate = |j: usize| {
             let (mu, v) = (eigen.S()[j], eigen.U().col(j));
-            let [re, im] = [|z: c64| z.re, |z: c64| z.im].map(|f| Col::from_fn(v.nrows(), |i| f(v[i])));
+            let [re, im] =
+                [|z: c64| z.re, |z: c64| z.im].map(|f| Col::from_fn(v.nrows(), |i| f(v[i])));
             let image = re.transpose() * &yy * &re + im.transpose() * &yy * &im;
             let residual = (image / (mu.norm_sqr() * v.squared_norm_l2()) - 1.0).abs().sqrt();
             // Rounding can turn a repeated real μ into a conjugate pair, which spans the same plane.

@@ -1,0 +1,98 @@
+//! A threshold that the order parameter falls to continuously.
+//!
+//! Near one, Landau's expansion gives the control in powers of the order parameter:
+//!
+//! ```text
+//! x = x_c + a y + b y²
+//! ```
+//!
+//! That covers a linear fall (two groups) and a square root (four, where a = 0) alike. The error
+//! of x_c adds, in quadrature, the scatter of the graphs, the spread over other reasonable fits,
+//! and the width over which a finite size and a finite step round the corner off.
+
+use faer::linalg::solvers::{DenseSolveCore, Solve};
+use faer::{Col, Mat};
+
+use super::jump::is_split;
+use super::{Estimate, Point};
+
+/// The fewest points that are fitted, one more than the fit has parameters.
+const FEWEST: usize = 4;
+
+/// The fit takes the points up to this y...
+const WINDOW: f64 = 0.6;
+
+/// ...or up to this one, if it has too few.
+const WIDEST_WINDOW: f64 = 0.75;
+
+/// The nearest point must be below this y, or the extrapolation is too long to trust.
+const NEAREST: f64 = 0.35;
+
+/// `side` runs from where nothing is found outwards. Its points are above the `floor` from `first`.
+pub(super) fn estimate(side: &[&Point], first: usize, floor: f64) -> Option<Estimate> {
+    let above_floor =
+        side[first..].iter().copied().filter(|point| point.mean() >= floor).enumerate();
+    let in_window = |&(k, point): &(usize, &Point)| {
+        point.mean() <= if k < FEWEST { WIDEST_WINDOW } else { WINDOW }
+    };
+    let window: Vec<&Point> = above_floor.take_while(in_window).map(|(_, point)| point).collect();
+    let count = window.len();
+    if count < FEWEST || window[0].mean() > NEAREST || side.iter().any(|point| is_split(point)) {
+        return None;
+    }
+    let Estimate { value, error: scatter } = intercept(&window, 2)?;
+
+    let near = &window[..count.div_ceil(2)];
+    let mut others = vec![(near, 1), (&window[..(2 * count).div_ceil(3)], 2), (&window[1..], 2)];
+    others.extend((count >= 6).then_some((&window[..], 3)));
+    let shifts = others
+        .iter()
+        .map(|&(points, degree)| Some((intercept(points, degree)?.value - value).powi(2)));
+    let choice = (shifts.sum::<Option<f64>>()? / others.len() as f64).sqrt();
+
+    // On a sharp corner the curve would be zero at x_c.
+    let steepness = near[near.len() - 1].mean() / (near[near.len() - 1].x - value).abs();
+    let rounding = interpolate(side, value).max(floor / 2.0) / steepness;
+    let error = (scatter.powi(2) + choice.powi(2) + rounding.powi(2)).sqrt();
+
+    // A curve that jumps to zero has no such intercept: it falls far from where the curve ends.
+    let (inner, outer) = (side[first - 1].x, side[first].x);
+    let miss = (value - inner.midpoint(outer)).abs() - (outer - inner).abs() / 2.0;
+    (error > 0.0 && error.is_finite() && miss < 3.0 * error).then_some(Estimate { value, error })
+}
+
+/// The x at y = 0 of the least-squares polynomial x(y). Its error is that which the scatter of the
+/// graphs or of the points about the fit implies, whichever is larger.
+fn intercept(points: &[&Point], degree: usize) -> Option<Estimate> {
+    let powers = Mat::from_fn(points.len(), degree + 1, |i, k| points[i].mean().powi(k as i32));
+    let xs = Col::from_fn(points.len(), |i| points[i].x);
+    let normal = (powers.transpose() * &powers).llt(faer::Side::Lower).ok()?;
+    let coefficients = normal.solve(powers.transpose() * &xs);
+    // The intercept is Σ_i w_i x_i.
+    let weights = &powers * normal.inverse().col(0);
+
+    let slope = |y: f64| {
+        (1..=degree).map(|k| k as f64 * coefficients[k] * y.powi(k as i32 - 1)).sum::<f64>()
+    };
+    let of_point =
+        |(point, w): (&&Point, &f64)| (w * slope(point.mean())).powi(2) * variance_of_mean(point);
+    let of_graphs: f64 = points.iter().zip(weights.iter()).map(of_point).sum();
+    let freedom = (points.len() - degree - 1).max(1) as f64;
+    let of_points =
+        weights.squared_norm_l2() * (xs - &powers * &coefficients).squared_norm_l2() / freedom;
+    Some(Estimate { value: coefficients[0], error: of_graphs.max(of_points).sqrt() })
+}
+
+fn variance_of_mean(point: &Point) -> f64 {
+    let (mean, count) = (point.mean(), point.runs.len() as f64);
+    point.runs.iter().map(|y| (y - mean).powi(2)).sum::<f64>() / (count * (count - 1.0).max(1.0))
+}
+
+/// The mean at `x`, along straight lines between the points.
+fn interpolate(side: &[&Point], x: f64) -> f64 {
+    let between = |pair: &[&Point]| {
+        let t = (x - pair[0].x) / (pair[1].x - pair[0].x);
+        (0.0..=1.0).contains(&t).then(|| (1.0 - t) * pair[0].mean() + t * pair[1].mean())
+    };
+    side.windows(2).find_map(between).unwrap_or(0.0)
+}

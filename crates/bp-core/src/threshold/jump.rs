@@ -1,0 +1,42 @@
+//! A threshold that can only be bracketed, because the order parameter jumps there.
+//!
+//! Each graph jumps at its own place. The threshold is the mean of those places, and its error
+//! reaches halfway across the stretch in which the graphs disagree.
+
+use super::{Estimate, Point};
+
+/// Graphs at one point are on different branches when they differ by this much, with none between.
+const GAP: f64 = 0.3;
+
+/// A bracket with fewer than two points inside must be narrower than this fraction of its place.
+const WIDEST: f64 = 0.125;
+
+/// With fewer graphs at a point, their disagreement may not show.
+const FEWEST_RUNS: usize = 4;
+
+/// Whether some graphs at this point have jumped and others have not.
+pub(super) fn is_split(point: &Point) -> bool {
+    let mut runs = point.runs.clone();
+    runs.sort_by(f64::total_cmp);
+    runs.windows(2).any(|pair| pair[0] < GAP / 2.0 && pair[1] - pair[0] > GAP)
+}
+
+/// `side` runs from where nothing is found outwards.
+pub(super) fn estimate(side: &[&Point], floor: f64) -> Option<Estimate> {
+    // Before it jumps, a graph may hover above the floor without having found the groups.
+    let level = if side.iter().any(|point| is_split(point)) { floor.max(GAP / 2.0) } else { floor };
+    let share = |point: &&Point| {
+        point.runs.iter().filter(|&&y| y > level).count() as f64 / point.runs.len() as f64
+    };
+    let shares: Vec<f64> = side.iter().map(share).collect();
+    let start = shares.iter().position(|&share| share > 0.0)?.saturating_sub(1);
+    let end = (shares.iter().rposition(|&share| share < 1.0)? + 1).min(side.len() - 1);
+
+    let not_yet =
+        |k: usize| (1.0 - shares[k].midpoint(shares[k + 1])) * (side[k + 1].x - side[k].x);
+    let value = side[start].x + (start..end).map(not_yet).sum::<f64>();
+    let width = (side[end].x - side[start].x).abs();
+    let is_resolved = end >= start + 3 || width <= WIDEST * value.abs();
+    let is_sampled = side[start..].iter().all(|point| point.runs.len() >= FEWEST_RUNS);
+    (width > 0.0 && is_resolved && is_sampled).then_some(Estimate { value, error: width / 2.0 })
+}

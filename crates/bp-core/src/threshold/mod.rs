@@ -1,0 +1,98 @@
+//! Where a method stops finding the groups, measured from its results alone.
+//!
+//! The data are an order parameter y, which is 0 when nothing is found and 1 when everything is,
+//! on several graphs at each value of a control x. No formula for the threshold enters.
+
+mod continuous;
+mod jump;
+
+/// The runs at one value of the control.
+#[derive(Clone, Debug)]
+pub struct Point {
+    /// The control.
+    pub x: f64,
+    /// The order parameter on each graph. There is at least one.
+    pub runs: Vec<f64>,
+}
+
+/// A place where the curve passes between finding the groups and finding nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    /// Whether the groups are found above it, and not below.
+    pub rising: bool,
+    /// The swept values on either side, in increasing order.
+    pub between: [f64; 2],
+    /// Where it is, unless there are too few points nearby for an honest error.
+    pub estimate: Option<Estimate>,
+}
+
+/// A measurement.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    /// The best value.
+    pub value: f64,
+    /// About one standard deviation, with the choice of fit and the finite size included.
+    pub error: f64,
+}
+
+impl Point {
+    /// The mean of the runs.
+    pub fn mean(&self) -> f64 {
+        self.runs.iter().sum::<f64>() / self.runs.len() as f64
+    }
+
+    /// Whether the mean is well clear of the noise `floor`.
+    pub fn is_ordered(&self, floor: f64) -> bool {
+        self.mean() > 2.0 * floor
+    }
+}
+
+/// The order parameter that chance alone can give on one graph. The first term is the scatter of
+/// a graph near a threshold, and the second the mutual information of unrelated labels.
+pub fn noise_floor(nodes: usize, groups: usize) -> f64 {
+    let (n, q) = (nodes as f64, groups as f64);
+    3.0 / n.sqrt() + (q - 1.0).powi(2) / (n * libm::log(q))
+}
+
+/// The crossings of a curve whose points are in increasing order of x. Structure can be strong at
+/// either end of an axis, so there are up to two.
+pub fn crossings(curve: &[Point], floor: f64) -> Vec<Crossing> {
+    let Some(null) = null_stretch(curve, floor) else { return Vec::new() };
+    // Each side is read from the middle of that stretch outwards.
+    let middle = (null.start + null.end - 1) / 2;
+    let below: Vec<&Point> = curve[..=middle].iter().rev().collect();
+    let above: Vec<&Point> = curve[middle..].iter().collect();
+    let sides = [(below, middle + 1 - null.start, false), (above, null.end - middle, true)];
+
+    let crossing = |(side, first, rising): (Vec<&Point>, usize, bool)| {
+        side[first..].iter().find(|point| point.is_ordered(floor))?;
+        let (inner, outer) = (side[first - 1].x, side[first].x);
+        let estimate =
+            continuous::estimate(&side, first, floor).or_else(|| jump::estimate(&side, floor));
+        let between = [inner.min(outer), inner.max(outer)];
+        // A sweep can sink into the noise just before it reaches the threshold.
+        let swept = curve[0].x..=curve[curve.len() - 1].x;
+        estimate.is_none_or(|e| swept.contains(&e.value)).then_some(Crossing {
+            rising,
+            between,
+            estimate,
+        })
+    };
+    sides.into_iter().filter_map(crossing).collect()
+}
+
+/// The stretch in which points below the floor most outnumber those above it. Near a threshold
+/// single points fall either way, and must not count as further crossings.
+fn null_stretch(curve: &[Point], floor: f64) -> Option<std::ops::Range<usize>> {
+    let (mut best, mut best_lead) = (None, 0);
+    let (mut start, mut lead) = (0, 0);
+    for (k, point) in curve.iter().enumerate() {
+        lead += if point.mean() < floor { 1 } else { -1 };
+        if lead < 0 {
+            (start, lead) = (k + 1, 0);
+        } else if lead > best_lead {
+            (best, best_lead) = (Some(start..k + 1), lead);
+        }
+    }
+    best
+}

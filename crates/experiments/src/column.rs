@@ -1,0 +1,111 @@
+//! The columns that say which case a row is about.
+
+use figures::Text;
+
+use crate::key::Key;
+use crate::models::KEYS;
+use crate::spec::Spec;
+use crate::sweep::Case;
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Column {
+    Graph,
+    Model,
+    Parameter(&'static Key),
+    Method,
+    Label,
+    Option(&'static Key),
+    Granted,
+}
+
+impl Column {
+    /// Those that `spec` uses, in the tables' order.
+    pub fn all(spec: &Spec) -> Vec<Self> {
+        let is_used = |key: &&Key| spec.graphs.iter().any(|graph| graph.form.takes(key));
+        let mut columns = vec![Self::Graph, Self::Model];
+        columns.extend(KEYS.into_iter().filter(is_used).map(Self::Parameter));
+        columns.extend([Self::Method, Self::Label]);
+        for &key in spec.methods.iter().flat_map(|entry| entry.method.options) {
+            if !columns.contains(&Self::Option(key)) {
+                columns.push(Self::Option(key));
+            }
+        }
+        columns.push(Self::Granted);
+        columns
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Graph => "graph".into(),
+            Self::Model => "model".into(),
+            Self::Parameter(key) => key.name.into(),
+            Self::Method => "method".into(),
+            Self::Label => "label".into(),
+            Self::Option(key) => format!("method.{}", key.name),
+            Self::Granted => "granted".into(),
+        }
+    }
+
+    pub fn key(self) -> Option<&'static Key> {
+        if let Self::Parameter(key) | Self::Option(key) = self { Some(key) } else { None }
+    }
+
+    pub fn of(self, case: &Case) -> Option<Value> {
+        match self {
+            Self::Graph => Some(case.graph.name.as_str().into()),
+            Self::Model => Some(case.graph.form.model.into()),
+            Self::Parameter(key) => case.point.get(key).cloned(),
+            Self::Method => Some(case.method.method.name.into()),
+            Self::Label => Some(case.method.label.as_str().into()),
+            Self::Option(key) => case.options.get(key).cloned(),
+            Self::Granted => {
+                Some((case.method.method.grants)(&case.options).describe().as_str().into())
+            }
+        }
+    }
+
+    pub fn number(self, case: &Case) -> Option<f64> {
+        self.of(case)?.number()
+    }
+
+    /// Its name along an axis, such as "mean degree *c*".
+    pub fn axis_label(self) -> Text {
+        match self.key() {
+            Some(key) if key.symbol.contains('*') && !key.symbol.contains('_') => {
+                Text::plain(key.meaning) + Text::markup(&format!(" {}", key.symbol))
+            }
+            Some(key) => Text::markup(key.symbol),
+            None => Text::plain(&self.name()),
+        }
+    }
+
+    /// A case's value in a legend or a heading, such as "*c* = 3".
+    pub fn caption(self, case: &Case) -> Option<Text> {
+        if self == Self::Label {
+            return Some(Text::plain(&case.method.caption));
+        }
+        let value = self.of(case)?;
+        let shown = value.number().map_or_else(|| Text::plain(&value.to_string()), Text::number);
+        // The spaces do not break, so a caption stays on one line.
+        let name = self.key().map(|key| Text::markup(&format!("{}\u{a0}=\u{a0}", key.symbol)));
+        Some(name.unwrap_or_default() + shown)
+    }
+}
+
+/// Splits `items` into those that agree in all of `columns`, in order of first appearance.
+pub fn partition<'c, T>(
+    items: impl IntoIterator<Item = T>,
+    columns: &[Column],
+    case: impl Fn(&T) -> &'c Case<'c>,
+) -> Vec<Vec<T>> {
+    let (mut index, mut parts) = (std::collections::BTreeMap::new(), Vec::new());
+    for item in items {
+        let values: Vec<Option<Value>> =
+            columns.iter().map(|column| column.of(case(&item))).collect();
+        let part = *index.entry(values).or_insert(parts.len());
+        parts.resize_with(parts.len().max(part + 1), Vec::new);
+        parts[part].push(item);
+    }
+    parts
+}

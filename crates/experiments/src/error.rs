@@ -1,0 +1,43 @@
+//! Input that the user must correct.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// Where a setting came from: `spec.toml, line 7`, or the flag that set it.
+#[derive(Clone, Debug)]
+pub struct Origin(Arc<str>);
+
+/// A fault in a spec or on the command line. The program exits with 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{origin}: {message}")]
+pub struct BadInput {
+    origin: Origin,
+    message: String,
+}
+
+impl Origin {
+    pub fn new(place: impl fmt::Display) -> Self {
+        Self(place.to_string().into())
+    }
+
+    /// The message should name the key, and say what to do.
+    pub fn error(&self, message: impl fmt::Display) -> BadInput {
+        BadInput { origin: self.clone(), message: message.to_string() }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// What to say after a `word` that is none of the `known` ones.
+pub fn suggest(word: &str, known: &[&str]) -> String {
+    let likeness = |k: &&&str| (1e3 * strsim::jaro_winkler(&word.to_lowercase(), k)) as u32;
+    let choices = format!("Use one of: {}", known.join(", "));
+    match known.iter().max_by_key(likeness).filter(|k| likeness(k) > 800) {
+        Some(nearest) => format!("Did you mean `{nearest}`? {choices}"),
+        None => choices,
+    }
+}

@@ -1,0 +1,66 @@
+//! Naming a job by its content, and drawing its random numbers from that name.
+//!
+//! Only what changes a result goes in. Names, labels, the order of lists, the way that a model is
+//! written and options at their defaults do not, so editing those repeats no work.
+
+use std::fmt::{self, Write};
+
+use bp_core::{Affinity, BlockModel, Generator};
+use rand::SeedableRng;
+use sha2::{Digest, Sha256};
+
+use crate::key::Parameters;
+use crate::methods::Method;
+
+/// Raised by hand whenever the same seed would give another graph, or another score.
+const REVISION: u32 = 1;
+
+/// The first half of a SHA-256 hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Identity(u128);
+
+impl Identity {
+    /// Of the graphs drawn at one point. All methods, and all values of `alpha`, meet the same ones.
+    pub fn of_ensemble(seed: u64, nodes: usize, model: &BlockModel) -> Self {
+        let entries = match model.affinity() {
+            Affinity::Potts { within, between } => vec![*within, *between],
+            Affinity::General(rows) => rows.concat(),
+        };
+        let mut text = format!("seed={seed} nodes={nodes} groups={}", model.groups());
+        // Twelve digits hide the rounding by which two ways of writing one model differ.
+        for number in model.sizes().iter().chain(&entries) {
+            write!(text, " {number:.11e}").expect("a string takes any text");
+        }
+        Self::hash(&text)
+    }
+
+    /// Of what one method does with this ensemble's graphs.
+    pub fn of_case(self, alpha: f64, method: &Method, options: &Parameters) -> Self {
+        let changed =
+            options.0.iter().filter(|(key, value)| key.default_value().as_ref() != Some(value));
+        let mut settings: Vec<String> =
+            changed.map(|(key, value)| format!(" {}={value}", key.name)).collect();
+        settings.sort();
+        let (name, revision) = (method.name, method.revision);
+        Self::hash(&format!(
+            "{self} alpha={alpha} {name} revision={REVISION}.{revision}{}",
+            settings.concat()
+        ))
+    }
+
+    pub fn generator(self, replicate: u32) -> Generator {
+        Generator::from_seed(Self::hash(&format!("{self} replicate={replicate}")).0.to_le_bytes())
+    }
+
+    fn hash(text: &str) -> Self {
+        Self(u128::from_be_bytes(
+            *Sha256::digest(text).first_chunk().expect("a digest has 32 bytes"),
+        ))
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}

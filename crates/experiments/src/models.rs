@@ -1,0 +1,112 @@
+//! The models that a `[graph]` may name, and the ways to give their parameters.
+
+use bp_core::{Affinity, BlockModel, MAX_GROUPS, ModelError};
+
+use crate::key::{Key, Kind, Parameters};
+use crate::value::Value;
+
+const NOT_NEGATIVE: Kind = Kind::Real(0.0..=f64::MAX);
+const ANY: Kind = Kind::Real(f64::MIN..=f64::MAX);
+
+pub static NODES: Key = Key::new("nodes", "*n*", "nodes", Kind::Whole(2.0..=1e9));
+pub static GROUPS: Key =
+    Key::new("groups", "*q*", "groups", Kind::Whole(2.0..=MAX_GROUPS as f64)).or(|| 2.0.into());
+pub static SIZES: Key =
+    Key::new("sizes", "*n*_{*a*}", "fractions of the nodes in each group", Kind::Array(1));
+pub static MATRIX: Key =
+    Key::new("matrix", "*c*_{*ab*}", "edge probabilities times n", Kind::Array(2));
+pub static DEGREE: Key = Key::new("degree", "*c*", "mean degree", NOT_NEGATIVE);
+pub static C_IN: Key = Key::new("c_in", "*c*_{in}", "affinity within groups", NOT_NEGATIVE);
+pub static C_OUT: Key = Key::new("c_out", "*c*_{out}", "affinity between groups", NOT_NEGATIVE);
+pub static RATIO: Key = Key::new("ratio", "*c*_{out}/*c*_{in}", "ratio", NOT_NEGATIVE);
+pub static DIFFERENCE: Key = Key::new("difference", "*c*_{in} − *c*_{out}", "difference", ANY);
+pub static SIGNAL: Key = Key::new("signal", "*λ*", "signal", ANY);
+pub static ALPHA: Key =
+    Key::new("alpha", "*α*", "fraction of labels revealed", Kind::Real(0.0..=1.0))
+        .or(|| 0.0.into());
+
+/// Every key of a graph, in the order of the tables' columns.
+pub static KEYS: [&Key; 11] = [
+    &NODES,
+    &GROUPS,
+    &SIZES,
+    &MATRIX,
+    &DEGREE,
+    &C_IN,
+    &C_OUT,
+    &RATIO,
+    &DIFFERENCE,
+    &SIGNAL,
+    &ALPHA,
+];
+
+/// The keys that set how strong the structure is, along which thresholds are looked for.
+pub static CONTROLS: [&Key; 6] = [&RATIO, &DIFFERENCE, &SIGNAL, &C_OUT, &C_IN, &DEGREE];
+
+pub const MODELS: &[&str] = &["planted", "coloring", "block"];
+
+/// One way to specify a model.
+pub struct Form {
+    pub model: &'static str,
+    /// Its keys, beside `nodes` and `alpha`. The last is blamed when they describe no graph.
+    pub keys: &'static [&'static Key],
+    /// What to do when they give an edge a negative probability.
+    pub remedy: &'static str,
+    pub build: fn(&Parameters) -> Result<BlockModel, ModelError>,
+}
+
+pub static FORMS: [Form; 6] = [
+    Form {
+        model: "planted",
+        keys: &[&GROUPS, &DEGREE, &RATIO],
+        remedy: "Use smaller numbers",
+        build: |p| BlockModel::planted(groups(p), p.number(&DEGREE), p.number(&RATIO)),
+    },
+    Form {
+        model: "planted",
+        keys: &[&GROUPS, &DEGREE, &DIFFERENCE],
+        remedy: "Keep the difference between −qc/(q − 1) and qc, for q groups and the lowest degree c",
+        build: |p| BlockModel::with_difference(groups(p), p.number(&DEGREE), p.number(&DIFFERENCE)),
+    },
+    Form {
+        model: "planted",
+        keys: &[&GROUPS, &C_IN, &C_OUT],
+        remedy: "Use smaller numbers",
+        build: |p| BlockModel::symmetric(groups(p), p.number(&C_IN), p.number(&C_OUT)),
+    },
+    Form {
+        model: "coloring",
+        keys: &[&GROUPS, &DEGREE],
+        remedy: "Use a smaller degree",
+        build: |p| BlockModel::coloring(groups(p), p.number(&DEGREE)),
+    },
+    Form {
+        model: "block",
+        keys: &[&SIZES, &MATRIX],
+        remedy: "Give no negative entries",
+        build: |p| {
+            let rows = p.get(&MATRIX).map_or(&[][..], Value::items);
+            BlockModel::new(&sizes(p), Affinity::General(rows.iter().map(Value::numbers).collect()))
+        },
+    },
+    Form {
+        model: "block",
+        keys: &[&SIZES, &DEGREE, &SIGNAL],
+        remedy: "Keep the signal between −s/(1 − s) and 1, where s is the smallest size",
+        build: |p| BlockModel::with_signal(&sizes(p), p.number(&DEGREE), p.number(&SIGNAL)),
+    },
+];
+
+impl Form {
+    pub fn takes(&self, key: &Key) -> bool {
+        self.keys.contains(&key) || [&NODES, &ALPHA].contains(&key)
+    }
+}
+
+fn groups(parameters: &Parameters) -> usize {
+    parameters.number(&GROUPS) as usize
+}
+
+fn sizes(parameters: &Parameters) -> Vec<f64> {
+    parameters.get(&SIZES).map(Value::numbers).unwrap_or_default()
+}

@@ -1,0 +1,131 @@
+//! A spec's `[graph]` tables.
+
+use bp_core::{BlockModel, ModelError};
+
+use super::tree::Table;
+use super::{REPLICATES, axis};
+use crate::error::{BadInput, Origin};
+use crate::key::{Grid, Key, Parameters};
+use crate::models::{FORMS, Form, KEYS, MATRIX, MODELS, NODES, SIZES};
+
+pub struct GraphEntry {
+    /// Empty if the spec's only graph has none.
+    pub name: String,
+    pub form: &'static Form,
+    pub grid: Grid,
+    pub replicates: u32,
+    table: Table,
+}
+
+impl GraphEntry {
+    /// `replicates` is the spec's, which a graph may replace with its own.
+    pub fn read(table: Table, replicates: u32) -> Result<Self, BadInput> {
+        let mut known = vec!["name", "model", "replicates"];
+        known.extend(KEYS.map(|key| key.name));
+        table.allow(&known, "[graph]")?;
+        let form = form(&table)?;
+        Ok(Self {
+            name: table.text("name")?.unwrap_or_default().to_owned(),
+            form,
+            grid: axis::grid(&table, KEYS.into_iter().filter(|key| form.takes(key)))?,
+            replicates: axis::single(&table, &REPLICATES)?.map_or(replicates, |count| count as u32),
+            table,
+        })
+    }
+
+    /// Where `key` was set, or else where the table begins.
+    pub fn origin(&self, key: &Key) -> &Origin {
+        self.table.get(key.name).map_or(&self.table.origin, |node| &node.origin)
+    }
+
+    /// The model at one point of the grid, if graphs can be drawn from it.
+    pub fn model(&self, point: &Parameters) -> Result<BlockModel, BadInput> {
+        let model = (self.form.build)(point);
+        let nodes = point.number(&NODES) as usize;
+        model.and_then(|model| model.group_counts(nodes).map(|_| model)).map_err(|error| {
+            let last = self.form.keys[self.form.keys.len() - 1];
+            let (key, remedy) = match error {
+                ModelError::Groups(_) | ModelError::Sizes(_) => {
+                    (&SIZES, "Give one fraction for each group")
+                }
+                ModelError::Shape(_) => {
+                    (&MATRIX, "Give a row and a column for each of the `sizes`")
+                }
+                ModelError::Asymmetric { .. } => {
+                    (&MATRIX, "The graphs are undirected, so make them equal")
+                }
+                ModelError::Negative(_) => (last, self.form.remedy),
+                ModelError::TooDense { .. } => {
+                    (self.densest_key(), "Use more `nodes`, or fewer edges")
+                }
+                ModelError::EmptyGroup { .. } => (&NODES, "Use more `nodes`, or fewer `groups`"),
+            };
+            let numbers = point
+                .0
+                .iter()
+                .filter(|(k, _)| k.is_numeric() && (self.form.keys.contains(k) || *k == &NODES));
+            let at: Vec<String> =
+                numbers.map(|(k, value)| format!("{} = {value}", k.name)).collect();
+            self.origin(key).error(format_args!(
+                "`{}`: with {}, {error}. {remedy}",
+                key.name,
+                at.join(", ")
+            ))
+        })
+    }
+
+    /// The key that does most to set the number of edges.
+    fn densest_key(&self) -> &'static Key {
+        let largest = |key: &&Key| self.grid.axis(key).and_then(|axis| axis.values.last());
+        let rates = self
+            .form
+            .keys
+            .iter()
+            .copied()
+            .filter(|key| ["degree", "c_in", "c_out", "matrix"].contains(&key.name));
+        rates.max_by_key(largest).unwrap_or(&NODES)
+    }
+}
+
+/// The one way of specifying the table's model that fits the keys it gives.
+fn form(table: &Table) -> Result<&'static Form, BadInput> {
+    let model = table.get("model").map_or(Ok(MODELS[0]), |node| node.word("model", MODELS))?;
+    let forms = || FORMS.iter().filter(|form| form.model == model);
+    let given: Vec<&Key> = KEYS.into_iter().filter(|key| table.get(key.name).is_some()).collect();
+    let required = |form: &Form| form.keys.iter().filter(|key| key.default.is_none());
+    let strays = |form: &Form| given.iter().filter(|key| !form.takes(key)).count();
+    let lacks = |form: &Form| required(form).filter(|key| !given.contains(key)).count();
+    let nearest =
+        forms().min_by_key(|form| strays(form) + lacks(form)).expect("each model has a form");
+
+    let spell = |form: &Form| {
+        required(form).map(|key| format!("`{}`", key.name)).collect::<Vec<_>>().join(" with ")
+    };
+    let remedy = format!(
+        "The model \"{model}\" takes {}",
+        forms().map(spell).collect::<Vec<_>>().join(", or ")
+    );
+    if let Some((key, node)) = given
+        .iter()
+        .filter(|key| !nearest.takes(key))
+        .find_map(|key| Some((key, table.get(key.name)?)))
+    {
+        let owner = FORMS
+            .iter()
+            .find(|form| form.takes(key))
+            .filter(|_| !forms().any(|form| form.takes(key)));
+        let hint =
+            owner.map(|form| format!(". `{}` belongs to model = \"{}\"", key.name, form.model));
+        return Err(node.origin.error(format_args!(
+            "`{}` does not fit here. {remedy}{}",
+            key.name,
+            hint.unwrap_or_default()
+        )));
+    }
+    match required(nearest).find(|key| !given.contains(key)) {
+        Some(key) => Err(table
+            .origin
+            .error(format_args!("`{}` is missing from [graph]. {remedy}", key.name))),
+        None => Ok(nearest),
+    }
+}

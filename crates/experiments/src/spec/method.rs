@@ -1,0 +1,110 @@
+//! A spec's `[[method]]` tables.
+
+use super::axis;
+use super::graph::GraphEntry;
+use super::tree::Table;
+use crate::error::{BadInput, suggest};
+use crate::key::{Axis, Grid};
+use crate::methods::{METHODS, Method};
+use crate::value::Value;
+
+pub struct MethodEntry {
+    pub label: String,
+    /// The label as a legend writes it.
+    pub caption: String,
+    pub method: &'static Method,
+    pub grid: Grid,
+    /// The names of the graphs that it runs on, if not all.
+    graphs: Option<Vec<String>>,
+}
+
+impl MethodEntry {
+    /// Reads the tables together, because each one's label depends on the others.
+    pub fn read_all(tables: &[Table], graphs: &[GraphEntry]) -> Result<Vec<Self>, BadInput> {
+        let mut entries =
+            tables.iter().map(|table| Self::read(table, graphs)).collect::<Result<Vec<_>, _>>()?;
+        for (k, table) in tables.iter().enumerate() {
+            let (method, options) = (entries[k].method, entries[k].distinction(&entries));
+            let given = table.text("label")?;
+            let [label, caption] = [method.name, method.title]
+                .map(|name| given.map_or(format!("{name}{options}"), str::to_owned));
+            if entries[..k].iter().any(|earlier| earlier.label == label) {
+                let origin = table.get("label").map_or(&table.origin, |node| &node.origin);
+                return Err(origin.error(format_args!(
+                    "two methods are labelled \"{label}\". Give each its own `label`"
+                )));
+            }
+            (entries[k].label, entries[k].caption) = (label, caption);
+        }
+        Ok(entries)
+    }
+
+    pub fn runs_on(&self, graph: &GraphEntry) -> bool {
+        self.graphs.as_ref().is_none_or(|names| names.contains(&graph.name))
+    }
+
+    fn read(table: &Table, graphs: &[GraphEntry]) -> Result<Self, BadInput> {
+        let names = METHODS.map(|method| method.name);
+        let missing = || {
+            table
+                .origin
+                .error(format_args!("`name` is missing from [[method]]. {}", suggest("", &names)))
+        };
+        let name = table.get("name").ok_or_else(missing)?.word("name", &names)?;
+        let method =
+            METHODS.into_iter().find(|method| method.name == name).expect("the name is known");
+
+        let mut known = vec!["name", "label", "graphs"];
+        known.extend(method.options.iter().map(|key| key.name));
+        table.allow(&known, &format!("the method \"{name}\""))?;
+        Ok(Self {
+            label: String::new(),
+            caption: String::new(),
+            method,
+            grid: axis::grid(table, method.options.iter().copied())?,
+            graphs: chosen_graphs(table, graphs)?,
+        })
+    }
+
+    /// The options that set it apart from other entries of its name.
+    fn distinction(&self, all: &[Self]) -> String {
+        let namesakes = || all.iter().filter(|other| other.method.name == self.method.name);
+        let sets_apart =
+            |axis: &&Axis| namesakes().any(|other| other.grid.axis(axis.key) != Some(axis));
+        let setting = |axis: &Axis| match &axis.values[..] {
+            [only] => format!(" {}={only}", axis.key.name),
+            several => format!(" {}={}", axis.key.name, Value::List(several.into())),
+        };
+        self.grid.0.iter().filter(sets_apart).map(setting).collect()
+    }
+}
+
+/// The names in a table's `graphs`, if it has that key.
+pub fn chosen_graphs(
+    table: &Table,
+    graphs: &[GraphEntry],
+) -> Result<Option<Vec<String>>, BadInput> {
+    let Some(list) = table.get("graphs") else { return Ok(None) };
+    let known: Vec<&str> = graphs.iter().map(|graph| graph.name.as_str()).collect();
+    let mut names = Vec::new();
+    for node in list.one_or_many() {
+        let name = node.text("graphs")?;
+        if !known.contains(&name) {
+            let remedy = if known == [""] {
+                "Give the graph that `name`".to_owned()
+            } else {
+                suggest(name, &known)
+            };
+            return Err(node.origin.error(format_args!(
+                "`graphs` lists \"{name}\", which no graph is called. {remedy}"
+            )));
+        }
+        names.push(name.to_owned());
+    }
+    if names.is_empty() {
+        return Err(list.origin.error(
+            "`graphs` is an empty list. Name a graph, or leave the key out for all of them",
+        ));
+    }
+    Ok(Some(names))
+}

@@ -1,0 +1,57 @@
+//! `--set KEY=VALUE`, which changes a spec for one run.
+
+use super::Spec;
+use super::tree::{Item, Node, Table};
+use crate::error::{BadInput, Origin, suggest};
+
+/// Applies one setting to `document`. Graphs and methods go by their names in `original`.
+pub fn apply(setting: &str, document: &mut Table, original: &Spec) -> Result<(), BadInput> {
+    let origin = Origin::new(format_args!("--set {setting}"));
+    let names: Vec<&str> = original.graphs.iter().map(|graph| graph.name.as_str()).collect();
+    let labels: Vec<&str> = original.methods.iter().map(|method| method.label.as_str()).collect();
+
+    // A label may itself hold dots and equals signs, so the longest name that fits is taken whole.
+    let named = |kind: &str, names: &[&str]| {
+        let rest = |name| setting.strip_prefix(&format!("{kind}.{name}."));
+        names
+            .iter()
+            .enumerate()
+            .filter_map(|(k, name)| Some((k, rest(name)?)))
+            .min_by_key(|(_, rest)| rest.len())
+    };
+    let (kind, index, assignment) = if let Some((k, rest)) = named("method", &labels) {
+        (Some("method"), Some(k), rest)
+    } else if let Some((k, rest)) = named("graph", &names) {
+        (Some("graph"), Some(k), rest)
+    } else if let Some(rest) = setting.strip_prefix("graph.") {
+        (Some("graph"), None, rest)
+    } else if let Some(rest) = setting.strip_prefix("method.") {
+        let remedy = suggest(rest.split('.').next().unwrap_or_default(), &labels);
+        return Err(origin
+            .error(format_args!("write method.LABEL.KEY=VALUE, with a method's label. {remedy}")));
+    } else {
+        (None, None, setting)
+    };
+
+    let no_value = || origin.error("there is no value. Write KEY=VALUE, such as graph.nodes=1000");
+    let (key, value) = assignment.split_once('=').ok_or_else(no_value)?;
+    if let (Some("graph"), None, Some((name, _))) = (kind, index, key.split_once('.')) {
+        return Err(origin.error(format_args!("no graph is called \"{name}\". Write graph.KEY=VALUE, or graph.NAME.KEY=VALUE for one graph")));
+    }
+    let (key, value) = (key.trim().to_lowercase(), Node::parse(value.trim(), &origin)?);
+    let Some(kind) = kind else {
+        document.set(&key, value);
+        return Ok(());
+    };
+    let mut tables = document.tables(kind)?;
+    for (_, table) in
+        tables.iter_mut().enumerate().filter(|(k, _)| index.is_none_or(|index| index == *k))
+    {
+        table.set(&key, value.clone());
+    }
+    let nodes = tables
+        .into_iter()
+        .map(|table| Node { origin: table.origin.clone(), item: Item::Table(table) });
+    document.set(kind, Node { item: Item::List(nodes.collect()), origin });
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! The statistics of each case's runs.
+
+use crate::record::{DIGITS, Record};
+use crate::runner::Records;
+use crate::sweep::Case;
+use crate::value::rounded;
+
+/// A case and its finished runs, by replicate.
+pub struct Row<'a> {
+    pub case: &'a Case<'a>,
+    pub runs: Vec<(u32, &'a Record)>,
+}
+
+/// A column of `summary.csv`. None depends on timings, so the table is the same on every run.
+pub struct Statistic {
+    pub name: &'static str,
+    compute: fn(&Row) -> Option<f64>,
+}
+
+pub static STATISTICS: [Statistic; 15] = [
+    Statistic { name: "replicates", compute: |row| Some(row.runs.len() as f64) },
+    Statistic { name: "overlap_mean", compute: |row| row.mean("overlap") },
+    Statistic { name: "overlap_sem", compute: |row| row.sem("overlap") },
+    Statistic { name: "overlap_all_mean", compute: |row| row.mean("overlap_all") },
+    Statistic { name: "overlap_all_sem", compute: |row| row.sem("overlap_all") },
+    Statistic { name: "nmi_mean", compute: |row| row.mean("nmi") },
+    Statistic { name: "nmi_sem", compute: |row| row.sem("nmi") },
+    Statistic { name: "confidence_mean", compute: |row| row.mean("confidence") },
+    Statistic { name: "confidence_sem", compute: |row| row.sem("confidence") },
+    Statistic { name: "free_energy_mean", compute: |row| row.mean("free_energy") },
+    Statistic { name: "free_energy_sem", compute: |row| row.sem("free_energy") },
+    Statistic { name: "sweeps_median", compute: |row| row.sweeps(0.5) },
+    Statistic { name: "sweeps_lower_quartile", compute: |row| row.sweeps(0.25) },
+    Statistic { name: "sweeps_upper_quartile", compute: |row| row.sweeps(0.75) },
+    Statistic { name: "converged_fraction", compute: |row| row.mean("converged") },
+];
+
+impl Statistic {
+    pub fn of(&self, row: &Row) -> Option<f64> {
+        (self.compute)(row).map(|x| rounded(x, DIGITS))
+    }
+}
+
+pub fn rows<'a>(cases: &'a [Case<'a>], records: &'a Records) -> Vec<Row<'a>> {
+    let runs = |case: &Case| {
+        (0..case.graph.replicates)
+            .filter_map(|k| Some((k, records.get(&(case.identity, k))?)))
+            .collect()
+    };
+    cases.iter().map(|case| Row { case, runs: runs(case) }).collect()
+}
+
+impl Row<'_> {
+    pub fn values(&self, name: &str) -> impl Iterator<Item = f64> {
+        self.runs.iter().filter_map(move |(_, record)| record.get(name))
+    }
+
+    pub fn mean(&self, name: &str) -> Option<f64> {
+        let count = self.values(name).count();
+        (count > 0).then(|| self.values(name).sum::<f64>() / count as f64)
+    }
+
+    /// The standard error of the mean, which takes two runs.
+    pub fn sem(&self, name: &str) -> Option<f64> {
+        let (mean, count) = (self.mean(name)?, self.values(name).count() as f64);
+        let squares: f64 = self.values(name).map(|x| (x - mean) * (x - mean)).sum();
+        (count > 1.0).then(|| (squares / (count * (count - 1.0))).sqrt())
+    }
+
+    /// A quantile of the sweeps to converge. A run that hit the cap took infinitely many.
+    pub fn sweeps(&self, quantile: f64) -> Option<f64> {
+        let time = |run: &Record| {
+            Some(if run.get("converged")? == 1.0 { run.get("sweeps")? } else { f64::INFINITY })
+        };
+        let mut times: Vec<f64> = self.runs.iter().filter_map(|(_, run)| time(run)).collect();
+        times.sort_by(f64::total_cmp);
+        let rank = quantile * times.len().checked_sub(1)? as f64;
+        let (below, above) = (times[rank.floor() as usize], times[rank.ceil() as usize]);
+        Some(below + rank.fract() * (above - below)).filter(|sweeps| sweeps.is_finite())
+    }
+}

@@ -1,0 +1,123 @@
+//! Looking for transitions along each curve of a sweep, and setting theory beside them.
+
+use bp_core::threshold::{self, Crossing, Estimate, Point};
+
+use crate::column::{Column, partition};
+use crate::key::Key;
+use crate::models::{ALPHA, CONTROLS};
+use crate::prediction::{self, Prediction};
+use crate::spec::GraphEntry;
+use crate::summary::Row;
+use crate::sweep::Case;
+
+/// One row of `thresholds.csv`.
+pub struct Threshold<'a> {
+    /// Any case on the curve. All but its `axis` is common to them.
+    pub case: &'a Case<'a>,
+    pub axis: &'static Key,
+    pub kind: &'static str,
+    pub status: Status,
+    pub theory: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Status {
+    Found(Estimate),
+    /// The sweep stays on one side: where the method finds the groups, or where it does not.
+    NotBracketed {
+        detects: bool,
+    },
+    /// It is crossed between these values, with too few points nearby for an honest error.
+    TooCoarse([f64; 2]),
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Found(_) => "found",
+            Self::NotBracketed { .. } => "not-bracketed",
+            Self::TooCoarse(_) => "too-coarse",
+        }
+    }
+
+    pub fn estimate(self) -> Option<Estimate> {
+        if let Self::Found(estimate) = self { Some(estimate) } else { None }
+    }
+}
+
+/// The axis along which a graph's thresholds are looked for: its most finely swept control.
+pub fn control(graph: &GraphEntry) -> Option<&'static Key> {
+    let swept =
+        CONTROLS.iter().filter_map(|key| graph.grid.axis(key)).filter(|axis| axis.values.len() > 1);
+    swept.min_by_key(|axis| std::cmp::Reverse(axis.values.len())).map(|axis| axis.key)
+}
+
+/// The rows that differ only along their graph's control, each in order along it.
+pub fn curves<'r, 'a>(
+    rows: &'r [Row<'a>],
+    columns: &[Column],
+) -> Vec<(&'static Key, Vec<&'r Row<'a>>)> {
+    let mut curves = Vec::new();
+    for rows in rows.chunk_by(|a, b| std::ptr::eq(a.case.graph, b.case.graph)) {
+        let Some(axis) = control(rows[0].case.graph) else { continue };
+        let others: Vec<Column> =
+            columns.iter().copied().filter(|&c| c != Column::Parameter(axis)).collect();
+        let rows = rows.iter().filter(|row| has_threshold(row.case));
+        curves.extend(
+            partition(rows, &others, |row| row.case).into_iter().map(|curve| (axis, curve)),
+        );
+    }
+    curves
+}
+
+/// With any labels to go on, a method always finds something.
+pub fn has_threshold(case: &Case) -> bool {
+    case.point.number(&ALPHA) == 0.0 || !(case.method.method.grants)(&case.options).revealed
+}
+
+pub fn find<'a>(rows: &[Row<'a>], columns: &[Column]) -> Vec<Threshold<'a>> {
+    curves(rows, columns).into_iter().flat_map(|(axis, curve)| along(axis, &curve)).collect()
+}
+
+fn along<'a>(axis: &'static Key, curve: &[&Row<'a>]) -> Vec<Threshold<'a>> {
+    let case = curve[0].case;
+    let point = |row: &&Row| {
+        let model = row.case.model();
+        let runs = row.runs.iter().filter_map(|(_, run)| (case.method.method.order)(run, &model));
+        Point { x: row.case.point.number(axis), runs: runs.collect() }
+    };
+    let points: Vec<Point> =
+        curve.iter().map(point).filter(|point| !point.runs.is_empty()).collect();
+    let [Some(first), Some(last)] = [points.first(), points.last()] else { return Vec::new() };
+    let floor = threshold::noise_floor(case.size.nodes as usize, case.size.groups);
+
+    // From the planted start BP keeps an accurate fixed point for as long as one exists. Only for
+    // two equal groups is that known to end at the Kesten–Stigum bound.
+    let is_planted = (case.method.method.grants)(&case.options).planted;
+    let kind = if is_planted { "spinodal" } else { "detectability" };
+    let predictions = match is_planted && case.model().sizes() != [0.5, 0.5] {
+        true => Vec::new(),
+        false => prediction::along(case.graph.form, &case.point, axis, [first.x, last.x]),
+    };
+    let nearest = |x: f64, rising: Option<bool>| {
+        let alike = predictions.iter().filter(|p| rising.is_none_or(|rising| p.rising == rising));
+        let distance = |p: &Prediction| (p.value - x).abs();
+        alike.min_by(|p, q| distance(p).total_cmp(&distance(q))).map(|p| p.value)
+    };
+
+    let row = |status: Status, theory: Option<f64>| Threshold { case, axis, kind, status, theory };
+    let crossed = |Crossing { rising, between, estimate }| {
+        let status = estimate.map_or(Status::TooCoarse(between), Status::Found);
+        row(status, nearest(between[0].midpoint(between[1]), Some(rising)))
+    };
+    let found: Vec<Threshold> =
+        threshold::crossings(&points, floor).into_iter().map(crossed).collect();
+    if found.is_empty() {
+        let detects = points.iter().any(|point| point.is_ordered(floor));
+        return vec![row(
+            Status::NotBracketed { detects },
+            nearest(first.x.midpoint(last.x), None),
+        )];
+    }
+    found
+}

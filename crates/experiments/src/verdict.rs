@@ -1,0 +1,166 @@
+//! What a sweep found, in a few lines.
+
+use bp_core::threshold::Estimate;
+
+use crate::column::Column;
+use crate::summary::Row;
+use crate::sweep::Case;
+use crate::thresholds::{Status, Threshold};
+use crate::value::rounded;
+
+/// A measurement agrees with theory when it is within this many of its errors.
+const AGREEMENT: f64 = 3.0;
+
+/// The most rows that are shown. The tables have them all.
+const MOST_ROWS: usize = 40;
+
+pub struct Verdict {
+    /// A header, and then the rows.
+    pub table: Vec<Vec<String>>,
+    pub remarks: Vec<String>,
+}
+
+impl Verdict {
+    pub fn new(rows: &[Row], thresholds: &[Threshold], columns: &[Column]) -> Self {
+        let mut verdict = match thresholds {
+            [] => Self::of_overlaps(rows, columns),
+            _ => Self::of_thresholds(thresholds, columns),
+        };
+        if verdict.table.len() > MOST_ROWS + 1 {
+            verdict.remarks.insert(
+                0,
+                format!("The tables have {} more rows.", verdict.table.len() - MOST_ROWS - 1),
+            );
+            verdict.table.truncate(MOST_ROWS + 1);
+        }
+        let count = |name: &str, is: fn(f64) -> bool| {
+            rows.iter().flat_map(|row| row.values(name)).filter(|&x| is(x)).count()
+        };
+        let runs: usize = rows.iter().map(|row| row.runs.len()).sum();
+        if let capped @ 1.. = count("converged", |flag| flag == 0.0) {
+            verdict.remarks.push(format!(
+                "{capped} of {runs} runs did not converge, and are scored where they stopped."
+            ));
+        }
+        if let torn @ 1.. = count("contradictions", |nodes| nodes > 0.0) {
+            verdict.remarks.push(format!("{torn} of {runs} runs ended with nodes that no group fits: see `contradictions` in runs.csv."));
+        }
+        verdict
+    }
+
+    fn of_thresholds(thresholds: &[Threshold], columns: &[Column]) -> Self {
+        let mut table = vec![
+            ["method", "graph", "threshold in", "measured", "predicted", "verdict"]
+                .map(String::from)
+                .to_vec(),
+        ];
+        for threshold in thresholds {
+            let (measured, verdict) = match (threshold.status, deviation(threshold)) {
+                (Status::Found(estimate), None) => {
+                    (with_error(estimate), "no formula to compare with".into())
+                }
+                (Status::Found(estimate), Some(..=AGREEMENT)) => {
+                    (with_error(estimate), "agrees".into())
+                }
+                (Status::Found(estimate), Some(errors)) => {
+                    (with_error(estimate), format!("differs by {errors:.1} errors"))
+                }
+                (Status::TooCoarse([low, high]), _) => (
+                    "too coarse".into(),
+                    format!("add points or replicates around {low} to {high}"),
+                ),
+                (Status::NotBracketed { detects: true }, _) => {
+                    ("not bracketed".into(), "the sweep does not get past it".into())
+                }
+                (Status::NotBracketed { .. }, _) => {
+                    ("not bracketed".into(), "finds no groups in this sweep".into())
+                }
+            };
+            let [method, graph] =
+                describe(threshold.case, columns, Some(Column::Parameter(threshold.axis)));
+            let axis = match threshold.kind {
+                "detectability" => threshold.axis.name.to_owned(),
+                kind => format!("{} ({kind})", threshold.axis.name),
+            };
+            let predicted =
+                threshold.theory.map_or(String::new(), |theory| rounded(theory, 5).to_string());
+            table.push(vec![method, graph, axis, measured, predicted, verdict]);
+        }
+        let deviations: Vec<f64> = thresholds.iter().filter_map(deviation).collect();
+        let agreeing = deviations.iter().filter(|&&errors| errors <= AGREEMENT).count();
+        let compared = thresholds.iter().filter(|threshold| deviation(threshold).is_some());
+        let formula = match compared
+            .map(|t| (t.case.graph.form.model, t.case.size.groups))
+            .reduce(|a, b| if a == b { a } else { ("", 0) })
+        {
+            Some(("planted", groups)) => format!("|c_in − c_out| = {groups}√c"),
+            Some(_) => "cλ² = 1".to_owned(),
+            None => return Self { table, remarks: Vec::new() },
+        };
+        let remark = format!(
+            "{agreeing} of {} measured thresholds agree with {formula}, to within {AGREEMENT} errors.",
+            deviations.len()
+        );
+        Self { table, remarks: vec![remark] }
+    }
+
+    /// For a sweep that has no threshold to look for.
+    fn of_overlaps(rows: &[Row], columns: &[Column]) -> Self {
+        let line = |row: &Row| {
+            let [method, graph] = describe(row.case, columns, None);
+            let overlap = match (row.mean("overlap"), row.sem("overlap")) {
+                (Some(value), Some(error)) if error > 0.0 => with_error(Estimate { value, error }),
+                (mean, _) => mean.map_or(String::new(), |mean| format!("{mean:.4}")),
+            };
+            vec![method, graph, overlap]
+        };
+        let header = ["method", "graph", "overlap"].map(String::from).to_vec();
+        Self {
+            table: [header].into_iter().chain(rows.iter().map(line)).collect(),
+            remarks: Vec::new(),
+        }
+    }
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let width =
+            |k: usize| self.table.iter().map(|row| row[k].chars().count()).max().unwrap_or(0);
+        for row in &self.table {
+            let line: String =
+                row.iter().enumerate().map(|(k, cell)| format!("{cell:0$}  ", width(k))).collect();
+            writeln!(f, "{}", line.trim_end())?;
+        }
+        writeln!(f)?;
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))
+    }
+}
+
+/// How many of its errors a measured threshold lies from theory.
+fn deviation(threshold: &Threshold) -> Option<f64> {
+    let estimate = threshold.status.estimate()?;
+    Some((estimate.value - threshold.theory?).abs() / estimate.error)
+}
+
+/// The value to the place of its error's second digit.
+fn with_error(Estimate { value, error }: Estimate) -> String {
+    let places = (1.0 - error.log10().floor()).clamp(0.0, 12.0) as usize;
+    format!("{value:.places$} ± {error:.places$}")
+}
+
+/// A case's method with the options that it sweeps, and its graph, both without `axis`.
+fn describe(case: &Case, columns: &[Column], axis: Option<Column>) -> [String; 2] {
+    let [mut method, mut graph] = [case.method.label.clone(), case.graph.name.clone()];
+    for &column in columns.iter().filter(|&&column| Some(column) != axis) {
+        let (text, grid) = match column {
+            Column::Option(_) => (&mut method, &case.method.grid),
+            _ => (&mut graph, &case.graph.grid),
+        };
+        let (Some(key), Some(value)) = (column.key(), column.of(case)) else { continue };
+        let is_swept = grid.axis(key).is_some_and(|axis| axis.values.len() > 1);
+        if is_swept || (key.default.is_none() && key.is_numeric()) {
+            *text = format!("{text} {}={value}", key.name).trim_start().to_owned();
+        }
+    }
+    [method, graph]
+}
