@@ -1,0 +1,11 @@
+//! Tests of the science, from exact results down to seeded statistical ones.
+
+mod bp_exact;
+mod bp_theory;
+mod bp_traps;
+mod plain;
+mod sampling;
+mod scores;
+mod spectra;
+mod support;
+mod thresholds;
