@@ -40,9 +40,5 @@ impl<T: Pod> DerefMut for Buffer<T> {
 /// requests under way than the first.
 #[inline(always)]
 pub(crate) fn prefetch<T>(array: &[T], index: usize) {
-    const LINE: usize = 64;
-    let start = array.as_ptr().wrapping_add(index).cast::<u8>();
-    for offset in (0..size_of::<T>()).step_by(LINE) {
-        branches::prefetch_read_data::<u8, 1>(start.wrapping_add(offset));
-    }
+    branches::prefetch_read_data::<T, 1>(array.as_ptr().wrapping_add(index));
 }

@@ -69,8 +69,8 @@ fn run_all(arguments: &Arguments) -> Result<()> {
     let sweeps = specs.iter().map(sweep::cases).collect::<Result<Vec<_>, _>>()?;
     let memory = limits::memory();
     sweeps.iter().flatten().try_for_each(|case| limits::check_case(case, memory))?;
-    for ((path, spec), cases) in arguments.specs.iter().zip(&specs).zip(&sweeps) {
-        run(spec, cases, &Folder::open(arguments.folder_for(path))?, memory, arguments)?;
+    for ((folder, spec), cases) in arguments.folders()?.into_iter().zip(&specs).zip(&sweeps) {
+        run(spec, cases, &Folder::open(folder)?, memory, arguments)?;
     }
     Ok(())
 }
@@ -105,6 +105,16 @@ fn run(
 }
 
 impl Arguments {
+    fn folders(&self) -> Result<Vec<PathBuf>, BadInput> {
+        let folders: Vec<PathBuf> = self.specs.iter().map(|spec| self.folder_for(spec)).collect();
+        match (0..folders.len()).find(|&k| folders[..k].contains(&folders[k])) {
+            Some(k) => Err(error::Origin::new(self.specs[k].display()).error(
+                "an earlier spec has this name, and would write to the same folder. Rename one",
+            )),
+            None => Ok(folders),
+        }
+    }
+
     fn folder_for(&self, spec: &Path) -> PathBuf {
         let name = spec.file_stem().unwrap_or_default();
         match &self.out {

@@ -13,7 +13,7 @@ use super::kernel::{HIDDEN, Kernel, Nodes};
 use super::layout::{LANES, Layout};
 use super::message::{Floats, gather, width};
 use super::{Marginals, Model};
-use crate::{Graph, buffer::Buffer};
+use crate::{Graph, MAX_GROUPS, buffer::Buffer};
 
 pub(super) struct Engine<'a> {
     graph: &'a Graph,
@@ -23,7 +23,7 @@ pub(super) struct Engine<'a> {
     coupling: Coupling,
     /// For each block, the groups of its revealed nodes.
     revealed: Vec<[i32; LANES]>,
-    /// W floats for each slot.
+    /// One for each slot.
     messages: Buffer<f32>,
     /// The incoming messages of the batch in hand.
     inbox: Buffer<f32>,
@@ -148,9 +148,7 @@ impl<'a> Engine<'a> {
             5 => self.dispatch::<5, 4>(pass),
             6..=9 => self.dispatch::<9, 8>(pass),
             10..=17 => self.dispatch::<17, 16>(pass),
-            18..=33 => self.dispatch::<33, 32>(pass),
-            34..=65 => self.dispatch::<65, 64>(pass),
-            _ => self.dispatch::<128, 128>(pass),
+            _ => self.dispatch::<MAX_GROUPS, 16>(pass),
         }
     }
 
@@ -160,10 +158,11 @@ impl<'a> Engine<'a> {
 
     #[inline(always)]
     fn run<S: Simd, const Q: usize, const W: usize>(&mut self, simd: S, pass: Pass) -> Totals {
-        let (n, q, layout) = (self.graph.nodes(), self.model.groups(), &self.layout);
+        let (n, layout) = (self.graph.nodes(), &self.layout);
         let max_degree = layout.blocks.first().map_or(0, |block| block.rows.len());
         let mut kernel =
             Kernel::<S, Q, W>::new(simd, &self.coupling, &self.model.prior, max_degree);
+        let (q, w) = (kernel.groups(), width(kernel.groups()));
         let log_prior: Vec<f64> = self.model.prior.iter().map(|&n_a| libm::log(n_a)).collect();
 
         let mut totals = Totals::default();
@@ -171,18 +170,19 @@ impl<'a> Engine<'a> {
             let mut log_weight = self.model.field(&self.means);
             (0..q).for_each(|a| log_weight[a] = log_prior[a] - log_weight[a]);
             kernel.begin(&log_weight);
-            gather::<W>(&self.messages, &layout.source, batch.rows.clone(), &mut self.inbox);
+            gather::<W>(&self.messages, &layout.source, batch.rows.clone(), q, &mut self.inbox);
 
-            let inbox = self.inbox.as_chunks().0.as_chunks().0;
-            let messages = self.messages.as_chunks_mut().0.as_chunks_mut().0;
+            let inbox = self.inbox.as_chunks().0;
+            let messages = self.messages.as_chunks_mut().0;
             for index in batch.blocks.clone() {
                 let block = &layout.blocks[index];
+                let (start, len) = (block.rows.start * w, block.rows.len() * w);
                 let nodes = Nodes {
                     degrees: &block.degrees,
                     revealed: &self.revealed[index],
                     marginals: &mut self.marginals[index * q..][..q],
-                    incoming: &inbox[block.rows.start - batch.rows.start..][..block.rows.len()],
-                    outgoing: &mut messages[block.rows.clone()],
+                    incoming: &inbox[start - batch.rows.start * w..][..len],
+                    outgoing: &mut messages[start..][..len],
                 };
                 match pass {
                     Pass::Update { step } => kernel.update(nodes, step),

@@ -14,19 +14,19 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::coupling::{Coupling, FLOOR};
 use super::layout::LANES;
-use super::message::{Floats, blend, sum, unpack};
+use super::message::{Floats, blend, sum, tiles, unpack};
 use super::product::{FACTORS_PER_CARRY, Product};
 
 /// In `Nodes::revealed`, a node whose group is not known.
 pub(super) const HIDDEN: i32 = -1;
 
 /// The part of the state that belongs to one block.
-pub(super) struct Nodes<'a, const W: usize> {
+pub(super) struct Nodes<'a> {
     pub degrees: &'a [i32; LANES],
     pub revealed: &'a [i32; LANES],
     pub marginals: &'a mut [Floats],
-    pub incoming: &'a [[Floats; W]],
-    pub outgoing: &'a mut [[Floats; W]],
+    pub incoming: &'a [Floats],
+    pub outgoing: &'a mut [Floats],
 }
 
 /// What a pass adds up, lane by lane.
@@ -45,7 +45,7 @@ pub(super) struct Sums<S: Simd, const Q: usize> {
     pub contradictions: usize,
 }
 
-/// The equations for up to Q groups, whose messages take W floats.
+/// The equations for up to Q groups, whose messages are in tiles of W floats.
 pub(super) struct Kernel<'a, S: Simd, const Q: usize, const W: usize> {
     simd: S,
     coupling: &'a Coupling,
@@ -76,7 +76,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
 
     /// The number of groups. Up to five it is a constant, and the loops over groups unroll.
     #[inline(always)]
-    fn groups(&self) -> usize {
+    pub fn groups(&self) -> usize {
         if Q <= 5 { Q } else { self.prior.len().min(Q) }
     }
 
@@ -92,13 +92,14 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
     /// Moves the block's marginals and outgoing messages a fraction `step` of the way to the
     /// values that the equations give them.
     #[inline(always)]
-    pub fn update(&mut self, mut nodes: Nodes<W>, step: f32) {
+    pub fn update(&mut self, mut nodes: Nodes, step: f32) {
         let q = self.groups();
         let (psi, _) = self.marginal(&nodes);
         self.record(&psi, step, &mut nodes);
 
         let mut x = psi;
-        for (row, u) in nodes.outgoing.iter_mut().zip(self.factors.chunks_exact(q)) {
+        let rows = nodes.outgoing.chunks_exact_mut(W * tiles::<W>(q));
+        for (row, u) in rows.zip(self.factors.chunks_exact(q)) {
             for a in 0..q {
                 x[a] = psi[a] / u[a];
             }
@@ -106,13 +107,13 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
             for a in 0..q {
                 x[a] = x[a] * normaliser - 1.0;
             }
-            blend(&x[..q], step, row);
+            blend::<S, W>(&x, q, step, row);
         }
     }
 
     /// Reads off the block's marginals and its terms of the free energy. The messages stay.
     #[inline(always)]
-    pub fn measure(&mut self, mut nodes: Nodes<W>) {
+    pub fn measure(&mut self, mut nodes: Nodes) {
         let (simd, q) = (self.simd, self.groups());
         let (psi, z_node) = self.marginal(&nodes);
         self.record(&psi, 1.0, &mut nodes);
@@ -124,8 +125,9 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         self.sums.z_nodes.carry();
 
         let (mut x, mut least) = (psi, [one; Q]);
-        for (k, (row, u)) in nodes.outgoing.iter().zip(self.factors.chunks_exact(q)).enumerate() {
-            unpack(simd, row, &mut x[..q]);
+        let rows = nodes.outgoing.chunks_exact(W * tiles::<W>(q));
+        for (k, (row, u)) in rows.zip(self.factors.chunks_exact(q)).enumerate() {
+            unpack::<S, W>(row, q, &mut x);
             let is_arc = degrees.simd_gt(k as i32);
             for a in 0..q {
                 x[a] = (x[a] + 1.0) * u[a];
@@ -147,15 +149,15 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
 
     /// The marginals ψ^i and their normaliser Z_i. Leaves each arc's factor in `self.factors`.
     #[inline(always)]
-    fn marginal(&mut self, nodes: &Nodes<W>) -> ([f32x16<S>; Q], Product<S>) {
+    fn marginal(&mut self, nodes: &Nodes) -> ([f32x16<S>; Q], Product<S>) {
         let (simd, q) = (self.simd, self.groups());
         let degrees = i32x16::load_array_ref(simd, nodes.degrees);
         let one = f32x16::splat(simd, 1.0);
 
         let (mut product, mut x) = (self.weight, [one; Q]);
-        for (k, (row, u)) in nodes.incoming.iter().zip(self.factors.chunks_exact_mut(q)).enumerate()
-        {
-            unpack(simd, row, &mut x[..q]);
+        let rows = nodes.incoming.chunks_exact(W * tiles::<W>(q));
+        for (k, (row, u)) in rows.zip(self.factors.chunks_exact_mut(q)).enumerate() {
+            unpack::<S, W>(row, q, &mut x);
             self.coupling.apply(&x[..q], u);
             let is_arc = degrees.simd_gt(k as i32);
             for a in 0..q {
@@ -187,7 +189,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
 
     /// Moves the stored marginals towards `psi`. The field is their sum, so it is damped with them.
     #[inline(always)]
-    fn record(&mut self, psi: &[f32x16<S>; Q], step: f32, nodes: &mut Nodes<W>) {
+    fn record(&mut self, psi: &[f32x16<S>; Q], step: f32, nodes: &mut Nodes) {
         let filled = i32x16::load_array_ref(self.simd, nodes.degrees).simd_ge(0);
         let zero = f32x16::splat(self.simd, 0.0);
         for a in 0..self.groups() {

@@ -42,21 +42,26 @@ pub(super) fn estimate(side: &[&Point], first: usize, floor: f64) -> Option<Esti
     }
     let Estimate { value, error: scatter } = intercept(&window, 2)?;
 
+    // On a sharp corner the curve would be zero at x_c.
     let near = &window[..count.div_ceil(2)];
+    let reach = near.iter().map(|point| (point.x - value).abs()).sum::<f64>();
+    let steepness = near.iter().map(|point| point.mean()).sum::<f64>() / reach;
+    let rounding = interpolate(side, value).max(floor / 2.0) / steepness;
+
+    // The points on either side of the corner rule out a fit that strays further than this.
+    let (inner, outer) = (side[first - 1].x, side[first].x);
+    let furthest = (outer - inner).abs().max(3.0 * rounding);
     let mut others = vec![(near, 1), (&window[..(2 * count).div_ceil(3)], 2), (&window[1..], 2)];
     others.extend((count >= 6).then_some((&window[..], 3)));
-    let shifts = others
-        .iter()
-        .map(|&(points, degree)| Some((intercept(points, degree)?.value - value).powi(2)));
-    let choice = (shifts.sum::<Option<f64>>()? / others.len() as f64).sqrt();
-
-    // On a sharp corner the curve would be zero at x_c.
-    let steepness = near[near.len() - 1].mean() / (near[near.len() - 1].x - value).abs();
-    let rounding = interpolate(side, value).max(floor / 2.0) / steepness;
+    let shift = |&(points, degree): &(&[&Point], usize)| {
+        intercept(points, degree)
+            .map_or(furthest, |other| (other.value - value).abs().min(furthest))
+    };
+    let choice =
+        (others.iter().map(|fit| shift(fit).powi(2)).sum::<f64>() / others.len() as f64).sqrt();
     let error = (scatter.powi(2) + choice.powi(2) + rounding.powi(2)).sqrt();
 
     // A curve that jumps to zero has no such intercept: it falls far from where the curve ends.
-    let (inner, outer) = (side[first - 1].x, side[first].x);
     let miss = (value - inner.midpoint(outer)).abs() - (outer - inner).abs() / 2.0;
     (error > 0.0 && error.is_finite() && miss < 3.0 * error).then_some(Estimate { value, error })
 }

@@ -104,5 +104,8 @@ fn impossible_parameters_are_refused() {
 #[test]
 fn a_seed_gives_the_same_graph_in_every_version() {
     let Instance { graph, truth, .. } = Instance::new(&planted(2, 2.0, 0.2), 8, 1);
-    assert_eq!(format!("{:?} {:?}", truth.as_slice(), graph.edges()), "[1, 0, 1, 1, 1, 0, 0, 0] [[0, 1], [1, 2], [1, 3], [1, 7], [2, 4], [4, 7], [5, 7], [6, 7]]");
+    assert_eq!(
+        format!("{:?} {:?}", truth.as_slice(), graph.edges()),
+        "[1, 0, 1, 1, 1, 0, 0, 0] [[0, 1], [1, 2], [1, 3], [1, 7], [2, 4], [4, 7], [5, 7], [6, 7]]"
+    );
 }

@@ -1,0 +1,137 @@
+//! A bad spec exits with 2 before any work, and names the line, the key and a remedy.
+
+use crate::support::{Project, SMALL};
+
+#[track_caller]
+fn refuse(spec: &str, words: &[&str]) {
+    let project = Project::new(spec);
+    project.fail(&["spec.toml"], 2, words);
+    assert_eq!(project.files_in(""), ["spec.toml"]);
+}
+
+#[track_caller]
+fn refuse_edit(old: &str, new: &str, words: &[&str]) {
+    assert!(SMALL.contains(old));
+    refuse(&SMALL.replace(old, new), words);
+}
+
+#[test]
+fn unknown_keys_and_names() {
+    refuse_edit("degree", "degre", &["line 4", "`degre`", "Did you mean `degree`?"]);
+    refuse_edit("'bp'", "'non_backtracking'", &["line 7", "Did you mean `non-backtracking`?"]);
+    refuse_edit("'bp'", "'adjacency'\ndamping = 0.1", &["line 8", "`damping`", "max_products"]);
+    refuse_edit("'bp'", "'bp'\nstart = 'truth'", &["line 8", "`start`", "random, planted"]);
+    refuse_edit("'bp'", "'bp'\nseed = 2", &["line 8", "`seed`", "top of the file"]);
+    refuse_edit("'bp'", "'bp'\ngraphs = ['big']", &["line 8", "big", "`name`"]);
+    refuse_edit("nodes", "model = 'colouring'\nnodes", &["line 3", "Did you mean `coloring`?"]);
+}
+
+#[test]
+fn values_out_of_range() {
+    refuse_edit("0.1,", "-0.1,", &["line 5", "`ratio` is -0.1", "at least 0"]);
+    refuse_edit("0.1,", "nan,", &["line 5", "`ratio`", "finite"]);
+    refuse_edit("0.1,", "inf,", &["line 5", "`ratio`", "coloring"]);
+    refuse_edit("500", "500\nalpha = 1.5", &["line 4", "`alpha`", "from 0 to 1"]);
+    refuse_edit("500", "500.5", &["line 3", "`nodes`", "whole"]);
+    refuse_edit("500", "'500'", &["line 3", "`nodes`", "text"]);
+    refuse_edit("500", "[]", &["line 3", "`nodes`", "empty"]);
+    refuse_edit("500", "500\ngroups = 129", &["line 4", "`groups`", "to 128"]);
+    refuse_edit("= 3", "= 0", &["line 1", "`replicates`"]);
+    refuse_edit("'bp'", "'bp'\ndamping = 1", &["line 8", "`damping`"]);
+}
+
+#[test]
+fn impossible_graphs() {
+    refuse_edit("degree = 4", "degree = 400", &["line 4", "`degree`", "above 1", "more `nodes`"]);
+    refuse_edit("500", "50\ngroups = 60", &["line 3", "`nodes`", "`groups`", "empty"]);
+    refuse_edit(
+        "ratio = [0.1, 0.5]",
+        "difference = [1, 9]",
+        &["line 5", "`difference`", "negative", "Keep"],
+    );
+    refuse_edit("degree = 4", "degree = 1e308", &["line", "degree"]);
+
+    let block = |keys: &str| {
+        format!("[graph]\nmodel = 'block'\nnodes = 100\n{keys}\n[[method]]\nname = 'bp'")
+    };
+    refuse(
+        &block("sizes = [30, 70]\nmatrix = [[5, 1], [1, 5]]"),
+        &["line 4", "`sizes`", "add up to 1"],
+    );
+    refuse(
+        &block("sizes = [0.3, 0.7]\nmatrix = [[5, 1], [2, 5]]"),
+        &["line 5", "`matrix`", "symmetric"],
+    );
+    refuse(&block("sizes = [0.3, 0.7]\nmatrix = [[5, 1], [1]]"), &["line 5", "`matrix`", "2 rows"]);
+    refuse(
+        &block("sizes = [0.3, 0.7]\nmatrix = [[500, 1], [1, 5]]"),
+        &["line 5", "`matrix`", "above 1"],
+    );
+    refuse(
+        &block("sizes = [0.3, 0.7]\ndegree = 3\nsignal = -0.9"),
+        &["line 6", "`signal`", "smallest"],
+    );
+}
+
+#[test]
+fn missing_and_clashing_keys() {
+    refuse("", &["no [[graph]]"]);
+    refuse_edit("[[method]]\nname = 'bp'", "", &["no [[method]]"]);
+    refuse_edit("nodes = 500\n", "", &["line 2", "`nodes` is missing"]);
+    refuse_edit("degree = 4\n", "", &["line 2", "`degree` is missing", "`c_in` with `c_out`"]);
+    refuse_edit(
+        "degree = 4",
+        "degree = 4\ndifference = 1",
+        &["line 5", "`difference` does not fit"],
+    );
+    refuse_edit("degree = 4", "degree = 4\nsizes = [0.5, 0.5]", &["line 5", "model = \"block\""]);
+    refuse_edit("degree = 4", "degree = 4\nDegree = 5", &["line 5", "twice"]);
+    refuse_edit("'bp'", "'bp'\n[[method]]\nname = 'bp'", &["line 8", "`label`"]);
+    refuse_edit(
+        "[graph]",
+        "[[graph]]\nnodes = 9\nc_in = 1\nc_out = 1\n[[graph]]",
+        &["line 2", "`name`"],
+    );
+}
+
+#[test]
+fn bad_ranges_and_syntax() {
+    refuse_edit(
+        "[0.1, 0.5]",
+        "{ from = 0, to = 1, step = 0 }",
+        &["line 5", "`ratio`", "step of 0"],
+    );
+    refuse_edit("[0.1, 0.5]", "{ from = 0, to = 1 }", &["line 5", "no `step`"]);
+    refuse_edit("[0.1, 0.5]", "{ from = 0, to = 1, by = 1 }", &["line 5", "`by`"]);
+    refuse_edit("[0.1, 0.5]", "0,1", &["line 5", "ratio = 0,1"]);
+    refuse_edit("'bp'", "bp", &["line 7", "name = bp", "quoted"]);
+}
+
+#[test]
+fn sweeps_that_are_too_large() {
+    refuse_edit(
+        "[0.1, 0.5]",
+        "{ from = 0, to = 1, step = 1e-12 }",
+        &["line 5", "`ratio`", "larger step"],
+    );
+    let square = "{ from = 0, to = 1, step = 1e-4 }\nalpha = { from = 0, to = 1, step = 1e-3 }";
+    refuse_edit("[0.1, 0.5]", square, &["line 5", "`ratio`", "fewer"]);
+    refuse_edit("500", "1e12", &["line 3", "`nodes`"]);
+    refuse_edit("500\ndegree = 4", "1e9\ndegree = 40", &["line 3", "`nodes`", "arcs"]);
+    refuse_edit("500\ndegree = 4", "1e9\ndegree = 3.9\ngroups = 128", &["line 3", "`nodes`", "GB"]);
+}
+
+#[test]
+fn bad_command_lines() {
+    let project = Project::new(SMALL);
+    project.write("bad.toml", b"title = '\xe9'");
+    project.fail(&["absent.toml"], 2, &["absent.toml"]);
+    project.fail(&["spec.toml", "bad.toml"], 2, &["bad.toml", "UTF-8"]);
+    project.fail(&["spec.toml", "--threads", "0"], 2, &["--threads"]);
+    project.fail(&["spec.toml", "--set", "graph.nodes=-1"], 2, &["--set graph.nodes=-1", "whole"]);
+    project.fail(&["spec.toml", "--set", "graph.nodes"], 2, &["KEY=VALUE"]);
+    project.fail(&["spec.toml", "--set", "graph.big.nodes=9"], 2, &["no graph is called \"big\""]);
+    project.fail(&["spec.toml", "--set", "method.pb.damping=0"], 2, &["LABEL", "bp"]);
+    assert!(!project.path("results").exists());
+    project.fail(&["spec.toml", "--out", "bad.toml/below"], 1, &["cannot write", "bad.toml/below"]);
+}

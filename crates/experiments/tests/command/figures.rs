@@ -1,0 +1,49 @@
+//! Which figures a sweep gets, and what they say.
+
+use crate::support::{Project, SMALL};
+
+fn drawn(spec: &str) -> (Project, Vec<String>) {
+    let project = Project::new(spec);
+    project.run(&[]);
+    let files = project.files_in("results/spec/figures");
+    let names: Vec<String> =
+        files.iter().filter_map(|file| Some(file.strip_suffix(".svg")?.to_owned())).collect();
+    assert_eq!(files.len(), 3 * names.len());
+    (project, names)
+}
+
+#[test]
+fn one_axis_gives_lines_with_the_prediction() {
+    let (project, names) = drawn(&SMALL.replace("500", "[300, 500]"));
+    assert_eq!(names, ["overlap-ratio", "sweeps-ratio"]);
+    let svg = project.result("figures/overlap-ratio.svg");
+    assert!(["predicted threshold", "300<", "500<"].iter().all(|text| svg.contains(text)));
+}
+
+#[test]
+fn two_axes_give_a_heat_map() {
+    let spec = SMALL.replace(
+        "ratio = [0.1, 0.5]",
+        "ratio = { from = 0, to = 1, step = 0.2 }\nalpha = [0, 0.1, 0.2, 0.5, 1]",
+    );
+    assert_eq!(drawn(&spec).1, ["overlap-alpha-ratio"]);
+}
+
+#[test]
+fn an_option_is_an_axis_like_any_other() {
+    let spec = SMALL.replace("[0.1, 0.5]", "0.1")
+        + "max_sweeps = [2, 20, 200]\n[[method]]\nname = 'adjacency'";
+    let (project, names) = drawn(&spec);
+    assert_eq!(names, ["overlap-max_sweeps", "sweeps-max_sweeps"]);
+    assert!(project.result("figures/overlap-max_sweeps.svg").contains("not all converged"));
+    assert!(project.result("figures/sweeps-max_sweeps.svg").contains("half or more capped"));
+}
+
+#[test]
+fn the_main_spec_gives_its_three_figures() {
+    let project = Project::new(include_str!("../../../../experiments/detectability.toml"));
+    project.run(&["--out", "quick", "--set", "graph.nodes=200", "--set", "graph.replicates=1"]);
+    let files = project.files_in("quick/figures");
+    let pictures: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".png")).collect();
+    assert_eq!(pictures, ["overlap-degree-difference", "overlap-ratio", "sweeps-ratio"]);
+}

@@ -1,0 +1,7 @@
+//! Tests of the whole command.
+
+mod bad_specs;
+mod figures;
+mod support;
+mod sweeps;
+mod thresholds;
