@@ -4,7 +4,7 @@ use figures::Text;
 
 use crate::key::Key;
 use crate::models::KEYS;
-use crate::spec::Spec;
+use crate::spec::{GraphEntry, MethodEntry};
 use crate::sweep::Case;
 use crate::value::Value;
 
@@ -20,13 +20,13 @@ pub enum Column {
 }
 
 impl Column {
-    /// Those that `spec` uses, in the tables' order.
-    pub fn all(spec: &Spec) -> Vec<Self> {
-        let is_used = |key: &&Key| spec.graphs.iter().any(|graph| graph.form.takes(key));
+    /// Those that a spec uses, in the tables' order.
+    pub fn all(graphs: &[GraphEntry], methods: &[MethodEntry]) -> Vec<Self> {
+        let is_used = |key: &&Key| graphs.iter().any(|graph| graph.form.takes(key));
         let mut columns = vec![Self::Graph, Self::Model];
         columns.extend(KEYS.into_iter().filter(is_used).map(Self::Parameter));
         columns.extend([Self::Method, Self::Label]);
-        for &key in spec.methods.iter().flat_map(|entry| entry.method.options) {
+        for &key in methods.iter().flat_map(|entry| entry.method.options) {
             if !columns.contains(&Self::Option(key)) {
                 columns.push(Self::Option(key));
             }

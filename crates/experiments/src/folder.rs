@@ -1,23 +1,62 @@
-//! The folder that a sweep writes to.
+//! The folder that a sweep writes to, and who may write there when.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-pub struct Folder(PathBuf);
+use crate::shard::Shard;
 
-impl Folder {
-    /// Creates the folder, and makes sure before any work that it can be written to.
-    pub fn open(path: PathBuf) -> Result<Self> {
-        let usable = fs::create_dir_all(&path).and_then(|()| tempfile::tempfile_in(&path));
-        usable.with_context(|| format!("cannot write to the folder {}", path.display()))?;
+pub struct Folder<'a>(&'a Path);
+
+/// Released when it is dropped, or when the process ends in any way.
+#[must_use]
+pub struct Lock {
+    _files: Vec<File>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn open(path: &'a Path) -> Result<Self> {
+        fs::create_dir_all(path)
+            .with_context(|| format!("cannot write to the folder {}", path.display()))?;
         Ok(Self(path))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.0
+    /// Whether a run has written here, even a shard that had no jobs.
+    pub fn is_of_a_run(path: &Path) -> bool {
+        path.join("journal").is_dir() || path.join(".locks/jobs").exists()
+    }
+
+    pub fn path(&self) -> &'a Path {
+        self.0
+    }
+
+    /// The right to run jobs: all of them, or those of one shard beside other shards.
+    pub fn lock_jobs(&self, shard: Option<Shard>) -> Result<Lock> {
+        let mut files = vec![self.lock_file("jobs")?];
+        let mut attempts =
+            vec![if shard.is_some() { files[0].try_lock_shared() } else { files[0].try_lock() }];
+        if let Some(Shard { index, count }) = shard {
+            files.push(self.lock_file(&format!("shard-{index}-of-{count}"))?);
+            attempts.push(files[1].try_lock());
+        }
+        // Some cluster file systems have no locks. Work may then be repeated, but never counts twice.
+        if attempts.iter().any(|attempt| matches!(attempt, Err(TryLockError::WouldBlock))) {
+            bail!(
+                "another run is using {}. Wait for it to end, or choose another folder with --out",
+                self.0.display()
+            );
+        }
+        Ok(Lock { _files: files })
+    }
+
+    /// Waits for the right to replace the tables, figures and report.
+    pub fn lock_outputs(&self) -> Result<Lock> {
+        let file = self.lock_file("outputs")?;
+        // As above, a file system without locks is no reason to stop.
+        let _ = file.lock();
+        Ok(Lock { _files: vec![file] })
     }
 
     /// Replaces the file `name` at one stroke, so that it is never seen half written.
@@ -27,18 +66,25 @@ impl Folder {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let path = self.0.join(name);
-        let parent = path.parent().expect("the file is in the folder");
+        // A draft that a kill leaves behind is taken over by the next run.
+        let draft = self.0.join(".draft");
         let replace = || {
-            fs::create_dir_all(parent)?;
-            // Made this way it gets the usual permissions, and not a temporary file's.
-            let mut file =
-                tempfile::Builder::new().make_in(parent, |path| fs::File::create_new(path))?;
-            let mut buffer = BufWriter::new(file.as_file_mut());
+            fs::create_dir_all(path.parent().expect("the file is in the folder"))?;
+            let mut buffer = BufWriter::new(File::create(&draft)?);
             fill(&mut buffer)?;
             buffer.into_inner()?.sync_all()?;
-            file.persist(&path)?;
-            io::Result::Ok(())
+            fs::rename(&draft, &path)
         };
-        replace().with_context(|| format!("cannot write {}", path.display()))
+        replace()
+            .inspect_err(|_| drop(fs::remove_file(&draft)))
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn lock_file(&self, name: &str) -> Result<File> {
+        let locks = self.0.join(".locks");
+        let open = |()| File::options().read(true).append(true).create(true).open(locks.join(name));
+        fs::create_dir_all(&locks)
+            .and_then(open)
+            .with_context(|| format!("cannot write to the folder {}", self.0.display()))
     }
 }

@@ -4,6 +4,8 @@
 //! written and options at their defaults do not, so editing those repeats no work.
 
 use std::fmt::{self, Write};
+use std::num::ParseIntError;
+use std::str::FromStr;
 
 use bp_core::{Affinity, BlockModel, Generator};
 use rand::SeedableRng;
@@ -52,7 +54,7 @@ impl Identity {
         Generator::from_seed(Self::hash(&format!("{self} replicate={replicate}")).0.to_le_bytes())
     }
 
-    fn hash(text: &str) -> Self {
+    pub fn hash(text: &str) -> Self {
         Self(u128::from_be_bytes(
             *Sha256::digest(text).first_chunk().expect("a digest has 32 bytes"),
         ))
@@ -62,5 +64,13 @@ impl Identity {
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{:032x}", self.0)
+    }
+}
+
+impl FromStr for Identity {
+    type Err = ParseIntError;
+
+    fn from_str(digits: &str) -> Result<Self, ParseIntError> {
+        u128::from_str_radix(digits, 16).map(Self)
     }
 }

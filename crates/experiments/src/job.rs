@@ -1,10 +1,12 @@
 //! One job: draw a graph, run a method on it, and score the answer.
 
+use std::fmt;
 use std::time::Instant;
 
-use bp_core::{Confusion, Labels};
+use bp_core::{Confusion, Graph, Labels, Revealed};
 
-use crate::methods::{Answer, Evidence};
+use crate::identity::Identity;
+use crate::methods::{Answer, Evidence, METHODS};
 use crate::models::ALPHA;
 use crate::record::Record;
 use crate::sweep::Case;
@@ -23,6 +25,18 @@ pub const COLUMNS: [&str; 10] = [
     "seconds",
 ];
 
+/// Those, and what only some methods record.
+pub fn all_columns() -> impl Iterator<Item = &'static str> {
+    COLUMNS.into_iter().chain(METHODS.into_iter().flat_map(|method| method.columns).copied())
+}
+
+pub fn column(name: &str) -> Option<&'static str> {
+    all_columns().find(|&column| column == name)
+}
+
+/// A job's case and replicate.
+pub type JobId = (Identity, u32);
+
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub case: &'a Case<'a>,
@@ -30,13 +44,26 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub fn run(self) -> Record {
-        let (case, method) = (self.case, self.case.method.method);
-        let (model, nodes) = (case.model(), case.size.nodes as usize);
+    pub fn id(&self) -> JobId {
+        (self.case.identity, self.replicate)
+    }
 
-        let mut rng = case.ensemble.generator(self.replicate);
-        let (graph, truth) = model.sample(nodes, &mut rng).expect("the point was checked");
+    /// Roughly its microseconds, from the spec alone.
+    pub fn weight(&self) -> u64 {
+        (1e6 * self.case.needs().seconds) as u64
+    }
+
+    pub fn draw(self) -> (Graph, Labels, Revealed) {
+        let (case, mut rng) = (self.case, self.case.ensemble.generator(self.replicate));
+        let (graph, truth) =
+            case.model().sample(case.size.nodes as usize, &mut rng).expect("the point was checked");
         let revealed = truth.reveal(case.point.number(&ALPHA), &mut rng);
+        (graph, truth, revealed)
+    }
+
+    pub fn run(self) -> Record {
+        let (case, method, model) = (self.case, self.case.method.method, self.case.model());
+        let (graph, truth, revealed) = self.draw();
 
         let grants = (method.grants)(&case.options);
         let evidence = Evidence {
@@ -52,7 +79,8 @@ impl Job<'_> {
         let seconds = clock.elapsed().as_secs_f64();
 
         // Leaving out the runs that found nothing would bias every mean and threshold.
-        let guess = labels.unwrap_or_else(|| Labels::random(nodes, model.groups(), &mut rng));
+        let guess =
+            labels.unwrap_or_else(|| Labels::random(graph.nodes(), model.groups(), &mut rng));
         let hidden = Confusion::of_unrevealed(&truth, &guess, &revealed);
         record
             .with("edges", graph.edges().len() as f64)
@@ -60,5 +88,13 @@ impl Job<'_> {
             .with("overlap_all", Confusion::new(&truth, &guess).overlap())
             .with("nmi", hidden.nmi())
             .with("seconds", seconds)
+    }
+}
+
+impl fmt::Display for Job<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} at", self.case.method.label)?;
+        self.case.point.0.iter().try_for_each(|(key, value)| write!(f, " {}={value}", key.name))?;
+        write!(f, ", replicate {}", self.replicate)
     }
 }

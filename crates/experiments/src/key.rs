@@ -73,6 +73,10 @@ impl Parameters {
             .unwrap_or_else(|| panic!("{} has no number", key.name))
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.0.iter().map(|(_, value)| value)
+    }
+
     /// These parameters, with one of them changed.
     pub fn with(&self, key: &Key, value: f64) -> Self {
         let change = |(k, old): &(&'static Key, Value)| {

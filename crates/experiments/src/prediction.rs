@@ -7,7 +7,7 @@ use crate::models::Form;
 use crate::value::rounded;
 
 /// The swept range is searched in this many steps, and so is each side of it.
-const STEPS: i32 = 100;
+const STEPS: i32 = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Prediction {
@@ -26,7 +26,7 @@ pub fn along(
     let is_detectable =
         |x: f64| Some(kesten_stigum(&(form.build)(&point.with(axis, x)).ok()?)? > 1.0);
     let step = (high - low) / f64::from(STEPS);
-    let beyond = |k: i32| step * 1.12f64.powi(k);
+    let beyond = |k: i32| step * 1.4f64.powi(k);
     let mut xs: Vec<f64> = (0..=STEPS).map(|k| low + step * f64::from(k)).collect();
     // Most axes end at zero.
     xs.extend((0..STEPS).flat_map(|k| [low - beyond(k), high + beyond(k)]).chain([0.0]));

@@ -16,7 +16,17 @@ impl Record {
         self
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.0.iter().copied()
+    }
+
     pub fn get(&self, name: &str) -> Option<f64> {
         self.0.iter().find(|(n, _)| *n == name).map(|&(_, number)| number)
+    }
+}
+
+impl FromIterator<(&'static str, f64)> for Record {
+    fn from_iter<I: IntoIterator<Item = (&'static str, f64)>>(numbers: I) -> Self {
+        Self(numbers.into_iter().collect())
     }
 }

@@ -1,44 +1,130 @@
-//! Running jobs in parallel.
+//! Running jobs in parallel, and keeping each one's result as soon as it ends.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
+use std::time::Instant;
 
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::identity::Identity;
-use crate::job::Job;
+use crate::job::{Job, JobId};
+use crate::journal::{self, Records, Writer};
+use crate::memory::Budget;
 use crate::record::Record;
-use crate::sweep::Case;
+use crate::spec::Spec;
 
-/// The record of each finished job, by its case and replicate.
-pub type Records = HashMap<(Identity, u32), Record>;
+const WORKER: &str = "jobs";
 
-/// Runs every replicate of every case, on as many of `threads` as fit in `memory` bytes.
-pub fn run(cases: &[Case], threads: usize, memory: f64) -> anyhow::Result<Records> {
-    let mut seen = HashSet::new();
-    let mut jobs: Vec<Job> = (cases.iter())
-        .flat_map(|case| (0..case.graph.replicates).map(move |replicate| Job { case, replicate }))
-        .filter(|job| seen.insert((job.case.identity, job.replicate)))
-        .collect();
-    // A replicate at a time keeps the pace, and so the estimate of the time left, steady.
-    jobs.sort_by_cached_key(|job| (job.replicate, std::cmp::Reverse(weight(job))));
-
-    let largest = cases.iter().map(|case| case.needs().bytes).fold(0.0, f64::max);
-    let threads = threads.min((0.8 * memory / largest) as usize).max(1);
-    eprintln!("Running {} jobs on {threads} threads", jobs.len());
-    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {elapsed} gone, {eta} left")?;
-    let progress = ProgressBar::new(jobs.iter().map(weight).sum()).with_style(style);
-    let finish = |job: &Job| {
-        let record = job.run();
-        progress.inc(weight(job));
-        ((job.case.identity, job.replicate), record)
-    };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let records = pool.install(|| jobs.iter().par_bridge().map(finish).collect());
-    progress.finish_and_clear();
-    Ok(records)
+pub struct Runner<'a> {
+    pub spec: &'a Spec,
+    pub pool: &'a rayon::ThreadPool,
+    pub budget: Budget,
+    /// No job begins after this.
+    pub deadline: Option<Instant>,
+    pub writer: Writer,
+    pub records: Records,
+    /// The jobs that panicked, each with what happened.
+    pub failures: Vec<(JobId, String)>,
 }
 
-fn weight(job: &Job) -> u64 {
-    (1e6 * job.case.needs().seconds) as u64
+impl Runner<'_> {
+    /// Does `work` on each job. Only a journal that cannot be written stops the others.
+    pub fn run(&mut self, mut jobs: Vec<Job>, work: impl Fn(Job) -> Record + Sync) -> Result<()> {
+        // A replicate at a time keeps the pace, and so the estimate of the time left, steady.
+        // It also gives a partial run every point.
+        jobs.sort_by_cached_key(|job| (job.replicate, Reverse(job.weight())));
+        let style =
+            ProgressStyle::with_template("{wide_bar} {percent}%, {elapsed} gone, {eta} left")?;
+        let progress = ProgressBar::new(jobs.iter().map(Job::weight).sum()).with_style(style);
+
+        let Self { spec, pool, budget, deadline, writer, records, failures } = self;
+        let (kept, failures) = (Mutex::new((writer, records)), Mutex::new(failures));
+        let finish = |&job: &Job| {
+            let loan = budget.borrow(job.case.needs().bytes);
+            if has_passed(*deadline) {
+                return Ok(());
+            }
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(job)));
+            drop(loan);
+            progress.inc(job.weight());
+            match outcome {
+                Ok(record) => {
+                    let line = journal::line(spec, job, &record);
+                    let (writer, records) = &mut *kept.lock().unwrap();
+                    writer.append(line)?;
+                    records.insert(job.id(), record);
+                }
+                Err(panic) => {
+                    let text = panic.downcast_ref::<String>().map(String::as_str);
+                    let reason =
+                        text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked");
+                    failures.lock().unwrap().push((job.id(), format!("{job}: {reason}")));
+                }
+            }
+            anyhow::Ok(())
+        };
+        let outcome = pool.install(|| jobs.iter().par_bridge().try_for_each(finish));
+        progress.finish_and_clear();
+        outcome.and(self.writer.sync())
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        has_passed(self.deadline)
+    }
+}
+
+/// Threads for jobs.
+pub fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .thread_name(|_| WORKER.into())
+        .build()?)
+}
+
+/// Whether this thread is one of those.
+pub fn is_worker() -> bool {
+    std::thread::current().name() == Some(WORKER)
+}
+
+fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{journal::Journal, sweep};
+
+    #[test]
+    fn a_job_that_panics_is_reported_and_the_others_are_kept() {
+        let text =
+            "replicates = 5\n[graph]\nnodes = 50\nc_in = 4\nc_out = 1\n[[method]]\nname = 'bp'";
+        let (spec, folder) =
+            (Spec::parse(text, "spec", &[]).unwrap(), tempfile::tempdir().unwrap());
+        let (cases, journal) = (sweep::cases(&spec).unwrap(), Journal::of(folder.path()));
+        let mut runner = Runner {
+            spec: &spec,
+            pool: &pool(2).unwrap(),
+            budget: Budget::new(1e9),
+            deadline: None,
+            writer: Writer::new(&journal),
+            records: Records::new(),
+            failures: Vec::new(),
+        };
+        let work =
+            |job: Job| if job.replicate == 1 { panic!("no {}", job.replicate) } else { job.run() };
+        runner.run(cases[0].jobs().collect(), work).unwrap();
+
+        let [(_, failure)] = &runner.failures[..] else { panic!("not one failure") };
+        assert_eq!(failure, "bp at nodes=50 groups=2 c_in=4 c_out=1 alpha=0, replicate 1: no 1");
+        let stored = journal.read().unwrap();
+        assert_eq!(
+            Vec::from_iter(
+                sweep::missing(cases[0].jobs(), &stored).iter().map(|job| job.replicate)
+            ),
+            [1]
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! The statistics of each case's runs.
 
+use crate::journal::Records;
 use crate::record::{DIGITS, Record};
-use crate::runner::Records;
 use crate::sweep::Case;
 use crate::value::rounded;
 
@@ -42,15 +42,51 @@ impl Statistic {
 }
 
 pub fn rows<'a>(cases: &'a [Case<'a>], records: &'a Records) -> Vec<Row<'a>> {
-    let runs = |case: &Case| {
-        (0..case.graph.replicates)
-            .filter_map(|k| Some((k, records.get(&(case.identity, k))?)))
-            .collect()
-    };
-    cases.iter().map(|case| Row { case, runs: runs(case) }).collect()
+    cases.iter().map(|case| Row::new(case, records)).collect()
 }
 
-impl Row<'_> {
+/// How many runs some rows have, of those that they need as far as is known.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct Progress {
+    pub done: usize,
+    pub wanted: usize,
+}
+
+pub fn progress<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Progress {
+    let add = |sum: Progress, row: &Row| Progress {
+        done: sum.done + row.runs.len(),
+        wanted: sum.wanted + row.case.replicates as usize,
+    };
+    rows.into_iter().fold(Progress { done: 0, wanted: 0 }, add)
+}
+
+impl Progress {
+    pub fn is_complete(self) -> bool {
+        self.done == self.wanted
+    }
+}
+
+impl std::fmt::Display for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} of {} jobs done", self.done, self.wanted)
+    }
+}
+
+impl<'a> Row<'a> {
+    pub fn new(case: &'a Case<'a>, records: &'a Records) -> Self {
+        Self {
+            case,
+            runs: case
+                .jobs()
+                .filter_map(|job| Some((job.replicate, records.get(&job.id())?)))
+                .collect(),
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.runs.len() == self.case.replicates as usize
+    }
+
     pub fn values(&self, name: &str) -> impl Iterator<Item = f64> {
         self.runs.iter().filter_map(move |(_, record)| record.get(name))
     }

@@ -6,7 +6,7 @@ use crate::column::{Column, partition};
 use crate::key::Key;
 use crate::models::{ALPHA, CONTROLS};
 use crate::prediction::{self, Prediction};
-use crate::spec::GraphEntry;
+use crate::spec::{GraphEntry, Spec};
 use crate::summary::Row;
 use crate::sweep::Case;
 
@@ -18,6 +18,8 @@ pub struct Threshold<'a> {
     pub kind: &'static str,
     pub status: Status,
     pub theory: Option<f64>,
+    /// Whether the curve has all its runs.
+    pub is_complete: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,44 +54,53 @@ pub fn control(graph: &GraphEntry) -> Option<&'static Key> {
     swept.min_by_key(|axis| std::cmp::Reverse(axis.values.len())).map(|axis| axis.key)
 }
 
-/// The rows that differ only along their graph's control, each in order along it.
-pub fn curves<'r, 'a>(
-    rows: &'r [Row<'a>],
-    columns: &[Column],
-) -> Vec<(&'static Key, Vec<&'r Row<'a>>)> {
+/// The items whose cases differ only along their graph's control, each in order along it.
+pub fn curves<'c, T>(
+    spec: &Spec,
+    items: impl IntoIterator<Item = T>,
+    case: impl Fn(&T) -> &'c Case<'c>,
+) -> Vec<(&'static Key, Vec<T>)> {
+    let items = items
+        .into_iter()
+        .filter(|item| control(case(item).graph).is_some() && has_threshold(case(item)));
     let mut curves = Vec::new();
-    for rows in rows.chunk_by(|a, b| std::ptr::eq(a.case.graph, b.case.graph)) {
-        let Some(axis) = control(rows[0].case.graph) else { continue };
+    for items in partition(items, &[Column::Graph], &case) {
+        let axis = control(case(&items[0]).graph).expect("the others were left out");
         let others: Vec<Column> =
-            columns.iter().copied().filter(|&c| c != Column::Parameter(axis)).collect();
-        let rows = rows.iter().filter(|row| has_threshold(row.case));
-        curves.extend(
-            partition(rows, &others, |row| row.case).into_iter().map(|curve| (axis, curve)),
-        );
+            spec.columns.iter().copied().filter(|&c| c != Column::Parameter(axis)).collect();
+        curves.extend(partition(items, &others, &case).into_iter().map(|curve| (axis, curve)));
     }
     curves
 }
 
 /// With any labels to go on, a method always finds something.
-pub fn has_threshold(case: &Case) -> bool {
+fn has_threshold(case: &Case) -> bool {
     case.point.number(&ALPHA) == 0.0 || !(case.method.method.grants)(&case.options).revealed
 }
 
-pub fn find<'a>(rows: &[Row<'a>], columns: &[Column]) -> Vec<Threshold<'a>> {
-    curves(rows, columns).into_iter().flat_map(|(axis, curve)| along(axis, &curve)).collect()
+pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
+    curves(spec, rows, |row| row.case)
+        .into_iter()
+        .flat_map(|(axis, curve)| along(axis, &curve))
+        .collect()
 }
 
-fn along<'a>(axis: &'static Key, curve: &[&Row<'a>]) -> Vec<Threshold<'a>> {
+/// The order parameter along a curve, and its noise floor.
+pub fn order_curve(axis: &Key, curve: &[&Row]) -> (Vec<Point>, f64) {
     let case = curve[0].case;
     let point = |row: &&Row| {
         let model = row.case.model();
         let runs = row.runs.iter().filter_map(|(_, run)| (case.method.method.order)(run, &model));
         Point { x: row.case.point.number(axis), runs: runs.collect() }
     };
-    let points: Vec<Point> =
-        curve.iter().map(point).filter(|point| !point.runs.is_empty()).collect();
-    let [Some(first), Some(last)] = [points.first(), points.last()] else { return Vec::new() };
-    let floor = threshold::noise_floor(case.size.nodes as usize, case.size.groups);
+    let points = curve.iter().map(point).filter(|point| !point.runs.is_empty()).collect();
+    (points, threshold::noise_floor(case.size.nodes as usize, case.size.groups))
+}
+
+fn along<'a>(axis: &'static Key, curve: &[&Row<'a>]) -> Vec<Threshold<'a>> {
+    let (case, (points, floor)) = (curve[0].case, order_curve(axis, curve));
+    let [first, .., last] = &points[..] else { return Vec::new() };
+    let is_complete = curve.iter().all(|row| row.is_complete());
 
     // From the planted start BP keeps an accurate fixed point for as long as one exists. Only for
     // two equal groups is that known to end at the Kesten–Stigum bound.
@@ -105,7 +116,14 @@ fn along<'a>(axis: &'static Key, curve: &[&Row<'a>]) -> Vec<Threshold<'a>> {
         alike.min_by(|p, q| distance(p).total_cmp(&distance(q))).map(|p| p.value)
     };
 
-    let row = |status: Status, theory: Option<f64>| Threshold { case, axis, kind, status, theory };
+    let row = |status: Status, theory: Option<f64>| Threshold {
+        case,
+        axis,
+        kind,
+        status,
+        theory,
+        is_complete,
+    };
     let crossed = |Crossing { rising, between, estimate }| {
         let status = estimate.map_or(Status::TooCoarse(between), Status::Found);
         row(status, nearest(between[0].midpoint(between[1]), Some(rising)))

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, PartialEq, PartialOrd, serde::Serialize)]
+#[serde(untagged)]
 pub enum Value {
     /// Always finite.
     Number(f64),

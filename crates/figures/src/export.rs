@@ -23,12 +23,14 @@ pub struct Rendered {
     pub pdf: Vec<u8>,
     /// At 400 dots to the inch.
     pub png: Vec<u8>,
+    /// Of all three, in mm.
+    pub width: f64,
 }
 
-/// A figure that could not be converted.
+/// A figure that could not be drawn.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot render the figure: {0}")]
-pub struct RenderError(String);
+#[error("cannot draw it: {0}")]
+pub struct RenderError(pub(crate) String);
 
 impl Figure {
     /// The figure in all three formats.
@@ -39,10 +41,10 @@ impl Figure {
             fonts.load_font_data(dejavu::sans::oblique().to_vec());
             Arc::new(fonts)
         });
-        let svg = self.svg();
+        let svg = self.svg()?;
         let options = usvg::Options { fontdb: FONTS.clone(), dpi: CSS_DPI, ..Default::default() };
         let tree = Tree::from_str(&svg, &options).map_err(failure)?;
-        Ok(Rendered { pdf: pdf(&tree)?, png: png(&tree)?, svg })
+        Ok(Rendered { pdf: pdf(&tree)?, png: png(&tree)?, svg, width: self.width })
     }
 }
 

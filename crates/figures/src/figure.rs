@@ -2,25 +2,45 @@
 
 use crate::Text;
 
-/// One plot, 86 mm wide.
+/// The width of one column of a journal, in mm.
+pub const COLUMN_WIDTH: f64 = 86.0;
+
+/// One or more panels, which share their axes and a legend.
 #[derive(Clone, Debug)]
 pub struct Figure {
-    /// Lines of text above the plot.
+    /// Lines of text above the panels.
     pub heading: Vec<Text>,
     /// The horizontal axis.
     pub x: Axis,
     /// The vertical axis.
     pub y: Axis,
-    /// Colour behind the series.
-    pub heat_map: Option<HeatMap>,
-    /// Points and curves, in the order of the legend.
-    pub series: Vec<Series>,
-    /// Vertical lines.
-    pub rules: Vec<Rule>,
+    /// The colour bar, for heat maps.
+    pub colour: Option<Axis>,
+    /// The plots, in reading order.
+    pub panels: Vec<Panel>,
+    /// How many panels stand side by side.
+    pub per_row: usize,
+    /// In mm.
+    pub width: f64,
+    /// In mm, with the heading and legend. By default it follows from the width.
+    pub height: Option<f64>,
     /// What the legend says of flagged points and cells, if there are any.
     pub flag: Text,
     /// What the legend says of points that are only lower bounds, if there are any.
     pub bound: Text,
+}
+
+/// One plot.
+#[derive(Clone, Debug, Default)]
+pub struct Panel {
+    /// What sets it apart from the others.
+    pub caption: Text,
+    /// A heat map behind the series, in any order. Each cell reaches halfway to its neighbours.
+    pub cells: Vec<Cell>,
+    /// Points and curves. The first is drawn on top.
+    pub series: Vec<Series>,
+    /// Vertical lines.
+    pub rules: Vec<Rule>,
 }
 
 /// One axis.
@@ -30,6 +50,8 @@ pub struct Axis {
     pub label: Text,
     /// How values are spaced.
     pub scale: Scale,
+    /// Its ends, the lower first. By default it fits the data.
+    pub range: Option<[f64; 2]>,
 }
 
 /// How values are spaced along an axis.
@@ -52,8 +74,8 @@ pub struct Series {
     pub points: Vec<Point>,
 }
 
-/// How a series is drawn. The number picks a colour and a marker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a series is drawn. The number picks a colour and a marker. The legend is in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Style {
     /// Markers on a line.
     Joined(usize),
@@ -99,15 +121,6 @@ pub struct Rule {
     pub label: Text,
 }
 
-/// Values on a grid, shown as colour.
-#[derive(Clone, Debug)]
-pub struct HeatMap {
-    /// The name of the colour bar.
-    pub label: Text,
-    /// The cells, in any order. Each reaches halfway to its neighbours.
-    pub cells: Vec<Cell>,
-}
-
 /// One cell of a heat map.
 #[derive(Clone, Copy, Debug)]
 pub struct Cell {
@@ -122,17 +135,17 @@ pub struct Cell {
 }
 
 impl Figure {
-    /// Empty axes.
-    pub fn new(x: Axis, y: Axis) -> Self {
-        let (heading, series, rules, flag, bound) = Default::default();
-        Self { heading, x, y, heat_map: None, series, rules, flag, bound }
+    /// A figure one column wide, with its panels one above another.
+    pub fn new(x: Axis, y: Axis, panels: Vec<Panel>) -> Self {
+        let (heading, colour, height, flag, bound) = Default::default();
+        Self { heading, x, y, colour, panels, per_row: 1, width: COLUMN_WIDTH, height, flag, bound }
     }
 }
 
 impl Axis {
-    /// An evenly spaced axis.
-    pub fn linear(label: Text) -> Self {
-        Self { label, scale: Scale::Linear }
+    /// An axis that fits the data.
+    pub fn new(label: Text, scale: Scale) -> Self {
+        Self { label, scale, range: None }
     }
 }
 

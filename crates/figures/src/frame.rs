@@ -32,8 +32,14 @@ impl Frame {
         (self.across(self.x.fraction(x)), self.up(self.y.fraction(y)))
     }
 
-    pub fn contains(&self, (x, y): Position) -> bool {
-        (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
+    /// A point on the very edge is inside, whatever rounding has done to it.
+    pub fn contains(&self, at: Position) -> bool {
+        let (x, y) = self.clamp(at);
+        (x - at.0).abs() + (y - at.1).abs() < 1e-6
+    }
+
+    pub fn clamp(&self, (x, y): Position) -> Position {
+        (x.clamp(self.left, self.right), y.clamp(self.top, self.bottom))
     }
 
     /// The stretches of `path` that lie inside the frame. A `None` is a gap in it.
@@ -54,39 +60,49 @@ impl Frame {
             [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)]
         {
             // A segment along this side gives infinities of the right signs.
-            let (s, t) = ((low - a) / (b - a), (high - a) / (b - a));
+            let (s, t) = ((low - 1e-6 - a) / (b - a), (high + 1e-6 - a) / (b - a));
             (enter, leave) = (enter.max(s.min(t)), leave.min(s.max(t)));
         }
         let at = |t: f64| (from.0 * (1.0 - t) + to.0 * t, from.1 * (1.0 - t) + to.1 * t);
         (enter < leave).then(|| [at(enter), at(leave)])
     }
 
-    /// Draws the box, with ticks outside it so that they never hide data.
-    pub fn draw(&self, canvas: &Canvas) {
+    pub fn x_ticks(&self) -> Vec<Tick> {
+        self.x.ticks((self.right - self.left) / SMALL)
+    }
+
+    pub fn y_ticks(&self) -> Vec<Tick> {
+        self.y.ticks((self.bottom - self.top) / SMALL)
+    }
+
+    /// Draws the box, with ticks outside it so that they never hide data. `labelled` says whether
+    /// those of x and of y get their numbers.
+    pub fn draw(&self, canvas: &Canvas, labelled: [bool; 2]) {
         canvas.outline([(self.left, self.top), (self.right, self.bottom)]);
-        for tick in self.x.ticks() {
+        for tick in self.x_ticks() {
             let x = self.across(tick.fraction);
             canvas.line(&[(x, self.bottom), (x, self.bottom + length(&tick))], BLACK, THIN);
-            if let Some(label) = &tick.label {
+            if let Some(label) = tick.label.filter(|_| labelled[0]) {
                 canvas.text(
-                    label,
+                    &label,
                     (x, self.bottom + LABEL_GAP + 0.85 * SMALL),
                     SMALL,
                     HPos::Center,
                 );
             }
         }
-        self.draw_vertical_ticks(canvas, self.left, -1.0);
+        self.draw_y_ticks(canvas, -1.0, labelled[1]);
     }
 
-    /// Marks the y axis along the line at `x`, on the side that `outwards` points to.
-    pub fn draw_vertical_ticks(&self, canvas: &Canvas, x: f64, outwards: f64) {
-        let align = if outwards < 0.0 { HPos::Right } else { HPos::Left };
-        for tick in self.y.ticks() {
+    /// Marks the y axis on the left side if `outwards` is −1, and on the right if it is 1.
+    pub fn draw_y_ticks(&self, canvas: &Canvas, outwards: f64, labelled: bool) {
+        let (x, align) =
+            if outwards < 0.0 { (self.left, HPos::Right) } else { (self.right, HPos::Left) };
+        for tick in self.y_ticks() {
             let y = self.up(tick.fraction);
             canvas.line(&[(x, y), (x + outwards * length(&tick), y)], BLACK, THIN);
-            if let Some(label) = &tick.label {
-                canvas.text(label, (x + outwards * LABEL_GAP, y + 0.36 * SMALL), SMALL, align);
+            if let Some(label) = tick.label.filter(|_| labelled) {
+                canvas.text(&label, (x + outwards * LABEL_GAP, y + 0.36 * SMALL), SMALL, align);
             }
         }
     }

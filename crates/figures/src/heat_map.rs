@@ -5,7 +5,7 @@ use plotters::style::{BLACK, RGBColor, WHITE};
 use crate::canvas::{Canvas, NORMAL, Position, SMALL};
 use crate::frame::{Frame, LABEL_GAP};
 use crate::ticks::{Extent, widest};
-use crate::{Cell, HeatMap, Scale};
+use crate::{Cell, Scale, Text};
 
 const NO_VALUE: RGBColor = RGBColor(190, 190, 190);
 const BAR_GAP: f64 = 5.0;
@@ -15,78 +15,72 @@ const BAR_STEPS: u32 = 96;
 /// Each rectangle runs this far under its later neighbours, or PDF viewers show seams.
 const UNDERLAP: f64 = 0.6;
 
-impl HeatMap {
-    /// The cells' distinct centres along one axis, and the boundaries around them, both spaced.
-    pub(crate) fn grid(&self, scale: Scale, centre: fn(&Cell) -> f64) -> (Vec<f64>, Vec<f64>) {
-        let spaced = self.cells.iter().map(|cell| scale.apply(centre(cell)));
-        let mut centres: Vec<f64> = spaced.filter(|v| v.is_finite()).collect();
-        centres.sort_by(f64::total_cmp);
-        centres.dedup();
-        let inner: Vec<f64> = centres.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
-        let bounds = match (&centres[..], &inner[..]) {
-            ([first, .., last], [low, ..]) => {
-                [&[2.0 * first - low], &inner[..], &[2.0 * last - inner[inner.len() - 1]]].concat()
-            }
-            _ => centres.iter().flat_map(|only| [only - 0.5, only + 0.5]).collect(),
-        };
-        (centres, bounds)
-    }
-
-    /// The room that the colour bar takes, to the right of the frame.
-    pub(crate) fn margin(&self) -> f64 {
-        BAR_GAP + BAR_WIDTH + LABEL_GAP + SMALL * widest(&self.extent().ticks()) + 1.5 * NORMAL
-    }
-
-    pub(crate) fn draw(&self, canvas: &Canvas, frame: &Frame) {
-        let (xs, x_bounds) = self.grid(frame.x.scale, |cell| cell.x);
-        let (ys, y_bounds) = self.grid(frame.y.scale, |cell| cell.y);
-        let index = |centres: &[f64], v: f64| centres.binary_search_by(|c| c.total_cmp(&v)).ok();
-        let mut placed: Vec<([usize; 2], &Cell)> = (self.cells.iter())
-            .filter_map(|cell| {
-                let i = index(&xs, frame.x.scale.apply(cell.x))?;
-                Some(([i, index(&ys, frame.y.scale.apply(cell.y))?], cell))
-            })
-            .collect();
-        placed.sort_by_key(|(indices, _)| *indices);
-
-        let extent = self.extent();
-        for ([i, j], cell) in placed {
-            let (left, bottom) = frame.place_spaced(x_bounds[i], y_bounds[j]);
-            let (right, top) = frame.place_spaced(x_bounds[i + 1], y_bounds[j + 1]);
-            let under = ((right + UNDERLAP).min(frame.right), (top - UNDERLAP).max(frame.top));
-            let fraction = cell.value.filter(|v| v.is_finite()).map(|v| extent.fraction(v));
-            canvas.fill([(left, bottom), under], fraction.map_or(NO_VALUE, colour));
-            if cell.flagged {
-                let ink = if fraction > Some(0.6) { WHITE } else { BLACK };
-                // To one side, clear of any marker at the centre.
-                cross(canvas, (0.8 * left + 0.2 * right, top.midpoint(bottom)), ink);
-            }
+/// The cells' distinct centres along one axis, and the boundaries around them, both spaced.
+pub(crate) fn grid(cells: &[Cell], scale: Scale, centre: fn(&Cell) -> f64) -> (Vec<f64>, Vec<f64>) {
+    let spaced = cells.iter().map(|cell| scale.apply(centre(cell)));
+    let mut centres: Vec<f64> = spaced.filter(|v| v.is_finite()).collect();
+    centres.sort_by(f64::total_cmp);
+    centres.dedup();
+    let inner: Vec<f64> = centres.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
+    let bounds = match (&centres[..], &inner[..]) {
+        ([first, .., last], [low, ..]) => {
+            [&[2.0 * first - low], &inner[..], &[2.0 * last - inner[inner.len() - 1]]].concat()
         }
-        self.draw_bar(canvas, frame);
-    }
+        _ => centres.iter().flat_map(|only| [only - 0.5, only + 0.5]).collect(),
+    };
+    (centres, bounds)
+}
 
-    fn draw_bar(&self, canvas: &Canvas, beside: &Frame) {
-        let left = beside.right + BAR_GAP;
-        let bar = Frame { y: self.extent(), left, right: left + BAR_WIDTH, ..*beside };
-        for step in 0..BAR_STEPS {
-            let [low, high] = [step, step + 1].map(|k| f64::from(k) / f64::from(BAR_STEPS));
-            let top = (bar.up(high) - UNDERLAP).max(bar.top);
-            canvas.fill([(bar.left, bar.up(low)), (bar.right, top)], colour(low.midpoint(high)));
+pub(crate) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Extent) {
+    let (xs, x_bounds) = grid(cells, frame.x.scale, |cell| cell.x);
+    let (ys, y_bounds) = grid(cells, frame.y.scale, |cell| cell.y);
+    let index = |centres: &[f64], v: f64| centres.binary_search_by(|c| c.total_cmp(&v)).ok();
+    let mut placed: Vec<([usize; 2], &Cell)> = (cells.iter())
+        .filter_map(|cell| {
+            let i = index(&xs, frame.x.scale.apply(cell.x))?;
+            Some(([i, index(&ys, frame.y.scale.apply(cell.y))?], cell))
+        })
+        .collect();
+    placed.sort_by_key(|(indices, _)| *indices);
+
+    for ([i, j], cell) in placed {
+        let (left, bottom) = frame.clamp(frame.place_spaced(x_bounds[i], y_bounds[j]));
+        let (right, top) = frame.clamp(frame.place_spaced(x_bounds[i + 1], y_bounds[j + 1]));
+        if left == right || top == bottom {
+            continue;
         }
-        canvas.outline([(bar.left, bar.top), (bar.right, bar.bottom)]);
-        bar.draw_vertical_ticks(canvas, bar.right, 1.0);
-        canvas
-            .text_upwards(&self.label, (beside.right + self.margin() - 0.35 * NORMAL, bar.up(0.5)));
+        let spaced = cell.value.map(|value| colours.scale.apply(value)).filter(|v| v.is_finite());
+        let fraction = spaced.map(|v| colours.fraction(v));
+        let under = frame.clamp((right + UNDERLAP, top - UNDERLAP));
+        canvas.fill([(left, bottom), under], fraction.map_or(NO_VALUE, colour));
+        if cell.flagged {
+            let ink = if fraction > Some(0.6) { WHITE } else { BLACK };
+            // To one side, clear of any marker at the centre.
+            cross(canvas, (0.8 * left + 0.2 * right, top.midpoint(bottom)), ink);
+        }
     }
+}
 
-    /// The range of the colours, which always takes in zero.
-    fn extent(&self) -> Extent {
-        let values = self.cells.iter().filter_map(|cell| cell.value);
-        let extent = Extent::around(Scale::Linear, values.chain([0.0]), 0.0);
-        // Rounding the top up lets 0.996 show a tick at 1.
-        let unit = 10f64.powf((extent.high - extent.low).log10().floor()) / 2.0;
-        Extent { high: (extent.high / unit).ceil() * unit, ..extent }
+/// The room that a colour bar takes, to the right of a frame.
+pub(crate) fn bar_margin(beside: &Frame, colours: Extent) -> f64 {
+    let ticks = Frame { y: colours, ..*beside }.y_ticks();
+    BAR_GAP + BAR_WIDTH + LABEL_GAP + SMALL * widest(&ticks) + 1.5 * NORMAL
+}
+
+pub(crate) fn draw_bar(canvas: &Canvas, beside: &Frame, colours: Extent, label: &Text) {
+    let left = beside.right + BAR_GAP;
+    let bar = Frame { y: colours, left, right: left + BAR_WIDTH, ..*beside };
+    for step in 0..BAR_STEPS {
+        let [low, high] = [step, step + 1].map(|k| f64::from(k) / f64::from(BAR_STEPS));
+        let under = bar.clamp((bar.right, bar.up(high) - UNDERLAP));
+        canvas.fill([(bar.left, bar.up(low)), under], colour(low.midpoint(high)));
     }
+    canvas.outline([(bar.left, bar.top), (bar.right, bar.bottom)]);
+    bar.draw_y_ticks(canvas, 1.0, true);
+    canvas.text_upwards(
+        label,
+        (beside.right + bar_margin(beside, colours) - 0.35 * NORMAL, bar.up(0.5)),
+    );
 }
 
 pub(crate) fn cross(canvas: &Canvas, (x, y): Position, ink: RGBColor) {
@@ -97,6 +91,6 @@ pub(crate) fn cross(canvas: &Canvas, (x, y): Position, ink: RGBColor) {
 
 /// From pale to dark, so that the map reads in grey too and curves show where values are low.
 fn colour(fraction: f64) -> RGBColor {
-    let colour = colorous::YELLOW_GREEN_BLUE.eval_continuous(fraction);
+    let colour = colorous::YELLOW_GREEN_BLUE.eval_continuous(fraction.clamp(0.0, 1.0));
     RGBColor(colour.r, colour.g, colour.b)
 }

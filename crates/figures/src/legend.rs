@@ -26,26 +26,27 @@ pub(crate) struct Legend {
 impl Legend {
     /// The legend of `figure`, in as many columns as fit in `width`.
     pub fn new(figure: &Figure, width: f64) -> Self {
+        let panels = || figure.panels.iter();
+        let series = || panels().flat_map(|panel| &panel.series);
+        let mut samples: Vec<(Style, &Text)> =
+            series().map(|series| (series.style, &series.label)).collect();
+        samples.extend(
+            panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)),
+        );
+        samples.sort_by_key(|&(style, _)| style);
+
         let mut entries: Vec<(Sample, &Text)> = Vec::new();
-        let series =
-            figure.series.iter().map(|series| (Sample::Series(series.style), &series.label));
-        let rules = figure.rules.iter().map(|rule| (Sample::Series(Style::Theory), &rule.label));
-        for entry in series.chain(rules) {
+        for entry in samples.into_iter().map(|(style, label)| (Sample::Series(style), label)) {
             if !entries.contains(&entry) {
                 entries.push(entry);
             }
         }
         for (mark, meaning) in [(Mark::Flagged, &figure.flag), (Mark::LowerBound, &figure.bound)] {
-            if figure
-                .series
-                .iter()
-                .flat_map(|series| &series.points)
-                .any(|point| point.mark == mark)
-            {
+            if series().flat_map(|series| &series.points).any(|point| point.mark == mark) {
                 entries.push((Sample::Mark(mark), meaning));
             }
         }
-        if figure.heat_map.iter().flat_map(|map| &map.cells).any(|cell| cell.flagged) {
+        if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged) {
             entries.push((Sample::Cross, &figure.flag));
         }
 

@@ -2,17 +2,19 @@
 //! come out, the same on every machine, because the font is built in.
 //!
 //! ```
-//! use figures::{Axis, Figure, Point, Series, Style, Text};
+//! use figures::{Axis, Figure, Panel, Point, Scale, Series, Style, Text};
 //!
-//! let mut figure = Figure::new(Axis::linear(Text::markup("*c*_{in}")), Axis::linear(Text::plain("overlap")));
 //! let points = vec![Point::at(4.0, 0.0), Point::at(5.0, 0.5)];
-//! figure.series.push(Series { label: Text::plain("BP"), style: Style::Joined(0), points });
+//! let series = vec![Series { label: Text::plain("BP"), style: Style::Joined(0), points }];
+//! let [x, y] = ["*c*_{in}", "overlap"].map(|name| Axis::new(Text::markup(name), Scale::Linear));
+//! let figure = Figure::new(x, y, vec![Panel { series, ..Panel::default() }]);
 //! assert!(figure.render()?.pdf.starts_with(b"%PDF"));
 //! # Ok::<(), figures::RenderError>(())
 //! ```
 
 mod canvas;
 mod export;
+mod extents;
 mod figure;
 mod frame;
 mod heat_map;
@@ -24,5 +26,7 @@ mod text;
 mod ticks;
 
 pub use export::{RenderError, Rendered};
-pub use figure::{Axis, Cell, Figure, HeatMap, Mark, Point, Rule, Scale, Series, Style};
+pub use figure::{
+    Axis, COLUMN_WIDTH, Cell, Figure, Mark, Panel, Point, Rule, Scale, Series, Style,
+};
 pub use text::Text;

@@ -1,100 +1,171 @@
-//! Setting a figure out on its page: heading, plot and legend, from the top down.
+//! Setting a figure out on its page: heading, panels and legend, from the top down.
 
 use plotters::style::{WHITE, text_anchor::HPos};
 
 use crate::canvas::{Canvas, NORMAL, SMALL, UNITS_PER_POINT};
 use crate::frame::{Frame, LABEL_GAP};
 use crate::legend::Legend;
-use crate::ticks::{Extent, widest};
-use crate::{Cell, Figure, HeatMap, Point, Scale, Style, series};
+use crate::ticks::widest;
+use crate::{Figure, Panel, RenderError, Style, Text, heat_map, series};
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
-
-/// One column of a journal.
-const WIDTH: f64 = 86.0 * POINTS_PER_MM;
-const PLOT_HEIGHT: f64 = 52.0 * POINTS_PER_MM;
 const MARGIN: f64 = 2.0;
 const LINE_HEIGHT: f64 = 1.35 * NORMAL;
 
+/// A panel's height over its share of the figure's width, unless the figure's height is given.
+const ASPECT: f64 = 0.6;
+
+/// The least side of a panel that is still legible.
+const SMALLEST: f64 = 10.0 * POINTS_PER_MM;
+
+/// From the bottom of the panels to the baseline of the x axis's name, and from there to the legend.
+const TO_X_LABEL: f64 = LABEL_GAP + SMALL + LINE_HEIGHT;
+const TO_LEGEND: f64 = 6.0;
+
+struct Page<'a> {
+    figure: &'a Figure,
+    width: f64,
+    heading: Vec<Text>,
+    legend: Legend,
+    /// The box around all the panels.
+    whole: Frame,
+    frames: Vec<Frame>,
+}
+
 impl Figure {
     /// The figure as an SVG document.
-    pub fn svg(&self) -> String {
-        let room = WIDTH - 2.0 * MARGIN;
-        let heading: Vec<_> =
-            self.heading.iter().flat_map(|text| text.wrap(room / NORMAL)).collect();
-        let frame = self.frame(MARGIN + 4.0 + LINE_HEIGHT * heading.len() as f64);
-        let x_label = frame.bottom + LABEL_GAP + SMALL + LINE_HEIGHT;
-        let legend = Legend::new(self, room);
-        let height = x_label + 6.0 + legend.height() + MARGIN;
-
+    pub fn svg(&self) -> Result<String, RenderError> {
+        let page = Page::new(self)?;
+        let size = (page.width, page.legend_top() + page.legend.height() + MARGIN);
         let mut elements = String::new();
-        let canvas = Canvas::new(&mut elements, (WIDTH, height));
-        canvas.fill([(0.0, 0.0), (WIDTH, height)], WHITE);
-        for (k, line) in heading.iter().enumerate() {
-            canvas.text(
-                line,
-                (WIDTH / 2.0, MARGIN + NORMAL + LINE_HEIGHT * k as f64),
-                NORMAL,
-                HPos::Center,
-            );
-        }
-        self.draw_data(&canvas, &frame);
-        frame.draw(&canvas);
-        canvas.text(&self.x.label, (frame.across(0.5), x_label), NORMAL, HPos::Center);
-        canvas.text_upwards(&self.y.label, (MARGIN + 0.85 * NORMAL, frame.up(0.5)));
-        legend.draw(&canvas, (WIDTH / 2.0, x_label + 6.0));
+        let canvas = Canvas::new(&mut elements, size);
+        canvas.fill([(0.0, 0.0), size], WHITE);
+        page.draw(&canvas);
         drop(canvas);
 
         let [mm, units] =
-            [1.0 / POINTS_PER_MM, UNITS_PER_POINT].map(|per| (WIDTH * per, height * per));
-        format!(
+            [1.0 / POINTS_PER_MM, UNITS_PER_POINT].map(|per| (size.0 * per, size.1 * per));
+        Ok(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.2}mm\" height=\"{:.2}mm\" \
              viewBox=\"0 0 {:.0} {:.0}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
              stroke-linejoin=\"round\" xml:space=\"preserve\">\n{elements}</svg>\n",
             mm.0, mm.1, units.0, units.1
-        )
+        ))
+    }
+}
+
+impl<'a> Page<'a> {
+    fn new(figure: &'a Figure) -> Result<Self, RenderError> {
+        let width = figure.width * POINTS_PER_MM;
+        let room = width - 2.0 * MARGIN;
+        let heading: Vec<Text> =
+            figure.heading.iter().flat_map(|text| text.wrap(room / NORMAL)).collect();
+        let legend = Legend::new(figure, room);
+        let per_row = figure.per_row.max(1);
+        let (across, down) = (per_row as f64, figure.panels.len().div_ceil(per_row).max(1) as f64);
+
+        let lines = |panel: &Panel| panel.caption.wrap(0.7 * room / across / SMALL).len();
+        let caption = LINE_HEIGHT * figure.panels.iter().map(lines).max().unwrap_or(0) as f64;
+        let (top, row_gap) = (
+            MARGIN + 4.0 + LINE_HEIGHT * heading.len() as f64 + caption,
+            caption + LINE_HEIGHT + 3.0,
+        );
+        let overhead =
+            top + (down - 1.0) * row_gap + TO_X_LABEL + TO_LEGEND + legend.height() + MARGIN;
+        let height = figure
+            .height
+            .map_or(ASPECT * width / across, |mm| (mm * POINTS_PER_MM - overhead) / down);
+
+        // The margins depend on the ticks' labels, and those on a first guess at a panel's size.
+        let (x, y) = (figure.x_extent(), figure.y_extent());
+        let guess = Frame {
+            x,
+            y,
+            left: 0.0,
+            right: 0.8 * width / across,
+            top,
+            bottom: top + height.max(SMALLEST),
+        };
+        let (bottom, overhang) =
+            (top + down * (height + row_gap) - row_gap, SMALL * widest(&guess.x_ticks()) / 2.0);
+        let left = MARGIN + 1.5 * NORMAL + SMALL * widest(&guess.y_ticks()) + LABEL_GAP;
+        let bar = |colours| {
+            heat_map::bar_margin(&Frame { bottom: bottom.max(guess.bottom), ..guess }, colours)
+        };
+        let right = width - MARGIN - figure.colour_extent().map_or(overhang, bar);
+
+        let column_gap = 2.0 * overhang + 3.0;
+        let breadth = (right - left + column_gap) / across - column_gap;
+        if breadth.min(height) < SMALLEST {
+            return Err(RenderError(
+                "its panels would be too small to read. Give it more width or height".into(),
+            ));
+        }
+        let frame = |k: usize| {
+            let left = left + (k % per_row) as f64 * (breadth + column_gap);
+            let top = top + (k / per_row) as f64 * (height + row_gap);
+            Frame { left, right: left + breadth, top, bottom: top + height, ..guess }
+        };
+        let (whole, frames) =
+            (Frame { left, right, bottom, ..guess }, (0..figure.panels.len()).map(frame).collect());
+        Ok(Self { figure, width, heading, legend, whole, frames })
     }
 
-    fn draw_data(&self, canvas: &Canvas, frame: &Frame) {
-        if let Some(heat_map) = &self.heat_map {
-            heat_map.draw(canvas, frame);
+    fn legend_top(&self) -> f64 {
+        self.whole.bottom + TO_X_LABEL + TO_LEGEND
+    }
+
+    fn draw(&self, canvas: &Canvas) {
+        let Self { figure, whole, .. } = self;
+        for (k, line) in self.heading.iter().enumerate() {
+            canvas.text(
+                line,
+                (self.width / 2.0, MARGIN + NORMAL + LINE_HEIGHT * k as f64),
+                NORMAL,
+                HPos::Center,
+            );
         }
-        for rule in &self.rules {
-            let x = frame.across(frame.x.fraction(self.x.scale.apply(rule.x)));
+        for (k, (panel, frame)) in figure.panels.iter().zip(&self.frames).enumerate() {
+            self.draw_panel(canvas, frame, panel);
+            frame.draw(canvas, [k + figure.per_row >= self.frames.len(), frame.left == whole.left]);
+        }
+        if let Some((axis, colours)) = figure.colour.as_ref().zip(figure.colour_extent()) {
+            heat_map::draw_bar(canvas, whole, colours, &axis.label);
+        }
+        canvas.text(
+            &figure.x.label,
+            (whole.across(0.5), whole.bottom + TO_X_LABEL),
+            NORMAL,
+            HPos::Center,
+        );
+        canvas.text_upwards(&figure.y.label, (MARGIN + 0.85 * NORMAL, whole.up(0.5)));
+        self.legend.draw(canvas, (self.width / 2.0, self.legend_top()));
+    }
+
+    fn draw_panel(&self, canvas: &Canvas, frame: &Frame, panel: &Panel) {
+        let caption = panel.caption.wrap((frame.right - frame.left) / SMALL);
+        for (k, line) in caption.iter().rev().enumerate() {
+            canvas.text(
+                line,
+                (frame.across(0.5), frame.top - 3.0 - LINE_HEIGHT * k as f64),
+                SMALL,
+                HPos::Center,
+            );
+        }
+        if let Some(colours) = self.figure.colour_extent() {
+            heat_map::draw(canvas, frame, &panel.cells, colours);
+        }
+        for rule in &panel.rules {
+            let x = frame.across(frame.x.fraction(frame.x.scale.apply(rule.x)));
             if frame.contains((x, frame.top)) {
                 canvas.dashed(&[(x, frame.bottom), (x, frame.top)]);
             }
         }
         // Theory lies underneath, and then the first series is the one on top.
         let (theory, measured): (Vec<_>, Vec<_>) =
-            self.series.iter().partition(|s| s.style == Style::Theory);
+            panel.series.iter().partition(|s| s.style == Style::Theory);
         for series in theory.into_iter().chain(measured.into_iter().rev()) {
             series::draw(canvas, frame, series);
         }
-    }
-
-    fn frame(&self, top: f64) -> Frame {
-        let x = self.extent(self.x.scale, |cell| cell.x, |point| (point.x, point.x_bar));
-        let y = self.extent(self.y.scale, |cell| cell.y, |point| (point.y, point.y_bar));
-        let left = MARGIN + 1.5 * NORMAL + SMALL * widest(&y.ticks()) + LABEL_GAP;
-        let overhang = SMALL * widest(&x.ticks()) / 2.0;
-        let right = WIDTH - MARGIN - self.heat_map.as_ref().map_or(overhang, HeatMap::margin);
-        Frame { x, y, left, right, top, bottom: top + PLOT_HEIGHT }
-    }
-
-    /// An axis fits the heat map exactly, or else the measurements with a little to spare.
-    fn extent(
-        &self,
-        scale: Scale,
-        of_cell: fn(&Cell) -> f64,
-        of_point: fn(&Point) -> (f64, Option<[f64; 2]>),
-    ) -> Extent {
-        if let Some(heat_map) = &self.heat_map {
-            return Extent::around(scale, heat_map.grid(scale, of_cell).1.into_iter(), 0.0);
-        }
-        let measured = self.series.iter().filter(|series| series.style != Style::Theory);
-        let values = (measured.flat_map(|series| &series.points).map(of_point))
-            .flat_map(|(value, bar)| bar.into_iter().flatten().chain([value]));
-        Extent::around(scale, values.map(|value| scale.apply(value)), 0.04)
     }
 }

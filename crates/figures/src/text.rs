@@ -22,26 +22,22 @@ pub(crate) struct Span {
 }
 
 impl Text {
-    /// Text shown exactly as it is. Anything that a user wrote goes through here.
+    /// Text shown exactly as it is. It is the default for anything that a user wrote.
     pub fn plain(text: &str) -> Self {
         let mut escaped = String::new();
         for c in text.chars() {
             if "\\*_^{}".contains(c) {
                 escaped.push('\\');
             }
-            // XML cannot hold these at all.
-            escaped.push(if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
-                ' '
-            } else {
-                c
-            });
+            escaped.push(c);
         }
-        Self(escaped)
+        Self::markup(&escaped)
     }
 
     /// Text in which `*c*` is italic, `_{in}` a subscript and `^{5}` a superscript.
     pub fn markup(text: &str) -> Self {
-        Self(text.to_owned())
+        // XML cannot hold these at all.
+        Self(text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " "))
     }
 
     /// A number with a true minus sign, and a power of ten if it is very large or small.
@@ -101,7 +97,7 @@ impl Text {
     /// Breaks the text at spaces into lines of at most `width` font sizes.
     pub(crate) fn wrap(&self, width: f64) -> Vec<Self> {
         let mut lines: Vec<Self> = Vec::new();
-        for word in self.0.split_whitespace() {
+        for word in self.0.split(' ').filter(|word| !word.is_empty()) {
             match lines.last_mut() {
                 Some(line) if Self(format!("{} {word}", line.0)).width() <= width => {
                     line.0 = format!("{} {word}", line.0);

@@ -34,18 +34,22 @@ impl Extent {
         (spaced - self.low) / (self.high - self.low)
     }
 
-    pub fn ticks(self) -> Vec<Tick> {
+    /// The ticks of an axis that is `room` font sizes long.
+    pub fn ticks(self, room: f64) -> Vec<Tick> {
         let decades = self.high - self.low;
         let ticks = match self.scale {
-            Scale::Linear => self.evenly(self.low, self.high),
-            Scale::Log if decades < 0.8 => self.evenly(10f64.powf(self.low), 10f64.powf(self.high)),
-            Scale::Log => self.by_decades(),
+            Scale::Linear => self.evenly(self.low, self.high, room),
+            Scale::Log if decades < 0.8 => {
+                self.evenly(10f64.powf(self.low), 10f64.powf(self.high), room)
+            }
+            Scale::Log => self.by_decades(room),
         };
         ticks.into_iter().filter(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.fraction)).collect()
     }
 
-    fn evenly(self, low: f64, high: f64) -> Vec<Tick> {
-        let values = RangedCoordf64::from(low..high).key_points(9);
+    fn evenly(self, low: f64, high: f64, room: f64) -> Vec<Tick> {
+        let values =
+            RangedCoordf64::from(low..high).key_points((room / 2.2).clamp(5.0, 9.0) as usize);
         let step = values.get(1).map_or(high - low, |second| second - values[0]);
         let places = (-(step * 1.001).log10().floor()).max(0.0) as usize;
         let label = |value: f64| {
@@ -58,22 +62,21 @@ impl Extent {
         };
         let mut labels: Vec<Option<Text>> =
             values.iter().map(|&value| Some(label(value))).collect();
-        // Labels wider than this in all, in font sizes, would run into each other.
-        if labels.iter().flatten().map(|label| label.width() + 0.6).sum::<f64>() > 24.0 {
+        if labels.iter().flatten().map(|label| label.width() + 0.6).sum::<f64>() > room {
             labels.iter_mut().skip(1).step_by(2).for_each(|label| *label = None);
         }
         values.into_iter().zip(labels).map(|(value, label)| self.tick(value, label)).collect()
     }
 
-    fn by_decades(self) -> Vec<Tick> {
+    fn by_decades(self, room: f64) -> Vec<Tick> {
         let decades = self.high - self.low;
-        let stride = (decades / 7.0).ceil() as i32;
+        let stride = (3.0 * decades / room).ceil() as i32;
         let mut ticks = Vec::new();
         for power in self.low.floor() as i32..=self.high.ceil() as i32 {
             for digit in 1..if stride == 1 { 10 } else { 2 } {
                 let value: f64 = format!("{digit}e{power}").parse().expect("it is a number");
                 let is_named = (digit == 1 && power % stride == 0)
-                    || (decades < 2.4 && [2, 5].contains(&digit));
+                    || (decades < room / 8.5 && [2, 5].contains(&digit));
                 ticks.push(self.tick(value, is_named.then(|| Text::number(value))));
             }
         }

@@ -1,15 +1,12 @@
 //! Figures from plain descriptions to their three files.
 
-use figures::{Axis, Cell, Figure, HeatMap, Point, Scale, Series, Style, Text};
+use figures::{Axis, Cell, Figure, Panel, Point, Scale, Series, Style, Text};
 
 fn figure(scale: Scale, points: &[(f64, f64)]) -> Figure {
-    let mut figure = Figure::new(
-        Axis::linear(Text::markup("*c*_{in}")),
-        Axis { label: Text::plain("y"), scale },
-    );
     let points = points.iter().map(|&(x, y)| Point::at(x, y)).collect();
-    figure.series.push(Series { label: Text::plain("data"), style: Style::Joined(0), points });
-    figure
+    let series = vec![Series { label: Text::plain("data"), style: Style::Joined(0), points }];
+    let x = Axis::new(Text::markup("*c*_{in}"), Scale::Linear);
+    Figure::new(x, Axis::new(Text::plain("y"), scale), vec![Panel { series, ..Panel::default() }])
 }
 
 fn contains(bytes: &[u8], text: &str) -> bool {
@@ -42,7 +39,7 @@ fn a_users_text_stays_text() {
 
 #[test]
 fn a_log_axis_names_its_decades_to_the_last() {
-    let svg = figure(Scale::Log, &[(0.0, 1e-5), (1.0, 1e5), (2.0, 0.0)]).svg();
+    let svg = figure(Scale::Log, &[(0.0, 1e-5), (1.0, 1e5), (2.0, 0.0)]).svg().unwrap();
     assert!([">−4<", ">0.01<", ">100<", ">4<"].iter().all(|label| svg.contains(label)));
 }
 
@@ -69,9 +66,31 @@ fn awkward_data_still_draw() {
     {
         let mut figure = figure(scale, points);
         assert!(!figure.render().unwrap().svg.contains("NaN"));
-        let cells =
+        figure.panels[0].cells =
             points.iter().map(|&(x, y)| Cell { x, y, value: Some(y), flagged: true }).collect();
-        figure.heat_map = Some(HeatMap { label: Text::plain("z"), cells });
+        figure.colour = Some(Axis::new(Text::plain("z"), scale));
         assert!(!figure.render().unwrap().svg.contains("NaN"));
     }
+}
+
+#[test]
+fn a_line_is_cut_where_it_leaves_the_range_and_not_bent() {
+    let line = |end| {
+        let mut figure = figure(Scale::Linear, &[(0.0, 0.0), end]);
+        (figure.x.range, figure.y.range) = (Some([0.0, 4.0]), Some([0.0, 1.0]));
+        figure.svg().unwrap().lines().find(|line| line.contains("#0072b2")).unwrap().to_owned()
+    };
+    assert_eq!(line((3.0, 3.0)), line((1.0, 1.0)));
+}
+
+#[test]
+fn panels_fit_the_size_that_is_asked_for_or_are_refused() {
+    let mut figure = figure(Scale::Linear, &[(0.0, 0.0), (1.0, 1.0)]);
+    figure.panels = vec![figure.panels[0].clone(); 3];
+    (figure.per_row, figure.width, figure.height) = (2, 120.0, Some(90.0));
+    let svg = figure.svg().unwrap();
+    assert!(svg.contains(r#"width="120.00mm" height="90.00mm""#));
+    assert_eq!(svg.matches(">data<").count(), 1);
+    figure.height = Some(25.0);
+    assert!(figure.svg().unwrap_err().to_string().contains("too small"));
 }

@@ -4,52 +4,58 @@
 //! `start` share a figure as separate lines. Each value of any further axis gets its own figure.
 
 use super::Plot;
-use super::measure::{Measure, OVERLAP, SWEEPS};
 use crate::column::{Column, partition};
 use crate::models::{CONTROLS, NODES};
+use crate::spec::{Design, Spec};
 use crate::summary::Row;
 use crate::sweep::Case;
 
 /// A second axis with this many values or fewer is drawn as lines too.
 const FEW: usize = 4;
 
-pub fn suited_to<'r>(rows: &'r [Row<'r>], columns: &[Column]) -> Vec<Plot<'r>> {
-    let mut plots: Vec<Plot> = Vec::new();
+/// More figures than this would bury the ones that matter.
+const MOST: usize = 40;
+
+type Draft<'r> = (Design, Vec<&'r Row<'r>>);
+
+pub fn suited_to<'r>(spec: &'r Spec, rows: &'r [Row<'r>]) -> Vec<Plot<'r>> {
+    let mut drafts: Vec<Draft> = Vec::new();
     for entry in partition(rows, &[Column::Graph, Column::Label], |row| row.case) {
         let swept = swept(entry[0].case);
         let Some(&(x, _)) = swept.first() else { continue };
         let second = swept.get(1).filter(|(column, _)| *column != Column::Parameter(&NODES));
-        let split = |shared: &[Column]| {
-            let apart: Vec<Column> =
-                swept.iter().map(|axis| axis.0).filter(|c| !shared.contains(c)).collect();
-            partition(entry.iter().copied(), &apart, |row| row.case)
-        };
         if second.is_none_or(|&(_, count)| count <= FEW) {
             let mut shared = vec![x, Column::Parameter(&NODES)];
             shared.extend(second.map(|axis| axis.0));
-            for rows in split(&shared) {
-                for measure in [&OVERLAP, &SWEEPS] {
-                    add_lines(&mut plots, &rows, measure, &shared, columns);
+            let apart: Vec<Column> =
+                swept.iter().map(|axis| axis.0).filter(|c| !shared.contains(c)).collect();
+            for rows in
+                partition(entry.iter().copied(), &apart, |row| row.case).iter().take(MOST + 1)
+            {
+                for measure in ["overlap", "sweeps"] {
+                    add_lines(spec, &mut drafts, rows, measure, &shared);
                 }
             }
         }
         if let Some(&(across, _)) = second {
             let apart: Vec<Column> =
-                columns.iter().copied().filter(|&c| c != x && c != across).collect();
-            for rows in partition(entry.iter().copied(), &apart, |row| row.case) {
-                plots.push(Plot {
-                    name: String::new(),
-                    rows,
-                    measure: &OVERLAP,
-                    x: across,
-                    y: Some(x),
-                });
-            }
+                spec.columns.iter().copied().filter(|&c| c != x && c != across).collect();
+            let planes = partition(entry.iter().copied(), &apart, |row| row.case).into_iter();
+            drafts.extend(planes.map(|rows| (Design::new("overlap", across, Some(x)), rows)));
         }
     }
-    plots.retain(|plot| plot.rows.iter().any(|row| row.mean(plot.measure.name).is_some()));
-    name(&mut plots);
-    plots
+    if drafts.len() > MOST {
+        eprintln!("note: only the first {MOST} figures are drawn. Choose others with [[figure]]");
+        drafts.truncate(MOST);
+    }
+    number_namesakes(&mut drafts);
+    let plot = |(design, rows): Draft<'r>| {
+        let name = design.name.clone();
+        Plot::new(spec, design, rows)
+            .inspect_err(|why| eprintln!("note: {name} is not drawn: it {why}, in a [[figure]]"))
+            .ok()
+    };
+    drafts.into_iter().filter_map(plot).collect()
 }
 
 /// A case's numeric axes with their lengths, the longest first. The size comes last.
@@ -69,18 +75,18 @@ fn swept(case: &Case) -> Vec<(Column, usize)> {
 
 /// Adds the rows to an earlier figure of the same graphs, at whatever size, or else starts one.
 fn add_lines<'r>(
-    plots: &mut Vec<Plot<'r>>,
+    spec: &Spec,
+    drafts: &mut Vec<Draft<'r>>,
     rows: &[&'r Row<'r>],
-    measure: &'static Measure,
+    measure: &'static str,
     shared: &[Column],
-    columns: &[Column],
 ) {
     let case = rows[0].case;
-    if !rows.iter().any(|row| row.mean(measure.name).is_some()) {
+    if measure != "overlap" && !rows.iter().any(|row| row.mean(measure).is_some()) {
         return;
     }
-    let is_match = |plot: &&mut Plot| {
-        let other = plot.rows[0].case;
+    let is_match = |(design, earlier): &&mut Draft| {
+        let other = earlier[0].case;
         let must_agree = |column: &&Column| match column {
             Column::Model | Column::Parameter(_) => !shared.contains(column),
             Column::Option(_) => {
@@ -88,38 +94,25 @@ fn add_lines<'r>(
             }
             _ => false,
         };
-        plot.y.is_none()
-            && (plot.x, plot.measure.name) == (shared[0], measure.name)
-            && columns.iter().filter(must_agree).all(|column| column.of(case) == column.of(other))
+        (design.measure, design.x, design.y) == (measure, shared[0], None)
+            && spec
+                .columns
+                .iter()
+                .filter(must_agree)
+                .all(|column| column.of(case) == column.of(other))
     };
-    match plots.iter_mut().find(is_match) {
-        Some(plot) => plot.rows.extend(rows),
-        None => plots.push(Plot {
-            name: String::new(),
-            rows: rows.to_vec(),
-            measure,
-            x: shared[0],
-            y: None,
-        }),
+    match drafts.iter_mut().find(is_match) {
+        Some((_, earlier)) => earlier.extend(rows),
+        None => drafts.push((Design::new(measure, shared[0], None), rows.to_vec())),
     }
 }
 
-/// Names each plot after what it shows, with a number if that is not enough.
-fn name(plots: &mut [Plot]) {
-    let stem = |plot: &Plot| {
-        let axes = [Some(plot.x), plot.y].into_iter().flatten().filter_map(Column::key);
-        [plot.measure.name]
-            .into_iter()
-            .chain(axes.map(|key| key.name))
-            .collect::<Vec<_>>()
-            .join("-")
-    };
-    let stems: Vec<String> = plots.iter().map(stem).collect();
-    for (k, plot) in plots.iter_mut().enumerate() {
-        let count = |stems: &[String], of: &String| stems.iter().filter(|stem| *stem == of).count();
-        plot.name = match count(&stems, &stems[k]) {
-            1 => stems[k].clone(),
-            _ => format!("{}-{}", stems[k], count(&stems[..=k], &stems[k])),
-        };
+fn number_namesakes(drafts: &mut [Draft]) {
+    let names: Vec<String> = drafts.iter().map(|(design, _)| design.name.clone()).collect();
+    for (k, (design, _)) in drafts.iter_mut().enumerate() {
+        let count = |among: &[String]| among.iter().filter(|name| **name == names[k]).count();
+        if count(&names) > 1 {
+            design.name = format!("{}-{}", names[k], count(&names[..=k]));
+        }
     }
 }

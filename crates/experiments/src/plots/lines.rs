@@ -1,57 +1,52 @@
 //! A measure against one axis, with a line for each method and each value of the other axes.
 
-use figures::{Axis, Figure, Point, Rule, Series, Style, Text};
+use figures::{Panel, Point, Rule, Series, Style, Text};
 
-use super::Plot;
+use super::{Plot, captions, measure};
 use crate::column::{Column, partition};
 use crate::models::CONTROLS;
 use crate::prediction;
-use crate::spec::Spec;
 use crate::summary::Row;
+use crate::sweep::Case;
 
-pub fn figure(plot: &Plot, spec: &Spec, columns: &[Column]) -> Figure {
-    let y = Axis { label: Text::markup(plot.measure.label), scale: plot.measure.scale };
-    let mut figure = Figure::new(plot.axis(plot.x), y);
-    figure.bound = Text::plain("half or more capped");
+/// The rows of each line, across all the panels, in the order of the spec's methods.
+pub fn all<'r>(plot: &Plot<'r>) -> Vec<Vec<&'r Row<'r>>> {
+    let mut lines = partition(plot.rows.iter().copied(), &plot.series, |row| row.case);
+    lines.sort_by_key(|line| std::ptr::from_ref(line[0].case.method));
+    lines
+}
 
-    let tells_apart =
-        |&column: &Column| column != plot.x && column.key().is_some() && varies(plot, column);
-    let mut legend = vec![Column::Label];
-    legend.extend(columns.iter().copied().filter(tells_apart));
-    let mut lines = partition(plot.rows.iter().copied(), &legend, |row| row.case);
-    lines.sort_by_key(|line| {
-        spec.methods.iter().position(|method| std::ptr::eq(method, line[0].case.method))
-    });
-
+/// The panel that `member` belongs to. A line looks the same in every panel.
+pub fn panel(plot: &Plot, lines: &[Vec<&Row>], member: &Case) -> Panel {
+    let is_here =
+        |row: &&Row| plot.panels.iter().all(|column| column.of(row.case) == column.of(member));
+    let point =
+        |row: &&Row| measure::point(plot.design.measure, row, plot.design.x.number(row.case)?);
+    let mut panel = Panel::default();
     for (index, line) in lines.iter().enumerate() {
-        let point = |row: &&Row| plot.measure.point(row, plot.x.number(row.case)?);
+        let line: Vec<&Row> = line.iter().copied().filter(is_here).collect();
         let mut points: Vec<Point> = line.iter().filter_map(point).collect();
+        if points.is_empty() {
+            continue;
+        }
         points.sort_by(|p, q| p.x.total_cmp(&q.x));
-        let label = Text::list(legend.iter().filter_map(|column| column.caption(line[0].case)));
-        figure.series.push(Series { label, style: Style::Joined(index), points });
-        for x in predictions(plot, line) {
-            if !figure.rules.iter().any(|rule| rule.x == x) {
-                figure.rules.push(Rule { x, label: Text::plain("predicted threshold") });
+        panel.series.push(Series {
+            label: captions(&plot.series, line[0].case),
+            style: Style::Joined(index),
+            points,
+        });
+        for x in predictions(plot, &line) {
+            if !panel.rules.iter().any(|rule| rule.x == x) {
+                panel.rules.push(Rule { x, label: Text::plain("predicted threshold") });
             }
         }
     }
-    figure
-}
-
-/// Whether a parameter varies among the rows, or an option among the rows of one method.
-fn varies(plot: &Plot, column: Column) -> bool {
-    match column {
-        Column::Option(_) => {
-            let count = |columns: &[Column]| partition(&plot.rows, columns, |row| row.case).len();
-            count(&[Column::Label, column]) > count(&[Column::Label])
-        }
-        _ => plot.rows.iter().any(|row| column.of(row.case) != column.of(plot.rows[0].case)),
-    }
+    panel
 }
 
 /// The predicted thresholds that fall within one line.
 fn predictions(plot: &Plot, line: &[&Row]) -> Vec<f64> {
-    let Column::Parameter(axis) = plot.x else { return Vec::new() };
+    let Column::Parameter(axis) = plot.design.x else { return Vec::new() };
     if !CONTROLS.contains(&axis) {
         return Vec::new();
     }

@@ -1,39 +1,40 @@
-//! The measurements that a figure can show, with their error bars.
+//! How a measurement is shown: its name, its scale and its error bars.
 
-use figures::{Mark, Point, Scale};
+use figures::{Axis, Mark, Point, Scale, Text};
 
 use crate::summary::Row;
 
-pub struct Measure {
-    /// Its column in `runs.csv`.
-    pub name: &'static str,
-    pub label: &'static str,
-    pub scale: Scale,
+pub fn axis(measure: &str) -> Axis {
+    let (label, scale) = match measure {
+        "sweeps" => ("sweeps to converge", Scale::Log),
+        "sweeps_total" => ("sweeps, with restarts", Scale::Log),
+        "seconds" => ("seconds", Scale::Log),
+        "overlap_all" => ("overlap on all nodes", Scale::Linear),
+        "nmi" => ("NMI", Scale::Linear),
+        "converged" => ("fraction converged", Scale::Linear),
+        other => (other, Scale::Linear),
+    };
+    Axis::new(Text::plain(&label.replace('_', " ")), scale)
 }
 
-pub static OVERLAP: Measure = Measure { name: "overlap", label: "overlap", scale: Scale::Linear };
-pub static SWEEPS: Measure =
-    Measure { name: "sweeps", label: "sweeps to converge", scale: Scale::Log };
-
-impl Measure {
-    /// The row's point at `x`: a mean with its standard error, or for sweeps a median with quartiles.
-    pub fn point(&self, row: &Row, x: f64) -> Option<Point> {
-        let mark = if row.mean("converged") < Some(1.0) { Mark::Flagged } else { Mark::Sound };
-        if self.name != SWEEPS.name {
-            let y = row.mean(self.name)?;
-            return Some(Point {
-                y_bar: row.sem(self.name).map(|sem| [y - sem, y + sem]),
-                mark,
-                ..Point::at(x, y)
-            });
-        }
-        let cap = row.values(self.name).reduce(f64::max)?;
-        Some(match row.sweeps(0.5) {
-            Some(median) => {
-                let quartiles = [0.25, 0.75].map(|quantile| row.sweeps(quantile).unwrap_or(cap));
-                Point { y_bar: Some(quartiles), mark, ..Point::at(x, median) }
-            }
-            None => Point { mark: Mark::LowerBound, ..Point::at(x, cap) },
-        })
+/// The row's point at `x`: a mean with its standard error, or for sweeps a median with quartiles.
+pub fn point(measure: &str, row: &Row, x: f64) -> Option<Point> {
+    let mark =
+        if row.values("converged").any(|flag| flag == 0.0) { Mark::Flagged } else { Mark::Sound };
+    if measure != "sweeps" {
+        let y = row.mean(measure)?;
+        return Some(Point {
+            y_bar: row.sem(measure).map(|sem| [y - sem, y + sem]),
+            mark,
+            ..Point::at(x, y)
+        });
     }
+    let cap = row.values(measure).reduce(f64::max)?;
+    Some(match row.sweeps(0.5) {
+        Some(median) => {
+            let quartiles = [0.25, 0.75].map(|quantile| row.sweeps(quantile).unwrap_or(cap));
+            Point { y_bar: Some(quartiles), mark, ..Point::at(x, median) }
+        }
+        None => Point { mark: Mark::LowerBound, ..Point::at(x, cap) },
+    })
 }

@@ -4,40 +4,102 @@ mod defaults;
 mod lines;
 mod measure;
 mod plane;
+mod selection;
 
-pub use defaults::suited_to;
+use figures::{Axis, COLUMN_WIDTH, Figure, Panel, Scale, Text};
 
-use figures::{Axis, Figure, Scale, Text};
-
-use crate::column::Column;
+use crate::column::{Column, partition};
+use crate::error::BadInput;
+use crate::journal::Records;
 use crate::models::{MATRIX, NODES};
-use crate::spec::Spec;
-use crate::summary::Row;
+use crate::spec::{AxisStyle, Design, Spec};
+use crate::summary::{self, Row};
+use crate::sweep::Case;
 use crate::thresholds::Threshold;
-use crate::value::Value;
-use measure::Measure;
 
-/// Which rows a figure shows, and how.
+/// Both columns of a journal, in mm.
+const PAGE_WIDTH: f64 = 178.0;
+
+/// A design, with the rows that it shows.
 pub struct Plot<'r> {
-    pub name: String,
+    spec: &'r Spec,
+    pub design: Design,
     rows: Vec<&'r Row<'r>>,
-    measure: &'static Measure,
-    x: Column,
-    /// With a second axis, the measure is drawn as colour.
-    y: Option<Column>,
+    /// The columns that tell lines apart, and panels.
+    series: Vec<Column>,
+    panels: Vec<Column>,
+}
+
+/// The spec's own figures or, if it has none, those that suit its axes.
+pub fn all<'r>(spec: &'r Spec, rows: &'r [Row<'r>]) -> Result<Vec<Plot<'r>>, BadInput> {
+    match &spec.figures[..] {
+        [] => Ok(defaults::suited_to(spec, rows)),
+        entries => entries.iter().map(|entry| Plot::chosen(spec, entry, rows)).collect(),
+    }
+}
+
+/// Tries the spec's own figures with no data, so that their faults show before any work.
+pub fn check(spec: &Spec, cases: &[Case]) -> Result<(), BadInput> {
+    let nothing = Records::new();
+    let rows = summary::rows(if spec.figures.is_empty() { &[] } else { cases }, &nothing);
+    for entry in &spec.figures {
+        let drawn = Plot::chosen(spec, entry, &rows)?.figure(&[]).svg();
+        drawn.map_err(|error| entry.origin.error(format_args!("this [[figure]]: {error}")))?;
+    }
+    Ok(())
 }
 
 impl Plot<'_> {
-    pub fn figure(&self, spec: &Spec, thresholds: &[Threshold]) -> Figure {
-        let columns = Column::all(spec);
-        let mut figure = match self.y {
-            None => lines::figure(self, spec, &columns),
-            Some(y) => plane::figure(self, y, thresholds, &columns),
+    pub fn figure(&self, thresholds: &[Threshold]) -> Figure {
+        let Design { measure, x, y, styles, .. } = &self.design;
+        let lines = lines::all(self);
+        let panel = |rows: Vec<&Row>| {
+            let contents = y.map_or_else(
+                || lines::panel(self, &lines, rows[0].case),
+                |y| plane::panel(self, y, &rows, thresholds),
+            );
+            Panel { caption: captions(&self.panels, rows[0].case), ..contents }
         };
-        figure.heading.extend(spec.title.as_deref().map(Text::plain));
-        figure.heading.push(self.conditions(&columns));
-        figure.flag = Text::plain("not all converged");
+        let panels: Vec<Panel> = partition(self.rows.iter().copied(), &self.panels, |row| row.case)
+            .into_iter()
+            .map(panel)
+            .collect();
+
+        let vertical = y.map_or_else(|| measure::axis(measure), |y| self.axis(y));
+        let mut figure =
+            Figure::new(styled(self.axis(*x), &styles[0]), styled(vertical, &styles[1]), panels);
+        figure.colour = y.map(|_| styled(measure::axis(measure), &styles[2]));
+        figure.per_row = self.design.per_row.unwrap_or(match figure.panels.len() {
+            4 => 2,
+            count => count.min(3),
+        });
+        figure.width =
+            self.design.width.unwrap_or(if figure.per_row > 1 { PAGE_WIDTH } else { COLUMN_WIDTH });
+        figure.height = self.design.height;
+        figure.heading = self.heading();
+        (figure.flag, figure.bound) =
+            (Text::plain("not all converged"), Text::plain("half or more capped"));
         figure
+    }
+
+    /// A figure's own title replaces the spec's and the conditions, but never the mark of a partial run.
+    fn heading(&self) -> Vec<Text> {
+        let mut heading = match &self.design.title {
+            Some(title) => vec![title.clone()],
+            None => self
+                .spec
+                .title
+                .as_deref()
+                .map(Text::plain)
+                .into_iter()
+                .chain([self.conditions()])
+                .collect(),
+        };
+        let progress = summary::progress(self.rows.iter().copied());
+        if !progress.is_complete() {
+            heading.push(Text::plain(&format!("PARTIAL: {progress}")));
+        }
+        heading
     }
 
     /// The axis of a column: logarithmic for sizes, and for values that span decades unevenly.
@@ -50,31 +112,46 @@ impl Plot<'_> {
         let is_log = low > 0.0
             && (column == Column::Parameter(&NODES)
                 || (high >= 100.0 * low && high >= 5.0 * middle));
-        Axis { label: column.axis_label(), scale: if is_log { Scale::Log } else { Scale::Linear } }
-    }
-
-    /// The value of `column`, if all the rows have the same.
-    fn common(&self, column: Column) -> Option<Value> {
-        let first = column.of(self.rows[0].case);
-        first.clone().filter(|_| self.rows.iter().all(|row| column.of(row.case) == first))
+        Axis::new(column.axis_label(), if is_log { Scale::Log } else { Scale::Linear })
     }
 
     /// What all the rows have in common, such as "q = 2, c = 3".
-    fn conditions(&self, columns: &[Column]) -> Text {
-        let condition = |&column: &Column| {
-            let value = self.common(column)?;
-            let is_worth_saying = match column {
+    fn conditions(&self) -> Text {
+        let first = self.rows[0].case;
+        let is_worth_saying = |column: &Column| {
+            let Some(value) = column.of(first) else { return false };
+            let is_notable = match *column {
                 Column::Model => value == "coloring".into(),
-                Column::Label => self.y.is_some(),
+                Column::Label => true,
                 Column::Parameter(key) if key == &MATRIX => value.items().len() <= 3,
                 Column::Parameter(key) => {
                     key.default_value() != Some(0.0.into()) || value != 0.0.into()
                 }
-                Column::Option(key) => key.default_value() != Some(value.clone()),
+                Column::Option(key) => key.default_value().as_ref() != Some(&value),
                 _ => false,
             };
-            is_worth_saying.then(|| column.caption(self.rows[0].case)).flatten()
+            let is_common =
+                || self.rows.iter().all(|row| column.of(row.case).as_ref() == Some(&value));
+            is_notable
+                && !self.series.contains(column)
+                && !self.panels.contains(column)
+                && is_common()
         };
-        Text::list(columns.iter().filter_map(condition))
+        captions(&Vec::from_iter(self.spec.columns.iter().copied().filter(is_worth_saying)), first)
+    }
+}
+
+fn captions(columns: &[Column], case: &Case) -> Text {
+    Text::list(columns.iter().filter_map(|column| column.caption(case)))
+}
+
+fn styled(axis: Axis, style: &AxisStyle) -> Axis {
+    // A range that takes in zero rules out a log scale that was only a default.
+    let scale =
+        if style.range.is_some_and(|[low, _]| low <= 0.0) { Scale::Linear } else { axis.scale };
+    Axis {
+        label: style.label.clone().unwrap_or(axis.label),
+        scale: style.scale.unwrap_or(scale),
+        range: style.range,
     }
 }

@@ -1,38 +1,36 @@
 //! A measure as colour on the plane of two axes, under the measured and predicted thresholds.
 
-use figures::{Cell, Figure, HeatMap, Mark, Point, Series, Style, Text};
+use figures::{Cell, Mark, Panel, Point, Series, Style, Text};
 
-use super::Plot;
+use super::{Plot, measure};
 use crate::column::Column;
-use crate::key::Key;
+use crate::key::{Key, Kind};
 use crate::models::{ALPHA, CONTROLS, DEGREE, DIFFERENCE};
 use crate::prediction;
 use crate::summary::Row;
 use crate::thresholds::Threshold;
 
 /// Points along each branch of the predicted curve.
-const CURVE_POINTS: u32 = 80;
+const CURVE_POINTS: u32 = 160;
 
 /// Vermilion squares stand out on every colour of the map.
 const MEASURED: Style = Style::Markers(1);
 
-pub fn figure(plot: &Plot, y: Column, thresholds: &[Threshold], columns: &[Column]) -> Figure {
-    let mut figure = Figure::new(plot.axis(plot.x), plot.axis(y));
+pub fn panel(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) -> Panel {
+    let x = plot.design.x;
     let cell = |row: &&Row| {
-        let point = plot.measure.point(row, 0.0);
+        let point = measure::point(plot.design.measure, row, 0.0);
         Some(Cell {
-            x: plot.x.number(row.case)?,
+            x: x.number(row.case)?,
             y: y.number(row.case)?,
             value: point.filter(|point| point.mark != Mark::LowerBound).map(|point| point.y),
             flagged: point.is_some_and(|point| point.mark != Mark::Sound),
         })
     };
-    let cells = plot.rows.iter().filter_map(cell).collect();
-    figure.heat_map = Some(HeatMap { label: Text::markup(plot.measure.label), cells });
-    figure.series = predicted(plot, y);
+    let mut series = predicted(rows, x, y);
 
-    let first = plot.rows[0].case;
-    let fixed = || columns.iter().filter(|&&column| column != plot.x && column != y);
+    let first = rows[0].case;
+    let fixed = || plot.spec.columns.iter().filter(|&&column| column != x && column != y);
     let is_shown = |threshold: &&Threshold| {
         fixed().all(|column| column.of(threshold.case) == column.of(first))
     };
@@ -40,32 +38,28 @@ pub fn figure(plot: &Plot, y: Column, thresholds: &[Threshold], columns: &[Colum
         let (estimate, axis) = (threshold.status.estimate()?, Column::Parameter(threshold.axis));
         let bar = Some([estimate.value - estimate.error, estimate.value + estimate.error]);
         if axis == y {
-            Some(Point { y_bar: bar, ..Point::at(plot.x.number(threshold.case)?, estimate.value) })
+            Some(Point { y_bar: bar, ..Point::at(x.number(threshold.case)?, estimate.value) })
         } else {
             let point =
                 Point { x_bar: bar, ..Point::at(estimate.value, y.number(threshold.case)?) };
-            (axis == plot.x).then_some(point)
+            (axis == x).then_some(point)
         }
     };
     let points: Vec<Point> = thresholds.iter().filter(is_shown).filter_map(marker).collect();
     if !points.is_empty() {
-        figure.series.push(Series {
-            label: Text::plain("measured threshold"),
-            style: MEASURED,
-            points,
-        });
+        series.push(Series { label: Text::plain("measured threshold"), style: MEASURED, points });
     }
-    figure
+    Panel { cells: rows.iter().filter_map(cell).collect(), series, ..Panel::default() }
 }
 
 /// The branches of the curve c λ² = 1 that cross the plane.
-fn predicted(plot: &Plot, y: Column) -> Vec<Series> {
+fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
     let control = |column: Column| {
         column.key().filter(|key| matches!(column, Column::Parameter(_)) && CONTROLS.contains(key))
     };
     // The curve is solved for along a control, at each value of the other axis.
-    let (along, across, is_upright) = match (control(y), control(plot.x)) {
-        (Some(key), _) => (key, plot.x, true),
+    let (along, across, is_upright) = match (control(y), control(x)) {
+        (Some(key), _) => (key, x, true),
         (None, Some(key)) => (key, y, false),
         _ => return Vec::new(),
     };
@@ -73,11 +67,10 @@ fn predicted(plot: &Plot, y: Column) -> Vec<Series> {
         return Vec::new();
     }
     let span = |column: Column| {
-        let values = || plot.rows.iter().filter_map(|row| column.number(row.case));
+        let values = || rows.iter().filter_map(|row| column.number(row.case));
         [values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max)]
     };
-    let (case, [low, high], range) =
-        (plot.rows[0].case, span(across), span(Column::Parameter(along)));
+    let (case, [low, high], range) = (rows[0].case, span(across), span(Column::Parameter(along)));
     let mut branches = [Vec::new(), Vec::new()];
     for u in positions(across.key(), low, high) {
         let point = across.key().map_or((*case.point).clone(), |key| case.point.with(key, u));
@@ -103,9 +96,9 @@ fn predicted(plot: &Plot, y: Column) -> Vec<Series> {
 
 /// Closely spaced values of `key` from `low` to `high`, and past both to the edge of the map.
 fn positions(key: Option<&Key>, low: f64, high: f64) -> Vec<f64> {
-    let is_whole = key.is_some_and(|key| matches!(key.kind, crate::key::Kind::Whole(_)));
-    let fraction = |k: u32| 2.0 * f64::from(k) / f64::from(2 * CURVE_POINTS) - 0.5;
-    let values = (0..=2 * CURVE_POINTS).map(|k| low + (high - low) * fraction(k));
+    let is_whole = key.is_some_and(|key| matches!(key.kind, Kind::Whole(_)));
+    let fraction = |k: u32| 2.0 * f64::from(k) / f64::from(CURVE_POINTS) - 0.5;
+    let values = (0..=CURVE_POINTS).map(|k| low + (high - low) * fraction(k));
     let mut values: Vec<f64> = values.map(|u| if is_whole { u.round() } else { u }).collect();
     values.dedup();
     values

@@ -2,8 +2,9 @@
 
 use bp_core::{BlockModel, ModelError};
 
+use super::axis;
+use super::replicates::{REFINE, Replicates};
 use super::tree::Table;
-use super::{REPLICATES, axis};
 use crate::error::{BadInput, Origin};
 use crate::key::{Grid, Key, Parameters};
 use crate::models::{FORMS, Form, KEYS, MATRIX, MODELS, NODES, SIZES};
@@ -13,14 +14,16 @@ pub struct GraphEntry {
     pub name: String,
     pub form: &'static Form,
     pub grid: Grid,
-    pub replicates: u32,
+    pub replicates: Replicates,
+    /// How many times the steps near each transition are halved.
+    pub refine: u32,
     table: Table,
 }
 
 impl GraphEntry {
-    /// `replicates` is the spec's, which a graph may replace with its own.
-    pub fn read(table: Table, replicates: u32) -> Result<Self, BadInput> {
-        let mut known = vec!["name", "model", "replicates"];
+    /// `replicates` and `refine` are the spec's, which a graph may replace with its own.
+    pub fn read(table: Table, replicates: Replicates, refine: u32) -> Result<Self, BadInput> {
+        let mut known = vec!["name", "model", "replicates", "refine"];
         known.extend(KEYS.map(|key| key.name));
         table.allow(&known, "[graph]")?;
         let form = form(&table)?;
@@ -28,7 +31,8 @@ impl GraphEntry {
             name: table.text("name")?.unwrap_or_default().to_owned(),
             form,
             grid: axis::grid(&table, KEYS.into_iter().filter(|key| form.takes(key)))?,
-            replicates: axis::single(&table, &REPLICATES)?.map_or(replicates, |count| count as u32),
+            replicates: replicates.replaced_by(&table)?,
+            refine: axis::single(&table, &REFINE)?.map_or(refine, |rounds| rounds as u32),
             table,
         })
     }

@@ -80,10 +80,7 @@ impl MethodEntry {
 }
 
 /// The names in a table's `graphs`, if it has that key.
-pub fn chosen_graphs(
-    table: &Table,
-    graphs: &[GraphEntry],
-) -> Result<Option<Vec<String>>, BadInput> {
+fn chosen_graphs(table: &Table, graphs: &[GraphEntry]) -> Result<Option<Vec<String>>, BadInput> {
     let Some(list) = table.get("graphs") else { return Ok(None) };
     let known: Vec<&str> = graphs.iter().map(|graph| graph.name.as_str()).collect();
     let mut names = Vec::new();

@@ -1,39 +1,47 @@
 //! Reading a spec. Each fault is reported with its line, its key and a remedy.
 
 mod axis;
+mod figure;
+mod filter;
 mod graph;
 mod method;
 mod overrides;
+mod replicates;
+mod schema;
 mod tree;
 
+pub use figure::{AxisStyle, Design, FigureEntry};
 pub use graph::GraphEntry;
 pub use method::MethodEntry;
+pub use replicates::REPLICATES;
+pub use schema::schema;
 
 use std::path::Path;
 
+use crate::column::Column;
 use crate::error::{BadInput, Origin};
 use crate::key::{Key, Kind};
-use crate::limits::MAX_JOBS;
-use tree::Table;
+use replicates::{REFINE, Replicates};
+use tree::{Item, Node, Table};
 
-const TOP_LEVEL: [&str; 5] = ["title", "seed", "replicates", "graph", "method"];
+/// The keys above every table.
+const TOP_LEVEL: [&str; 4] = ["title", "seed", "replicates", "refine"];
 
 /// Larger whole numbers have no exact float.
-static SEED: Key = Key::new("seed", "seed", "seed", Kind::Whole(0.0..=9e15)).or(|| 1.0.into());
-pub static REPLICATES: Key = Key::new(
-    "replicates",
-    "replicates",
-    "graphs at each point",
-    Kind::Whole(1.0..=MAX_JOBS as f64),
-);
-const DEFAULT_REPLICATES: u32 = 10;
+pub static SEED: Key =
+    Key::new("seed", "", "the seed of every graph", Kind::Whole(0.0..=9e15)).or(|| 1.0.into());
 
 pub struct Spec {
+    /// The file as it was written, and the `--set`s that changed it.
+    pub text: String,
+    pub settings: Vec<String>,
     pub title: Option<String>,
     pub seed: u64,
     pub graphs: Vec<GraphEntry>,
     pub methods: Vec<MethodEntry>,
-    document: Table,
+    pub figures: Vec<FigureEntry>,
+    /// The columns that say which case a row is about.
+    pub columns: Vec<Column>,
 }
 
 impl Spec {
@@ -47,12 +55,27 @@ impl Spec {
     }
 
     pub fn parse(text: &str, file: &str, settings: &[String]) -> Result<Self, BadInput> {
-        let original = Self::read(Table::parse(text, file)?)?;
-        let mut document = original.document.clone();
+        let mut document = Table::parse(text, file)?;
+        let original = Self::read(&document)?;
         for setting in settings {
             overrides::apply(setting, &mut document, &original)?;
         }
-        Self::read(document)
+        Ok(Self { text: text.to_owned(), settings: settings.to_vec(), ..Self::read(&document)? })
+    }
+
+    /// The spec of BP on one graph, whose keys and seed are given on the command line.
+    pub fn of_flags(flags: &[(&str, String)], origin: &Origin) -> Result<Self, BadInput> {
+        let [mut document, mut graph, mut method] =
+            [(); 3].map(|()| Table { entries: Vec::new(), origin: origin.clone() });
+        for (key, value) in flags {
+            let table = if TOP_LEVEL.contains(key) { &mut document } else { &mut graph };
+            table.set(key, Node::parse(value, origin)?);
+        }
+        method.set("name", Node::parse("bp", origin)?);
+        for (key, table) in [("graph", graph), ("method", method)] {
+            document.set(key, Node { item: Item::Table(table), origin: origin.clone() });
+        }
+        Self::read(&document)
     }
 
     /// Each graph, with each method that runs on it.
@@ -64,27 +87,27 @@ impl Spec {
         pairs.filter(|(graph, method)| method.runs_on(graph))
     }
 
-    fn read(document: Table) -> Result<Self, BadInput> {
-        document.allow(&TOP_LEVEL, "the top of the spec")?;
-        let [graph_tables, method_tables] =
-            [("graph", "nodes = 10_000, degree = 3 and ratio = 0.1"), ("method", "name = \"bp\"")]
-                .map(|(key, example)| {
-                    let missing = || {
-                        document.origin.error(format_args!(
-                            "there is no [[{key}]]. Add one, such as with {example}"
-                        ))
-                    };
-                    Some(document.tables(key)?)
-                        .filter(|tables| !tables.is_empty())
-                        .ok_or_else(missing)
-                });
-        let (graph_tables, method_tables) = (graph_tables?, method_tables?);
+    fn read(document: &Table) -> Result<Self, BadInput> {
+        document.allow(
+            &[&TOP_LEVEL[..], &["graph", "method", "figure"]].concat(),
+            "the top of the spec",
+        )?;
+        let required = |key: &str, example: &str| {
+            let missing = || {
+                document
+                    .origin
+                    .error(format_args!("there is no [[{key}]]. Add one, such as with {example}"))
+            };
+            Some(document.tables(key)?).filter(|tables| !tables.is_empty()).ok_or_else(missing)
+        };
+        let graph_tables = required("graph", "nodes = 10_000, degree = 3 and ratio = 0.1")?;
+        let method_tables = required("method", "name = \"bp\"")?;
 
-        let replicates =
-            axis::single(&document, &REPLICATES)?.map_or(DEFAULT_REPLICATES, |count| count as u32);
+        let (replicates, refine) =
+            (Replicates::DEFAULT.replaced_by(document)?, axis::single(document, &REFINE)?);
         let mut graphs: Vec<GraphEntry> = Vec::new();
         for table in &graph_tables {
-            let graph = GraphEntry::read(table.clone(), replicates)?;
+            let graph = GraphEntry::read(table.clone(), replicates, refine.unwrap_or(0.0) as u32)?;
             if graph_tables.len() > 1
                 && (graph.name.is_empty() || graphs.iter().any(|g| g.name == graph.name))
             {
@@ -102,12 +125,35 @@ impl Spec {
                 .origin
                 .error("no method runs on this graph. Add its name to a method's `graphs`"));
         }
+
+        let columns = Column::all(&graphs, &methods);
+        let mut figures: Vec<FigureEntry> = Vec::new();
+        for table in document.tables("figure")? {
+            let figure = FigureEntry::read(&table, &columns)?;
+            // Some file systems ignore letter case.
+            if figures.iter().any(|earlier| {
+                earlier.design.name.to_lowercase() == figure.design.name.to_lowercase()
+            }) {
+                return Err(table.origin.error(format_args!(
+                    "two figures are called \"{}\". Give each its own `name`",
+                    figure.design.name
+                )));
+            }
+            figures.push(figure);
+        }
+        let (title, seed) = (
+            document.text("title")?.map(str::to_owned),
+            axis::single(document, &SEED)?.unwrap_or_default() as u64,
+        );
         Ok(Self {
-            title: document.text("title")?.map(str::to_owned),
-            seed: axis::single(&document, &SEED)?.unwrap_or_default() as u64,
+            text: String::new(),
+            settings: Vec::new(),
+            title,
+            seed,
             graphs,
             methods,
-            document,
+            figures,
+            columns,
         })
     }
 }

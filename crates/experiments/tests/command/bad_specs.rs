@@ -122,6 +122,32 @@ fn sweeps_that_are_too_large() {
 }
 
 #[test]
+fn bad_rules_for_replicates() {
+    refuse_edit("= 3", "= { overlap_sem = 0.01 }", &["line 1", "`replicates`", "cap"]);
+    refuse_edit("= 3", "= { overlap_sem = 0, max = 9 }", &["line 1", "`overlap_sem`"]);
+    refuse_edit("= 3", "= { overlap_sem = 0.1, max = 9, min = 10 }", &["line 1", "`min`"]);
+    refuse_edit("= 3", "= { overlap_sem = 0.1, max = 1e7 }", &["jobs", "fewer `replicates`"]);
+}
+
+#[test]
+fn bad_figures() {
+    let figure = |keys: &str, words: &[&str]| {
+        refuse(&format!("{}[[figure]]\n{keys}", SMALL.replace("500", "[300, 500]")), words)
+    };
+    figure("y = 'overlap'", &["line 8", "`x` is missing"]);
+    figure("x = 'ration'", &["line 9", "Did you mean `ratio`?"]);
+    figure("x = 'ratio'\ny = 'overlp'", &["line 10", "Did you mean `overlap`?"]);
+    figure("x = 'ratio'\nwhere = { nodes = 400 }", &["line 10", "nodes = 400"]);
+    figure("x = 'ratio'\nseries = 'method'", &["line 8", "`nodes`", "`panels`"]);
+    figure("x = 'ratio'\nx_range = [1, 0]", &["line 10", "`x_range`"]);
+    figure("x = 'ratio'\ny_scale = 'log'\ny_range = [0, 1]", &["line 11", "above 0"]);
+    figure("x = 'ratio'\ncolor_scale = 'log'", &["line 10", "heat map"]);
+    figure("x = 'ratio'\nname = '../up'", &["line 10", "file name"]);
+    figure("x = 'ratio'\npanels = 'nodes'\nwidth = 30", &["line 8", "too small"]);
+    figure("x = 'ratio'\n[[figure]]\nx = 'ratio'", &["line 10", "`name`"]);
+}
+
+#[test]
 fn bad_command_lines() {
     let project = Project::new(SMALL);
     project.write("bad.toml", b"title = '\xe9'");
@@ -132,6 +158,11 @@ fn bad_command_lines() {
     project.fail(&["spec.toml", "--set", "graph.nodes"], 2, &["KEY=VALUE"]);
     project.fail(&["spec.toml", "--set", "graph.big.nodes=9"], 2, &["no graph is called \"big\""]);
     project.fail(&["spec.toml", "--set", "method.pb.damping=0"], 2, &["LABEL", "bp"]);
+    project.fail(&["spec.toml", "--shard", "3/3"], 2, &["from 0 to N − 1"]);
+    project.fail(&["spec.toml", "--max-time", "90"], 2, &["--max-time", "unit"]);
+    project.fail(&["plot", "spec.toml"], 2, &["no job of this spec"]);
+    project.fail(&["merge", "spec.toml", "nowhere"], 2, &["nowhere", "no journal"]);
+    project.fail(&["submit", "spec.toml", "--", "--array=0-9"], 2, &["--shards"]);
     assert!(!project.path("results").exists());
     project.fail(&["spec.toml", "--out", "bad.toml/below"], 1, &["cannot write", "bad.toml/below"]);
 }

@@ -40,6 +40,57 @@ fn an_option_is_an_axis_like_any_other() {
 }
 
 #[test]
+fn chosen_figures_replace_the_defaults_with_no_computing() {
+    let sweep = SMALL.replace("500", "[300, 500]").replace("= 4", "= [4, 6, 8]")
+        + "start = ['random', 'planted']\n";
+    let (project, _) = drawn(&sweep);
+    project.write("results/spec/figures/mine.svg", "kept");
+    let (runs, jobs) = (project.result("runs.csv"), project.lines());
+    project.write(
+        "spec.toml",
+        sweep
+            + "
+        [[figure]]
+        name = 'paper'
+        title = 'a_{1} <b>'
+        x = 'degree'
+        y = 'confidence_mean'
+        series = 'ratio'
+        panels = 'nodes'
+        where = { method.start = 'planted', degree = { from = 5 } }
+        x_scale = 'log'
+        y_range = [0, 0.75]
+        y_label = { markup = '*Q*_{sure}' }
+        width = 120
+        height = 60
+        [[figure]]
+        x = 'degree'
+        y = 'ratio'
+        color = 'sweeps'",
+    );
+    project.run(&[]);
+    assert_eq!((project.result("runs.csv"), project.lines()), (runs, jobs));
+
+    let files = project.files_in("results/spec/figures");
+    assert_eq!(
+        Vec::from_iter(files.iter().filter(|file| file.ends_with("svg"))),
+        ["mine.svg", "paper.svg", "sweeps-degree-ratio.svg"]
+    );
+    let svg = project.result("figures/paper.svg");
+    let shown = [
+        r#"width="120.00mm" height="60.00mm""#,
+        ">a_{1} &lt;b&gt;<",
+        ">sure<",
+        "300<",
+        "500<",
+        ">0.6<",
+        ">8.0<",
+    ];
+    shown.iter().for_each(|text| assert!(svg.contains(text), "{text}"));
+    assert!(!svg.contains(">4.0<") && !svg.contains("random"));
+}
+
+#[test]
 fn the_main_spec_gives_its_three_figures() {
     let project = Project::new(include_str!("../../../../experiments/detectability.toml"));
     project.run(&["--out", "quick", "--set", "graph.nodes=200", "--set", "graph.replicates=1"]);

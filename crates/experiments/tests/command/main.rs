@@ -1,7 +1,13 @@
 //! Tests of the whole command.
 
 mod bad_specs;
+mod commands;
+mod effort;
 mod figures;
+mod journal;
+mod report;
+mod shards;
+mod slurm;
 mod support;
 mod sweeps;
 mod thresholds;

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -16,6 +17,24 @@ ratio = [0.1, 0.5]
 [[method]]
 name = 'bp'
 ";
+
+/// A sweep whose jobs depend on their own results.
+pub const ADAPTIVE: &str = "replicates = { overlap_sem = 0.02, min = 4, max = 30 }
+refine = 2
+[graph]
+nodes = 1500
+degree = [3, 5]
+ratio = { from = 0, to = 0.6, step = 0.1 }
+[[method]]
+name = 'bp'
+[[method]]
+name = 'non-backtracking'
+";
+
+/// A sweep that no test waits for the end of.
+pub fn endless() -> String {
+    SMALL.replace("replicates = 3", "replicates = 100_000").replace("500", "5000")
+}
 
 /// An empty folder to work in, holding `spec.toml`.
 pub struct Project(TempDir);
@@ -94,6 +113,61 @@ impl Project {
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
+    }
+}
+
+impl Project {
+    /// The files of the journal in `folder`, from the oldest.
+    pub fn journal_files(&self, folder: &str) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.path(folder).join("journal")).into_iter().flatten();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+        paths.retain(|path| path.extension().unwrap() == "jsonl");
+        paths.sort();
+        paths
+    }
+
+    /// How many jobs have been written whole to the journal in `folder`, with any repeats.
+    pub fn lines_in(&self, folder: &str) -> usize {
+        let lines = |path: &PathBuf| {
+            fs::read(path)
+                .unwrap()
+                .split(|&byte| byte == b'\n')
+                .filter(|line| line.ends_with(b"}}"))
+                .count()
+        };
+        self.journal_files(folder).iter().map(lines).sum()
+    }
+
+    pub fn lines(&self) -> usize {
+        self.lines_in("results/spec")
+    }
+
+    /// Starts `spec.toml`, and waits until it has finished `jobs` more jobs or has ended.
+    pub fn start(&self, flags: &[&str], jobs: usize) -> Running {
+        let goal = self.lines() + jobs;
+        let mut command = self.command(&[&["spec.toml", "--no-figures"], flags].concat());
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(|| self.lines() >= goal || child.try_wait().unwrap().is_some());
+        Running(child)
+    }
+}
+
+/// Killed when it is dropped.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+#[track_caller]
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(180);
+    while !is_done() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 

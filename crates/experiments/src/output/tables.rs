@@ -17,8 +17,8 @@ pub fn runs(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
             measures.push(name);
         }
     }
-    let columns = Column::all(spec);
-    let mut table = Table::begin(out, &columns, ["replicate"].iter().chain(&measures))?;
+    let columns = &spec.columns;
+    let mut table = Table::begin(out, columns, ["replicate"].iter().chain(&measures))?;
     for row in rows {
         let case: Vec<String> = columns.iter().map(|column| cell(column.of(row.case))).collect();
         for &(replicate, run) in &row.runs {
@@ -33,20 +33,23 @@ pub fn runs(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
 }
 
 pub fn summary(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
-    let columns = Column::all(spec);
-    let mut table =
-        Table::begin(out, &columns, STATISTICS.iter().map(|statistic| &statistic.name))?;
+    let names = STATISTICS.iter().map(|statistic| &statistic.name);
+    let mut table = Table::begin(out, &spec.columns, names.chain([&"complete"]))?;
     for row in rows {
+        let case = spec.columns.iter().map(|column| column.of(row.case));
         let statistics = STATISTICS.iter().map(|statistic| statistic.of(row).map(Value::from));
-        table.row(columns.iter().map(|column| column.of(row.case)).chain(statistics).map(cell))?;
+        table.row(case.chain(statistics).map(cell).chain([row.is_complete().to_string()]))?;
     }
     table.0.flush()
 }
 
 pub fn thresholds(out: &mut dyn Write, spec: &Spec, thresholds: &[Threshold]) -> io::Result<()> {
-    let columns = Column::all(spec);
-    let mut table =
-        Table::begin(out, &columns, &["kind", "axis", "status", "measured", "error", "theory"])?;
+    let columns = &spec.columns;
+    let mut table = Table::begin(
+        out,
+        columns,
+        &["kind", "axis", "status", "measured", "error", "theory", "complete"],
+    )?;
     for threshold in thresholds {
         let is_fixed = |column: &Column| *column != Column::Parameter(threshold.axis);
         let fixed =
@@ -60,7 +63,9 @@ pub fn thresholds(out: &mut dyn Write, spec: &Spec, thresholds: &[Threshold]) ->
             (threshold.theory, DIGITS),
         ];
         let numbers = numbers.map(|(number, digits)| number.map(|x| rounded(x, digits).into()));
-        table.row(fixed.chain(words).chain(numbers).map(cell))?;
+        table.row(
+            fixed.chain(words).chain(numbers).map(cell).chain([threshold.is_complete.to_string()]),
+        )?;
     }
     table.0.flush()
 }

@@ -3,7 +3,7 @@
 use bp_core::threshold::Estimate;
 
 use crate::column::Column;
-use crate::summary::Row;
+use crate::summary::{self, Row};
 use crate::sweep::Case;
 use crate::thresholds::{Status, Threshold};
 use crate::value::rounded;
@@ -14,6 +14,7 @@ const AGREEMENT: f64 = 3.0;
 /// The most rows that are shown. The tables have them all.
 const MOST_ROWS: usize = 40;
 
+#[derive(serde::Serialize)]
 pub struct Verdict {
     /// A header, and then the rows.
     pub table: Vec<Vec<String>>,
@@ -36,7 +37,8 @@ impl Verdict {
         let count = |name: &str, is: fn(f64) -> bool| {
             rows.iter().flat_map(|row| row.values(name)).filter(|&x| is(x)).count()
         };
-        let runs: usize = rows.iter().map(|row| row.runs.len()).sum();
+        let progress = summary::progress(rows);
+        let runs = progress.done;
         if let capped @ 1.. = count("converged", |flag| flag == 0.0) {
             verdict.remarks.push(format!(
                 "{capped} of {runs} runs did not converge, and are scored where they stopped."
@@ -44,6 +46,23 @@ impl Verdict {
         }
         if let torn @ 1.. = count("contradictions", |nodes| nodes > 0.0) {
             verdict.remarks.push(format!("{torn} of {runs} runs ended with nodes that no group fits: see `contradictions` in runs.csv."));
+        }
+        let misses = |row: &&Row| {
+            row.is_complete()
+                && row
+                    .case
+                    .graph
+                    .replicates
+                    .target
+                    .is_some_and(|target| row.sem("overlap") > Some(target))
+        };
+        if let short @ 1.. = rows.iter().filter(misses).count() {
+            verdict.remarks.push(format!(
+                "{short} points reached their most replicates before their `overlap_sem`."
+            ));
+        }
+        if !progress.is_complete() {
+            verdict.remarks.push(format!("PARTIAL: {progress}. Run the spec to finish it."));
         }
         verdict
     }
@@ -124,14 +143,7 @@ impl Verdict {
 
 impl std::fmt::Display for Verdict {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let width =
-            |k: usize| self.table.iter().map(|row| row[k].chars().count()).max().unwrap_or(0);
-        for row in &self.table {
-            let line: String =
-                row.iter().enumerate().map(|(k, cell)| format!("{cell:0$}  ", width(k))).collect();
-            writeln!(f, "{}", line.trim_end())?;
-        }
-        writeln!(f)?;
+        writeln!(f, "{}", super::aligned(&self.table))?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))
     }
 }

@@ -1,0 +1,144 @@
+//! `blockphase generate`: one of a sweep's graphs, as files for other tools.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bp_core::{Graph, Labels, Revealed};
+use clap::{Arg, ArgMatches, Command};
+
+use super::print;
+use crate::error::Origin;
+use crate::folder::Folder;
+use crate::job::Job;
+use crate::memory::Memory;
+use crate::models::{KEYS, MODELS};
+use crate::spec::Spec;
+use crate::{limits, sweep};
+
+#[derive(clap::Args)]
+pub struct Generate {
+    /// Where to write edges.txt, labels.csv and graph.graphml
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    keys: Keys,
+    /// Which of a sweep's graphs at this point, counting from 0
+    #[arg(long, default_value_t = 0, value_name = "K")]
+    replicate: u32,
+}
+
+/// A flag for each key of a `[graph]`, and for the seed.
+struct Keys(Vec<(&'static str, String)>);
+
+impl Generate {
+    pub fn execute(self) -> Result<()> {
+        let spec = Spec::of_flags(&self.keys.0, &Origin::new("generate"))?;
+        let cases = sweep::cases(&spec)?;
+        let [case] = &cases[..] else {
+            Err(Origin::new("generate")
+                .error("this writes one graph. Give each flag a single value"))?
+        };
+        limits::check_memory(case, case.sampling_bytes(), Memory::detect(None).limit)?;
+        let folder = Folder::open(&self.out)?;
+        let (graph, truth, revealed) = Job { case, replicate: self.replicate }.draw();
+
+        let _turn = folder.lock_outputs()?;
+        folder.write("edges.txt", |out| {
+            graph.edges().iter().try_for_each(|[i, j]| writeln!(out, "{i} {j}"))
+        })?;
+        folder.write("labels.csv", |out| labels(out, &truth, &revealed))?;
+        folder.write("graph.graphml", |out| graphml(out, &graph, &truth, &revealed))?;
+        print(format_args!(
+            "Wrote {} nodes and {} edges to {}\n",
+            graph.nodes(),
+            graph.edges().len(),
+            self.out.display()
+        ))
+    }
+}
+
+fn labels(out: &mut dyn Write, truth: &Labels, revealed: &Revealed) -> io::Result<()> {
+    writeln!(out, "node,group,revealed")?;
+    let mut nodes = truth.as_slice().iter().enumerate();
+    nodes.try_for_each(|(node, group)| {
+        writeln!(out, "{node},{group},{}", revealed.get(node).is_some())
+    })
+}
+
+/// Unlike a list of edges, this keeps the nodes that have none.
+fn graphml(
+    out: &mut dyn Write,
+    graph: &Graph,
+    truth: &Labels,
+    revealed: &Revealed,
+) -> io::Result<()> {
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
+    writeln!(out, r#"<key id="g" for="node" attr.name="group" attr.type="int"/>"#)?;
+    writeln!(out, r#"<key id="r" for="node" attr.name="revealed" attr.type="boolean"/>"#)?;
+    writeln!(out, r#"<graph edgedefault="undirected">"#)?;
+    for (node, group) in truth.as_slice().iter().enumerate() {
+        let known = revealed.get(node).is_some();
+        writeln!(
+            out,
+            r#"<node id="{node}"><data key="g">{group}</data><data key="r">{known}</data></node>"#
+        )?;
+    }
+    for [i, j] in graph.edges() {
+        writeln!(out, r#"<edge source="{i}" target="{j}"/>"#)?;
+    }
+    writeln!(out, "</graph>\n</graphml>")
+}
+
+impl Keys {
+    /// Each key's name, and its help.
+    fn all() -> impl Iterator<Item = (&'static str, String)> {
+        let keys = KEYS.into_iter().chain([&crate::spec::SEED]).map(|key| {
+            let default = key.default_value().map(|value| format!(" [default: {value}]"));
+            (
+                key.name,
+                format!(
+                    "The spec's `{}`: {}{}",
+                    key.name,
+                    key.meaning,
+                    default.unwrap_or_default()
+                ),
+            )
+        });
+        [("model", format!("One of {} [default: {}]", MODELS.join(", "), MODELS[0]))]
+            .into_iter()
+            .chain(keys)
+    }
+}
+
+impl clap::Args for Keys {
+    fn augment_args(command: Command) -> Command {
+        let flag = |(name, help): (&'static str, String)| {
+            Arg::new(name)
+                .long(name.replace('_', "-"))
+                .value_name("VALUE")
+                .allow_negative_numbers(true)
+                .help(help)
+        };
+        command.args(Self::all().map(flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Keys {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(
+            Self::all()
+                .filter_map(|(name, _)| Some((name, matches.get_one::<String>(name)?.clone())))
+                .collect(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|keys| *self = keys)
+    }
+}

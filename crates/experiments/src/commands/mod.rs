@@ -1,0 +1,126 @@
+//! The command line. Each command has a file, with its flags.
+
+mod generate;
+mod merge;
+mod plan;
+mod plot;
+mod run;
+mod status;
+mod submit;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::error::BadInput;
+use crate::spec::{self, Spec};
+use crate::sweep::{self, Case};
+
+/// Measures where community detection is possible, and draws it.
+///
+/// With one or more specs and no command, runs whatever jobs they still lack.
+#[derive(Parser)]
+#[command(
+    name = "blockphase",
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true
+)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Run,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count a spec's jobs, and estimate their time and memory
+    Plan(plan::Plan),
+    /// Show how many jobs are done
+    Status(status::Status),
+    /// Write the tables, figures and report again, with no computing
+    Plot(plot::Plot),
+    /// Bring in the finished jobs of other folders
+    Merge(merge::Merge),
+    /// Send the unfinished jobs to Slurm
+    Submit(submit::Submit),
+    /// Write a planted graph and its labels as files
+    Generate(generate::Generate),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON schema of a spec, for editors
+    Schema,
+}
+
+impl CommandLine {
+    pub fn execute(self) -> Result<()> {
+        match self.command {
+            None => self.run.execute(),
+            Some(Command::Plan(plan)) => plan.execute(),
+            Some(Command::Status(status)) => status.execute(),
+            Some(Command::Plot(plot)) => plot.execute(),
+            Some(Command::Merge(merge)) => merge.execute(),
+            Some(Command::Submit(submit)) => submit.execute(),
+            Some(Command::Generate(generate)) => generate.execute(),
+            Some(Command::Schema) => print(format_args!("{:#}\n", spec::schema())),
+            Some(Command::Completions { shell }) => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "blockphase", &mut script);
+                print(String::from_utf8(script)?)
+            }
+        }
+    }
+}
+
+/// The flags that say which sweep a spec stands for, and where it is kept.
+#[derive(Args)]
+struct Place {
+    /// The sweep's folder [default: results/<spec name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Change the spec: KEY=V, graph.KEY=V, graph.NAME.KEY=V or method.LABEL.KEY=V
+    #[arg(long = "set", value_name = "KEY=V")]
+    settings: Vec<String>,
+}
+
+#[derive(Args)]
+struct Target {
+    /// The TOML file that describes the sweep
+    spec: PathBuf,
+    #[command(flatten)]
+    place: Place,
+}
+
+impl Place {
+    fn folder(&self, spec: &Path) -> PathBuf {
+        // A quick try never replaces a paper's figures.
+        let parent = if self.settings.is_empty() { "results" } else { "results/scratch" };
+        self.out
+            .clone()
+            .unwrap_or_else(|| Path::new(parent).join(spec.file_stem().unwrap_or_default()))
+    }
+}
+
+impl Target {
+    fn load(&self) -> Result<(Spec, PathBuf), BadInput> {
+        Ok((Spec::load(&self.spec, &self.place.settings)?, self.place.folder(&self.spec)))
+    }
+}
+
+/// The cases of a spec, once everything in it has been checked.
+fn checked_cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
+    let cases = sweep::cases(spec)?;
+    crate::plots::check(spec, &cases)?;
+    Ok(cases)
+}
+
+/// Unlike `print!`, this does not panic when the reader of a pipe has gone.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match write!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

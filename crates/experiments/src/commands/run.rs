@@ -1,0 +1,205 @@
+//! `blockphase SPEC...`: run the jobs that are missing, and then write the outputs.
+
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use bytesize::ByteSize;
+
+use super::{Place, checked_cases, print};
+use crate::error::{BadInput, Origin};
+use crate::folder::Folder;
+use crate::job::Job;
+use crate::journal::{Journal, Writer};
+use crate::memory::{Budget, Memory};
+use crate::output::Outputs;
+use crate::runner::{self, Runner};
+use crate::shard::{Shard, Shares};
+use crate::spec::Spec;
+use crate::sweep::{self, Case};
+use crate::{effort, limits};
+
+/// The share of the memory that jobs may fill. Their needs are only estimates.
+const HEADROOM: f64 = 0.85;
+
+/// The bytes that one job's record and place in the queue take.
+const BOOKKEEPING: f64 = 700.0;
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// TOML files that describe the sweeps
+    #[arg(required = true, value_name = "SPEC")]
+    specs: Vec<PathBuf>,
+    #[command(flatten)]
+    place: Place,
+    /// How many jobs to run at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Use at most this much memory, such as 8GB
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<ByteSize>,
+    /// Run only share I of N, counting from 0, and write only the journal
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Begin no job after this long, such as 90m or 2h
+    #[arg(long, value_name = "TIME")]
+    max_time: Option<humantime::Duration>,
+    /// Draw no figures
+    #[arg(long)]
+    no_figures: bool,
+}
+
+/// What the sweeps of one command share.
+struct Resources {
+    pool: rayon::ThreadPool,
+    memory: Memory,
+    deadline: Option<Instant>,
+}
+
+impl Run {
+    /// Checks every spec before it runs any.
+    pub fn execute(self) -> Result<()> {
+        let deadline = self.max_time.and_then(|time| Instant::now().checked_add(*time));
+        let specs = self.specs.iter().map(|path| Spec::load(path, &self.place.settings));
+        let specs = specs.collect::<Result<Vec<_>, _>>()?;
+        let sweeps = specs.iter().map(checked_cases).collect::<Result<Vec<_>, _>>()?;
+        let (folders, memory) =
+            (self.folders()?, Memory::detect(self.memory.map(|size| size.0 as f64)));
+        for (cases, folder) in sweeps.iter().zip(&folders) {
+            check_memory(cases, folder, memory.limit)?;
+        }
+
+        let threads = self.threads.map_or_else(std::thread::available_parallelism, Ok)?;
+        let resources = Resources { pool: runner::pool(threads.get())?, memory, deadline };
+        prepare_for_trouble()?;
+        let mut sweeps = specs.iter().zip(&sweeps).zip(&folders);
+        sweeps.try_for_each(|((spec, cases), folder)| {
+            self.sweep(spec, cases, &Folder::open(folder)?, &resources)
+        })
+    }
+
+    fn sweep(
+        &self,
+        spec: &Spec,
+        cases: &[Case],
+        folder: &Folder,
+        resources: &Resources,
+    ) -> Result<()> {
+        let _lock = folder.lock_jobs(self.shard)?;
+        let journal = Journal::of(folder.path());
+        let records = journal.read()?;
+        let most_records =
+            records.len().max(cases.iter().map(|case| case.replicates as usize).sum());
+        let mut runner = Runner {
+            spec,
+            pool: &resources.pool,
+            budget: Budget::new(
+                HEADROOM * resources.memory.free - BOOKKEEPING * most_records as f64,
+            ),
+            deadline: resources.deadline,
+            writer: Writer::new(&journal),
+            records,
+            failures: Vec::new(),
+        };
+        let left = self.compute(cases, &mut runner)?;
+
+        match self.shard {
+            Some(shard) => print(format_args!(
+                "Shard {shard} has {} jobs left.\n",
+                left + runner.failures.len()
+            ))?,
+            None => {
+                let outputs = Outputs { spec, cases, folder, with_figures: !self.no_figures };
+                print(outputs.write(&runner.records, folder.lock_outputs()?)?)?;
+            }
+        }
+        if let [(_, first), ..] = &runner.failures[..] {
+            bail!(
+                "{} jobs failed, and all the others are kept. The first was {first}",
+                runner.failures.len()
+            );
+        }
+        Ok(())
+    }
+
+    /// Runs jobs in rounds, since results may call for more. Returns how many there was no time for.
+    fn compute(&self, cases: &[Case], runner: &mut Runner) -> Result<usize> {
+        let share = self.shard.map(|shard| (shard.index, Shares::new(cases, shard.count)));
+        let mut is_first = true;
+        loop {
+            let wanted = effort::wanted(runner.spec, cases, &runner.records);
+            let failed: HashSet<_> = runner.failures.iter().map(|(id, _)| *id).collect();
+            let is_mine = |job: &Job| {
+                share.as_ref().is_none_or(|(index, shares)| shares.owner(job) == *index)
+            };
+            let jobs = sweep::missing(
+                wanted
+                    .iter()
+                    .flat_map(Case::jobs)
+                    .filter(|job| is_mine(job) && !failed.contains(&job.id())),
+                &runner.records,
+            );
+            match jobs.len() {
+                0 if is_first => eprintln!("Nothing to compute: every job is in the journal"),
+                0 => {}
+                left if runner.is_out_of_time() => {
+                    eprintln!("Out of time, with {left} jobs left. Run the same command to go on")
+                }
+                count => {
+                    eprintln!(
+                        "Running {count} jobs on {} threads",
+                        runner.pool.current_num_threads()
+                    );
+                    runner.run(jobs, |job| job.run())?;
+                    is_first = false;
+                    continue;
+                }
+            }
+            return Ok(jobs.len());
+        }
+    }
+
+    fn folders(&self) -> Result<Vec<PathBuf>, BadInput> {
+        let folder = |spec: &PathBuf| match &self.place.out {
+            Some(out) if self.specs.len() > 1 => out.join(spec.file_stem().unwrap_or_default()),
+            _ => self.place.folder(spec),
+        };
+        let folders: Vec<PathBuf> = self.specs.iter().map(folder).collect();
+        match (0..folders.len()).find(|&k| folders[..k].contains(&folders[k])) {
+            Some(k) => Err(Origin::new(self.specs[k].display()).error(
+                "an earlier spec has this name, and would write to the same folder. Rename one",
+            )),
+            None => Ok(folders),
+        }
+    }
+}
+
+/// Refuses a job that is too large for this machine, unless a larger machine has done it already.
+fn check_memory(cases: &[Case], folder: &Path, limit: f64) -> Result<()> {
+    let mut large = cases.iter().filter(|case| case.needs().bytes > limit).peekable();
+    if large.peek().is_some() {
+        let records = Journal::of(folder).read()?;
+        if let Some(job) = large.flat_map(Case::jobs).find(|job| !records.contains_key(&job.id())) {
+            limits::check_memory(job.case, job.case.needs().bytes, limit)?;
+        }
+    }
+    Ok(())
+}
+
+/// Every finished job is already in the journal, so an interruption has nothing to save. A job's
+/// panic is reported at the end, with the job's parameters.
+fn prepare_for_trouble() -> Result<()> {
+    ctrlc::set_handler(|| {
+        eprintln!("\nInterrupted. The finished jobs are kept: run the same command to go on");
+        std::process::exit(1);
+    })?;
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !runner::is_worker() {
+            report(panic);
+        }
+    }));
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! Spending effort where it matters: more replicates where the overlap is noisy, and more points
+//! where a transition turns up.
+//!
+//! Each decision reads a fixed set of records, and waits until all of them exist. It ignores any
+//! others that happen to be there. So the jobs that a spec asks for do not depend on threads,
+//! shards or interruptions.
+
+use std::sync::Arc;
+
+use bp_core::threshold;
+
+use crate::journal::Records;
+use crate::key::Key;
+use crate::spec::Spec;
+use crate::summary::Row;
+use crate::sweep::Case;
+use crate::thresholds::{curves, order_curve};
+use crate::value::rounded;
+
+/// A case's replicates grow by at most this factor at a time, since a standard error from a few
+/// runs is itself uncertain.
+const MAX_GROWTH: f64 = 1.5;
+
+/// Beside the step that holds a crossing, this many are halved on the side with no groups...
+const NULL_STEPS: usize = 1;
+
+/// ...and this many on the side with them, which is the one that is fitted.
+const ORDERED_STEPS: usize = 2;
+
+/// The most points that one round adds to one curve, which has up to two crossings.
+pub const POINTS_PER_ROUND: usize = 2 * (1 + NULL_STEPS + ORDERED_STEPS);
+
+/// The cases that `spec` asks for in the light of `records`, in the order of the tables' rows.
+pub fn wanted<'a>(spec: &Spec, base: &[Case<'a>], records: &Records) -> Vec<Case<'a>> {
+    let mut cases: Vec<Case> =
+        base.iter().map(|case| with_enough_replicates(case.clone(), records)).collect();
+    let refined = curves(spec, cases.iter().filter(|case| case.graph.refine > 0), |case| case);
+    let extra: Vec<Case> =
+        refined.into_iter().flat_map(|(axis, curve)| refine(spec, axis, curve, records)).collect();
+    if !extra.is_empty() {
+        cases.extend(extra);
+        cases.sort_by(|a, b| {
+            let graphs = std::ptr::from_ref(a.graph).cmp(&std::ptr::from_ref(b.graph));
+            graphs.then_with(|| a.point.values().cmp(b.point.values()))
+        });
+    }
+    cases
+}
+
+fn with_enough_replicates<'a>(mut case: Case<'a>, records: &Records) -> Case<'a> {
+    let (most, Some(target)) = (case.graph.replicates.max, case.graph.replicates.target) else {
+        return case;
+    };
+    loop {
+        let row = Row::new(&case, records);
+        let Some(sem) = row
+            .sem("overlap")
+            .filter(|&sem| row.is_complete() && sem > target && case.replicates < most)
+        else {
+            return case;
+        };
+        let enough = f64::from(case.replicates) * (sem / target).powi(2).min(MAX_GROWTH);
+        case.replicates = (enough.ceil() as u32).clamp(case.replicates + 1, most);
+    }
+}
+
+/// The points to add to one curve. Each round halves the steps around its crossings.
+fn refine<'a>(spec: &Spec, axis: &Key, curve: Vec<&Case<'a>>, records: &Records) -> Vec<Case<'a>> {
+    let first = curve[0];
+    let mut curve: Vec<Case> = curve.into_iter().cloned().collect();
+    for _ in 0..first.graph.refine {
+        let rows: Vec<Row> = curve.iter().map(|case| Row::new(case, records)).collect();
+        if !rows.iter().all(Row::is_complete) {
+            break;
+        }
+        let (points, floor) = order_curve(axis, &Vec::from_iter(&rows));
+        let mut added = Vec::new();
+        for crossing in threshold::crossings(&points, floor) {
+            let step = points.partition_point(|point| point.x < crossing.between[0]);
+            let (below, above) = if crossing.rising {
+                (NULL_STEPS, ORDERED_STEPS)
+            } else {
+                (ORDERED_STEPS, NULL_STEPS)
+            };
+            let near = &points[step.saturating_sub(below)..points.len().min(step + above + 2)];
+            added.extend(near.windows(2).map(|ends| rounded(ends[0].x.midpoint(ends[1].x), 12)));
+        }
+        for x in added {
+            let point = Arc::new(first.point.with(axis, x));
+            let case = Case::new(spec, first.graph, first.method, point, first.options.clone());
+            let case = case.expect("a point between two possible ones is possible");
+            curve.push(with_enough_replicates(
+                Case { family: first.family, is_extra: true, ..case },
+                records,
+            ));
+        }
+        curve.sort_by(|a, b| a.point.number(axis).total_cmp(&b.point.number(axis)));
+        curve.dedup_by(|a, b| a.point == b.point);
+    }
+    curve.into_iter().filter(|case| case.is_extra).collect()
+}

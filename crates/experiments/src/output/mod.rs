@@ -1,0 +1,115 @@
+//! Everything that is made from the journal: tables, figures, the report and the verdict.
+
+mod manifest;
+mod report;
+mod tables;
+mod verdict;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use crate::folder::{Folder, Lock};
+use crate::journal::{Journal, Records};
+use crate::plots::{self, Plot};
+use crate::provenance::Provenance;
+use crate::spec::Spec;
+use crate::sweep::Case;
+use crate::{effort, summary, thresholds};
+use manifest::Manifest;
+use verdict::Verdict;
+
+const FORMATS: [&str; 3] = ["svg", "pdf", "png"];
+
+pub struct Outputs<'a> {
+    pub spec: &'a Spec,
+    pub cases: &'a [Case<'a>],
+    pub folder: &'a Folder<'a>,
+    pub with_figures: bool,
+}
+
+impl Outputs<'_> {
+    /// Replaces the outputs by those of `records`. They show what the spec now asks for, and no more.
+    pub fn write(&self, records: &Records, _turn: Lock) -> Result<Verdict> {
+        let Self { spec, folder, .. } = *self;
+        let cases = effort::wanted(spec, self.cases, records);
+        let rows = summary::rows(&cases, records);
+        let thresholds = thresholds::find(spec, &rows);
+        folder.write("runs.csv", |out| tables::runs(out, spec, &rows))?;
+        folder.write("summary.csv", |out| tables::summary(out, spec, &rows))?;
+        folder.write("thresholds.csv", |out| tables::thresholds(out, spec, &thresholds))?;
+
+        let plots = if self.with_figures { plots::all(spec, &rows)? } else { Vec::new() };
+        let render = |plot: &Plot| {
+            let name = plot.design.name.clone();
+            plot.figure(&thresholds)
+                .render()
+                .with_context(|| format!("the figure {name}"))
+                .map(|files| (name, files))
+        };
+        let figures = plots.par_iter().map(render).collect::<Result<Vec<_>>>()?;
+        for (name, files) in &figures {
+            for (format, bytes) in
+                FORMATS.iter().zip([files.svg.as_bytes(), &files.pdf, &files.png])
+            {
+                folder.write(&format!("figures/{name}.{format}"), |out| out.write_all(bytes))?;
+            }
+        }
+
+        let manifest = Manifest {
+            current: Provenance::current(),
+            journal_format: crate::journal::FORMAT,
+            title: spec.title.as_deref(),
+            seed: spec.seed,
+            spec: &spec.text,
+            settings: &spec.settings,
+            jobs: summary::progress(&rows),
+            partial: !summary::progress(&rows).is_complete(),
+            verdict: Verdict::new(&rows, &thresholds, &spec.columns),
+            figures: self.retire_figures(figures.iter().map(|(name, _)| name.clone()).collect()),
+            computed_by: Journal::of(folder.path()).writers()?,
+        };
+        let page = report::page(&manifest, &figures, folder.path())?;
+        folder.write("report.html", |out| out.write_all(page.as_bytes()))?;
+        folder.write("manifest.json", |out| Ok(serde_json::to_writer_pretty(out, &manifest)?))?;
+        eprintln!("Wrote {}\n", folder.path().display());
+        Ok(manifest.verdict)
+    }
+
+    /// Removes the figures that an earlier run drew and the spec no longer has, so that none is
+    /// published stale. Returns the names of those that remain.
+    fn retire_figures(&self, drawn: Vec<String>) -> Vec<String> {
+        let earlier = manifest::figures_in(self.folder.path());
+        if !self.with_figures {
+            return earlier;
+        }
+        let is_stale =
+            |name: &&String| !drawn.iter().any(|new| new.to_lowercase() == name.to_lowercase());
+        for name in
+            earlier.iter().filter(is_stale).filter(|name| !name.contains(std::path::is_separator))
+        {
+            for format in FORMATS {
+                // The user may have removed it already.
+                let _ = std::fs::remove_file(
+                    self.folder.path().join(format!("figures/{name}.{format}")),
+                );
+            }
+        }
+        drawn
+    }
+}
+
+/// A table as lines of text.
+pub fn aligned(table: &[Vec<String>]) -> String {
+    let width = |k: usize| table.iter().map(|row| row[k].chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells: String =
+            row.iter().enumerate().map(|(k, cell)| format!("{cell:0$}  ", width(k))).collect();
+        format!("{}\n", cells.trim_end())
+    };
+    table.iter().map(line).collect()
+}
+
+/// Such as "1.5 GB".
+pub fn bytes(count: f64) -> String {
+    bytesize::ByteSize(count as u64).display().si().to_string()
+}

@@ -1,0 +1,130 @@
+//! Which rows a plot shows, and what tells them apart.
+
+use std::collections::HashSet;
+
+use super::Plot;
+use crate::column::{Column, partition};
+use crate::error::BadInput;
+use crate::spec::{Design, FigureEntry, Spec};
+use crate::summary::Row;
+
+/// There are no more ways to draw a line.
+const MAX_SERIES: usize = 42;
+const MAX_PANELS: usize = 36;
+const MAX_POINTS: usize = 100_000;
+
+impl<'r> Plot<'r> {
+    /// The plot that a `[[figure]]` asks for.
+    pub fn chosen(
+        spec: &'r Spec,
+        entry: &FigureEntry,
+        rows: &'r [Row<'r>],
+    ) -> Result<Self, BadInput> {
+        for (column, choice) in
+            entry.filters.iter().flat_map(|f| f.choices.iter().map(|choice| (f.column, choice)))
+        {
+            if !rows
+                .iter()
+                .any(|row| column.of(row.case).is_some_and(|value| choice.admits(&value)))
+            {
+                let (name, value) = (column.name(), &choice.low);
+                let what = if choice.low == choice.high {
+                    format!("= {value}")
+                } else {
+                    "in this interval".into()
+                };
+                return Err(choice.origin.error(format_args!(
+                    "`where`: no point has {name} {what}. Use a value that is swept"
+                )));
+            }
+        }
+        let rows =
+            rows.iter().filter(|row| entry.filters.iter().all(|filter| filter.admits(row.case)));
+        Self::new(spec, entry.design.clone(), rows.collect())
+            .map_err(|why| entry.origin.error(format_args!("this [[figure]] {why}")))
+    }
+
+    /// Fails with the reason why these rows cannot be drawn in this way.
+    pub(super) fn new(
+        spec: &'r Spec,
+        design: Design,
+        mut rows: Vec<&'r Row<'r>>,
+    ) -> Result<Self, String> {
+        let axes: Vec<Column> = [Some(design.x), design.y].into_iter().flatten().collect();
+        // A heat map needs a grid, which the extra points near transitions are not on.
+        rows.retain(|row| {
+            axes.iter().all(|axis| axis.of(row.case).is_some())
+                && !(design.y.is_some() && row.case.is_extra)
+        });
+        if rows.is_empty() || rows.len() > MAX_POINTS {
+            return Err(format!(
+                "has {} points. Choose from 1 to {MAX_POINTS}, with `x` and `where`",
+                rows.len()
+            ));
+        }
+        let free = |taken: &[Column]| -> Vec<Column> {
+            let is_free = |column: &Column| !axes.contains(column) && !taken.contains(column);
+            let tells_apart = |column: &Column| match column {
+                Column::Label => design.y.is_none() || varies(&rows, *column),
+                Column::Model | Column::Parameter(_) | Column::Option(_) => varies(&rows, *column),
+                _ => false,
+            };
+            let mut columns: Vec<Column> =
+                spec.columns.iter().copied().filter(is_free).filter(tells_apart).collect();
+            columns.sort_by_key(|&column| column != Column::Label);
+            columns
+        };
+        let panels = design
+            .panels
+            .clone()
+            .unwrap_or_else(|| if design.y.is_some() { free(&[]) } else { Vec::new() });
+        let series = design
+            .series
+            .clone()
+            .unwrap_or_else(|| if design.y.is_some() { Vec::new() } else { free(&panels) });
+
+        for (columns, most, name) in
+            [(&series, MAX_SERIES, "series"), (&panels, MAX_PANELS, "panels")]
+        {
+            let count = partition(&rows, columns, |row| row.case).len();
+            if count > most {
+                return Err(format!(
+                    "has {count} {name}, and the limit is {most}. Choose fewer with `where`"
+                ));
+            }
+        }
+        // Two graphs of a spec may have points in common, which are drawn once.
+        let mut hidden = HashSet::new();
+        for mut stack in
+            partition(rows.iter().copied(), &[&axes[..], &series, &panels].concat(), |row| row.case)
+        {
+            if let Some(other) =
+                stack.iter().find(|row| row.case.identity != stack[0].case.identity)
+            {
+                let differs = |column: &&Column| column.of(other.case) != column.of(stack[0].case);
+                let name = spec
+                    .columns
+                    .iter()
+                    .find(differs)
+                    .map(|column| column.name())
+                    .unwrap_or_default();
+                return Err(format!(
+                    "would draw different values of `{name}` as one. Add it to `series`, `panels` or `where`"
+                ));
+            }
+            stack.sort_by_key(|row| row.case.replicates);
+            hidden.extend(stack[..stack.len() - 1].iter().map(|&row| std::ptr::from_ref(row)));
+        }
+        rows.retain(|&row| !hidden.contains(&std::ptr::from_ref(row)));
+        Ok(Self { spec, design, rows, series, panels })
+    }
+}
+
+/// Whether a column varies among the rows, or an option among the rows of one method.
+fn varies(rows: &[&Row], column: Column) -> bool {
+    let count = |columns: &[Column]| partition(rows, columns, |row| row.case).len();
+    match column {
+        Column::Option(_) => count(&[Column::Label, column]) > count(&[Column::Label]),
+        _ => count(&[column]) > 1,
+    }
+}

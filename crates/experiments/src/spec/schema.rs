@@ -1,0 +1,147 @@
+//! The JSON schema of a spec, with which editors check and complete it.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::SEED;
+use super::figure::{AXES, SCALES, SIZE};
+use super::replicates::{ADAPTIVE, REFINE, REPLICATES};
+use crate::key::{Key, Kind};
+use crate::methods::{METHODS, Method};
+use crate::models::{KEYS, MODELS};
+
+type Properties = Map<String, Json>;
+
+pub fn schema() -> Json {
+    let mut top = properties([("title", text()), ("seed", single(&SEED))]);
+    top.extend(effort());
+    top.extend(properties([
+        ("graph", one_or_many(reference("graph"))),
+        ("method", one_or_many(reference("method"))),
+        ("figure", one_or_many(reference("figure"))),
+    ]));
+    let number = json!({ "type": "number" });
+    let range = table(
+        properties(["from", "to", "step"].map(|end| (end, number.clone()))),
+        &["from", "to", "step"],
+    );
+
+    let mut schema = table(top, &["graph", "method"]);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "blockphase spec".into();
+    schema["definitions"] = json!({
+        "range": range,
+        "graph": graph(),
+        "method": { "oneOf": METHODS.map(method) },
+        "figure": figure(),
+    });
+    schema
+}
+
+fn graph() -> Json {
+    let mut keys = properties([("name", text()), ("model", json!({ "enum": MODELS }))]);
+    keys.extend(effort());
+    keys.extend(properties(KEYS.map(|key| (key.name, swept(key)))));
+    table(keys, &["nodes"])
+}
+
+fn method(method: &Method) -> Json {
+    let mut keys = properties([
+        ("name", json!({ "const": method.name })),
+        ("label", text()),
+        ("graphs", one_or_many(text())),
+    ]);
+    keys.extend(properties(method.options.iter().map(|key| (key.name, swept(key)))));
+    table(keys, &["name"])
+}
+
+fn figure() -> Json {
+    let caption =
+        json!({ "anyOf": [text(), table(properties([("markup", text())]), &["markup"])] });
+    let ends =
+        json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 });
+    let mut keys = properties([
+        ("name", text()),
+        ("title", caption.clone()),
+        ("where", json!({ "type": "object" })),
+        ("series", one_or_many(text())),
+        ("panels", one_or_many(text())),
+    ]);
+    for axis in AXES {
+        let parts = [
+            ("", text()),
+            ("_label", caption.clone()),
+            ("_scale", json!({ "enum": SCALES })),
+            ("_range", ends.clone()),
+        ];
+        keys.extend(parts.map(|(part, schema)| (format!("{axis}{part}"), schema)));
+    }
+    keys.extend(singles(&SIZE));
+    table(keys, &["x"])
+}
+
+fn effort() -> Properties {
+    let adaptive = table(singles(&ADAPTIVE), &["overlap_sem", "max"]);
+    properties([
+        ("replicates", json!({ "anyOf": [single(&REPLICATES), adaptive] })),
+        ("refine", single(&REFINE)),
+    ])
+}
+
+/// One value of `key`.
+fn single(key: &Key) -> Json {
+    let mut schema = match &key.kind {
+        Kind::Word(words) => json!({ "enum": words }),
+        Kind::Array(depth) => (0..*depth)
+            .fold(json!({ "type": "number" }), |item, _| json!({ "type": "array", "items": item })),
+        Kind::Whole(allowed) | Kind::Real(allowed) => {
+            // A whole number may be written as the float 1e5, which is not an "integer" to every editor.
+            let mut schema = json!({ "type": "number" });
+            let bounds = [("minimum", *allowed.start()), ("maximum", *allowed.end())];
+            for (name, bound) in bounds.into_iter().filter(|(_, bound)| bound.abs() < f64::MAX) {
+                schema[name] = bound.into();
+            }
+            if matches!(key.kind, Kind::Whole(_)) {
+                schema["multipleOf"] = 1.into();
+            }
+            schema
+        }
+    };
+    schema["description"] = key.meaning.into();
+    if let Some(default) = key.default_value() {
+        schema["default"] = json!(default);
+    }
+    schema
+}
+
+/// The values of `key`, if it can be an axis.
+fn swept(key: &Key) -> Json {
+    match key.kind {
+        Kind::Array(_) => single(key),
+        Kind::Word(_) => one_or_many(single(key)),
+        _ => one_or_many(json!({ "anyOf": [single(key), reference("range")] })),
+    }
+}
+
+fn singles(keys: &[Key]) -> Properties {
+    properties(keys.iter().map(|key| (key.name, single(key))))
+}
+
+fn one_or_many(item: Json) -> Json {
+    json!({ "anyOf": [item, { "type": "array", "items": item, "minItems": 1 }] })
+}
+
+fn table(properties: Properties, required: &[&str]) -> Json {
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+fn properties<'a>(pairs: impl IntoIterator<Item = (&'a str, Json)>) -> Properties {
+    pairs.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect()
+}
+
+fn reference(name: &str) -> Json {
+    json!({ "$ref": format!("#/definitions/{name}") })
+}
+
+fn text() -> Json {
+    json!({ "type": "string" })
+}

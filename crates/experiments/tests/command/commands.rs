@@ -1,0 +1,101 @@
+//! `plan`, `generate`, `completions` and `schema`, and the limits on memory.
+
+use std::fs;
+
+use crate::support::{Project, SMALL, number};
+
+#[test]
+fn plan_counts_the_jobs_and_writes_nothing() {
+    let project = Project::new(SMALL);
+    let plan =
+        project.succeed(&["plan", "spec.toml", "--set", "graph.nodes=1e7", "--threads", "2"]);
+    assert!(
+        ["0 of 6 jobs done", "on 2 threads", "GB"].iter().all(|words| plan.contains(words)),
+        "{plan}"
+    );
+    assert_eq!(project.files_in(""), ["spec.toml"]);
+
+    project.run(&["--shard", "0/3"]);
+    assert!(project.succeed(&["plan", "spec.toml"]).contains("2 of 6 jobs done"));
+}
+
+#[test]
+fn generate_writes_the_graph_that_a_sweep_meets() {
+    let project = Project::finished(&format!("seed = 5\n{SMALL}"));
+    let flags =
+        "generate --out g --nodes 500 --degree 4 --ratio 0.1 --alpha 0.1 --seed 5 --replicate 2";
+    project.succeed(&Vec::from_iter(flags.split(' ')));
+    let [edges, labels, graphml] = ["edges.txt", "labels.csv", "graph.graphml"]
+        .map(|name| fs::read_to_string(project.path("g").join(name)).unwrap());
+    let count = edges.lines().count();
+    assert_eq!(count as f64, number(&project.table("runs.csv")[2], "edges"));
+    assert_eq!(
+        [
+            graphml.matches("<node ").count(),
+            graphml.matches("<edge ").count(),
+            labels.matches("true").count()
+        ],
+        [500, count, 50]
+    );
+
+    let groups: Vec<&str> =
+        labels.lines().skip(1).map(|line| line.split(',').nth(1).unwrap()).collect();
+    let group = |node: &str| groups[node.parse::<usize>().unwrap()];
+    let within = edges
+        .lines()
+        .filter_map(|line| line.split_once(' '))
+        .filter(|(i, j)| group(i) == group(j))
+        .count();
+    assert!((within as f64 / count as f64 - 1.0 / 1.1).abs() < 0.05);
+}
+
+#[test]
+fn generate_takes_every_model_and_refuses_bad_flags() {
+    let project = Project::new("");
+    let command = |flags: &'static str| {
+        Vec::from_iter("generate --out g --nodes 99".split(' ').chain(flags.split(' ')))
+    };
+    project.fail(&command("--degree 3"), 2, &["`ratio` is missing"]);
+    project.fail(&command("--degree [3,4] --ratio 0"), 2, &["single value"]);
+    for flags in [
+        "--c-in 5 --c-out 1",
+        "--degree 3 --difference -4",
+        "--model block --sizes [0.3,0.7] --matrix [[9,1],[1,5]]",
+    ] {
+        assert!(project.succeed(&command(flags)).contains("99 nodes"));
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Project::new("").succeed(&["completions", shell]);
+        assert!(["submit", "max-time", "c-out"].iter().all(|word| script.contains(word)));
+    }
+}
+
+#[test]
+fn the_committed_schema_is_current() {
+    let committed = include_str!("../../../../docs/spec.schema.json");
+    assert!(
+        Project::new("").succeed(&["schema"]) == committed,
+        "run: blockphase schema > docs/spec.schema.json"
+    );
+}
+
+#[test]
+fn a_job_must_fit_in_what_slurm_or_the_user_allows() {
+    let project = Project::new(SMALL.replace("500", "50_000").replace("= 3", "= 1"));
+    project.fail(&["spec.toml", "--memory", "1MB"], 2, &["line 3", "may use 1.0 MB"]);
+    for variables in [
+        &[("SLURM_MEM_PER_NODE", "2")][..],
+        &[("SLURM_MEM_PER_CPU", "1"), ("SLURM_CPUS_ON_NODE", "2")],
+    ] {
+        let output =
+            project.command(&["spec.toml"]).envs(variables.iter().copied()).output().unwrap();
+        assert!(String::from_utf8(output.stderr).unwrap().contains("may use 2.1 MB"));
+    }
+    // Once a larger machine has done the jobs, a small one can finish the sweep.
+    project.run(&["--no-figures"]);
+    project.run(&["--no-figures", "--memory", "1MB"]);
+}

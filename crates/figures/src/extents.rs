@@ -1,0 +1,61 @@
+//! The ranges that a figure's panels share.
+
+use crate::ticks::Extent;
+use crate::{Axis, Cell, Figure, Point, Scale, Style, heat_map};
+
+/// A value along one axis, with its error bar.
+type Reach = (f64, Option<[f64; 2]>);
+
+impl Figure {
+    pub(crate) fn x_extent(&self) -> Extent {
+        self.extent(&self.x, |cell| cell.x, |point| (point.x, point.x_bar))
+    }
+
+    pub(crate) fn y_extent(&self) -> Extent {
+        self.extent(&self.y, |cell| cell.y, |point| (point.y, point.y_bar))
+    }
+
+    /// On a linear scale the colours take in zero, and end at a round number.
+    pub(crate) fn colour_extent(&self) -> Option<Extent> {
+        let axis = self.colour.as_ref()?;
+        let values =
+            self.panels.iter().flat_map(|panel| &panel.cells).filter_map(|cell| cell.value);
+        if axis.range.is_some() || axis.scale == Scale::Log {
+            return Some(fit(axis, values.map(|value| axis.scale.apply(value)), 0.0));
+        }
+        let extent = fit(axis, values.chain([0.0]), 0.0);
+        let unit = 10f64.powf((extent.high - extent.low).log10().floor()) / 2.0;
+        Some(Extent { high: (extent.high / unit).ceil() * unit, ..extent })
+    }
+
+    /// An axis fits a heat map exactly, or else the measurements with a little to spare.
+    fn extent(
+        &self,
+        axis: &Axis,
+        of_cell: fn(&Cell) -> f64,
+        of_point: fn(&Point) -> Reach,
+    ) -> Extent {
+        if self.colour.is_some() {
+            let bounds = self
+                .panels
+                .iter()
+                .flat_map(|panel| heat_map::grid(&panel.cells, axis.scale, of_cell).1);
+            return fit(axis, bounds, 0.0);
+        }
+        let series = self.panels.iter().flat_map(|panel| &panel.series);
+        let points =
+            series.filter(|series| series.style != Style::Theory).flat_map(|series| &series.points);
+        let values =
+            points.map(of_point).flat_map(|(value, bar)| bar.into_iter().flatten().chain([value]));
+        fit(axis, values.map(|value| axis.scale.apply(value)), 0.04)
+    }
+}
+
+fn fit(axis: &Axis, spaced: impl Iterator<Item = f64>, padding: f64) -> Extent {
+    match axis.range {
+        Some(ends) => {
+            Extent::around(axis.scale, ends.into_iter().map(|end| axis.scale.apply(end)), 0.0)
+        }
+        None => Extent::around(axis.scale, spaced, padding),
+    }
+}
