@@ -81,6 +81,15 @@ pub fn ranges(indices: &[usize]) -> String {
     indices.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
 }
 
+/// The option that sends a job's log to `pattern` in `folder`. Slurm reads the folder's name as a
+/// pattern too: a % must be doubled, and a backslash turns all patterns off, so the logs share a file.
+pub fn output_option(folder: &str, pattern: &str) -> String {
+    match folder.contains('\\') {
+        true => format!("--output={}/all.log", folder.replace('\\', "\\\\")),
+        false => format!("--output={}/{pattern}", folder.replace('%', "%%")),
+    }
+}
+
 /// What the command prints. Its complaints go straight to the user.
 fn output(command: &mut Command, input: &str) -> Result<String> {
     let program = command.get_program().display().to_string();

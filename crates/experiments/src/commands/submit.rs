@@ -185,8 +185,8 @@ impl Sending<'_> {
 
         // sbatch takes the last of each option, so the user's replace only these two.
         let mut options = vec![
-            format!("--chdir={}", text(&self.folder.join("slurm"))?),
-            format!("--output={log}"),
+            slurm::output_option(&text(&self.folder.join("slurm"))?, log),
+            "--open-mode=append".into(),
         ];
         options.extend(self.submit.options.iter().cloned().chain(last));
         Ok(Submission { options, script })
