@@ -32,6 +32,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    memory::return_freed_memory();
     let Err(error) = commands::CommandLine::parse().execute() else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");
     ExitCode::from(if error.is::<error::BadInput>() { 2 } else { 1 })

@@ -54,6 +54,20 @@ fn of_ulimit() -> Option<f64> {
     None
 }
 
+/// Left alone, glibc lets each thread keep up to 100 MB or so that its last job freed, which no
+/// [`Budget`] would know of. Call this before there are other threads.
+pub fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 16 << 20)]
+    {
+        // SAFETY: mallopt takes no pointers, and no other thread is allocating.
+        #[allow(unsafe_code)]
+        unsafe {
+            libc::mallopt(setting, bytes)
+        };
+    }
+}
+
 /// Bytes that running jobs borrow and give back.
 pub struct Budget {
     total: u64,

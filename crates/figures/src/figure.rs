@@ -26,7 +26,7 @@ pub struct Figure {
     pub height: Option<f64>,
     /// What the legend says of flagged points and cells, if there are any.
     pub flag: Text,
-    /// What the legend says of points that are only lower bounds, if there are any.
+    /// What the legend says of points that are only lower bounds, and of flagged cells with no value.
     pub bound: Text,
 }
 

@@ -7,7 +7,7 @@ use crate::frame::{Frame, LABEL_GAP};
 use crate::ticks::{Extent, widest};
 use crate::{Cell, Scale, Text};
 
-const NO_VALUE: RGBColor = RGBColor(190, 190, 190);
+pub(crate) const NO_VALUE: RGBColor = RGBColor(190, 190, 190);
 const BAR_GAP: f64 = 5.0;
 const BAR_WIDTH: f64 = 6.0;
 const BAR_STEPS: u32 = 96;

@@ -15,6 +15,7 @@ enum Sample {
     Series(Style),
     Mark(Mark),
     Cross,
+    NoValue,
 }
 
 /// Rows of text, read down each column. A label that wraps has a sample on its first row only.
@@ -48,6 +49,10 @@ impl Legend {
         }
         if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged) {
             entries.push((Sample::Cross, &figure.flag));
+        }
+        if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged && cell.value.is_none())
+        {
+            entries.push((Sample::NoValue, &figure.bound));
         }
 
         let mut legend = Self { rows: Vec::new(), per_column: 1 };
@@ -87,6 +92,10 @@ impl Legend {
                     }
                     Some(Sample::Mark(mark)) => series::marker(canvas, centre, 0, BLACK, mark),
                     Some(Sample::Cross) => heat_map::cross(canvas, centre, BLACK),
+                    Some(Sample::NoValue) => canvas.fill(
+                        [(left + 2.0, y - 3.0), (left + SAMPLE - 2.0, y + 3.0)],
+                        heat_map::NO_VALUE,
+                    ),
                     None => {}
                 }
                 canvas.text(

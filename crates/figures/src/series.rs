@@ -59,7 +59,11 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
 pub(crate) fn line(canvas: &Canvas, path: &[Position], style: Style) {
     match style {
         Style::Joined(index) => canvas.line(path, colour(index), LINE),
-        Style::Theory => canvas.dashed(path),
+        Style::Theory => {
+            // White under the dashes keeps them visible on a dark heat map.
+            canvas.line(path, WHITE, 1.1);
+            canvas.dashed(path);
+        }
         Style::Markers(_) => {}
     }
 }

@@ -57,7 +57,7 @@ impl Writer {
 
     fn failure(&self) -> String {
         format!(
-            "cannot write to the journal in {}. The jobs before this one are kept: make room, and run the same command again",
+            "the finished jobs are kept, and the same command will go on from them, but it cannot write to the journal in {}",
             self.folder.display()
         )
     }

@@ -33,7 +33,7 @@ pub static BP: Method = Method {
     run,
     order: relative_confidence,
     needs: |size| Needs {
-        seconds: 1.5e-7 * (2.0 * size.edges + size.nodes) * size.groups as f64,
+        seconds: 9e-8 * (2.0 * size.edges + size.nodes) * size.groups as f64,
         bytes: bp::memory(size.nodes, size.edges, size.groups),
     },
 };
