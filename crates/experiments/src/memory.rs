@@ -8,11 +8,20 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshK
 #[cfg(unix)]
 const UNUSED_ADDRESSES: f64 = 3e8;
 
+/// The share of the memory that is handed out. Jobs' needs are only estimates.
+const HEADROOM: f64 = 0.85;
+
+/// What a thread's heap may keep of the memory that its last job freed.
+const PER_THREAD: f64 = 24e6;
+
+/// One job's record, and its place in the queue.
+const PER_RECORD: f64 = 700.0;
+
 pub struct Memory {
     /// The bytes that this process may never pass.
     pub limit: f64,
     /// As many of those as other programs have left free.
-    pub free: f64,
+    free: f64,
 }
 
 impl Memory {
@@ -25,6 +34,18 @@ impl Memory {
         let limits = [cap, total, system.as_mut().and_then(of_cgroup), of_slurm(), of_ulimit()];
         let limit = limits.into_iter().flatten().fold(f64::INFINITY, f64::min);
         Self { limit, free: limit.min(free.unwrap_or(limit)) }
+    }
+
+    /// Threads may take up to half of the memory for themselves.
+    pub fn most_threads(&self) -> usize {
+        ((self.free / 2.0 / PER_THREAD) as usize).max(1)
+    }
+
+    /// What is left for running jobs.
+    pub fn budget(&self, threads: usize, records: usize) -> Budget {
+        Budget::new(
+            HEADROOM * self.free - PER_THREAD * threads as f64 - PER_RECORD * records as f64,
+        )
     }
 }
 
@@ -54,8 +75,8 @@ fn of_ulimit() -> Option<f64> {
     None
 }
 
-/// Left alone, glibc lets each thread keep up to 100 MB or so that its last job freed, which no
-/// [`Budget`] would know of. Call this before there are other threads.
+/// Left alone, glibc lets each thread keep several times [`PER_THREAD`].
+/// Call this before there are other threads.
 pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 16 << 20)]

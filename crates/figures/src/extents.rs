@@ -45,8 +45,12 @@ impl Figure {
         let series = self.panels.iter().flat_map(|panel| &panel.series);
         let points =
             series.filter(|series| series.style != Style::Theory).flat_map(|series| &series.points);
-        let values =
-            points.map(of_point).flat_map(|(value, bar)| bar.into_iter().flatten().chain([value]));
+        let is_in_view =
+            |point: &&Point| self.x.range.is_none_or(|[low, high]| (low..=high).contains(&point.x));
+        let values = points
+            .filter(is_in_view)
+            .map(of_point)
+            .flat_map(|(value, bar)| bar.into_iter().flatten().chain([value]));
         fit(axis, values.map(|value| axis.scale.apply(value)), 0.04)
     }
 }

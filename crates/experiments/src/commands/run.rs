@@ -13,19 +13,13 @@ use crate::error::{BadInput, Origin};
 use crate::folder::Folder;
 use crate::job::Job;
 use crate::journal::{Journal, Writer};
-use crate::memory::{Budget, Memory};
+use crate::memory::Memory;
 use crate::output::Outputs;
 use crate::runner::{self, Runner};
 use crate::shard::{Shard, Shares};
 use crate::spec::Spec;
 use crate::sweep::{self, Case};
 use crate::{effort, limits};
-
-/// The share of the memory that jobs may fill. Their needs are only estimates.
-const HEADROOM: f64 = 0.85;
-
-/// The bytes that one job's record and place in the queue take.
-const BOOKKEEPING: f64 = 700.0;
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -72,7 +66,11 @@ impl Run {
         }
 
         let threads = self.threads.map_or_else(std::thread::available_parallelism, Ok)?;
-        let resources = Resources { pool: runner::pool(threads.get())?, memory, deadline };
+        let resources = Resources {
+            pool: runner::pool(threads.get().min(memory.most_threads()))?,
+            memory,
+            deadline,
+        };
         prepare_for_trouble()?;
         let mut sweeps = specs.iter().zip(&sweeps).zip(&folders);
         sweeps.try_for_each(|((spec, cases), folder)| {
@@ -95,9 +93,7 @@ impl Run {
         let mut runner = Runner {
             spec,
             pool: &resources.pool,
-            budget: Budget::new(
-                HEADROOM * resources.memory.free - BOOKKEEPING * most_records as f64,
-            ),
+            budget: resources.memory.budget(resources.pool.current_num_threads(), most_records),
             deadline: resources.deadline,
             writer: Writer::new(&journal),
             records,

@@ -36,8 +36,17 @@ impl Table {
         let document = DeTable::parse(text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(line_of(at)).unwrap_or_default().trim();
-            let line: String = line.chars().take(80).collect();
-            locate(at).error(format_args!("`{line}` is not valid TOML: {}", error.message()))
+            // Text pasted from a page or a paper has characters that only look like TOML's.
+            let odd =
+                line.chars().find(|&c| (c.is_whitespace() && !c.is_ascii()) || "“”‘’−".contains(c));
+            let hint = odd
+                .map(|c| format!(". Retype the character U+{:04X} in plain ASCII", u32::from(c)));
+            let line: String = line.chars().take_while(|&c| c != '\r').take(80).collect();
+            locate(at).error(format_args!(
+                "`{line}` is not valid TOML: {}{}",
+                error.message(),
+                hint.unwrap_or_default()
+            ))
         })?;
         table(document.get_ref(), Origin::new(file), &locate)
     }

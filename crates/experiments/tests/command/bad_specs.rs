@@ -104,6 +104,7 @@ fn bad_ranges_and_syntax() {
     refuse_edit("[0.1, 0.5]", "{ from = 0, to = 1 }", &["line 5", "no `step`"]);
     refuse_edit("[0.1, 0.5]", "{ from = 0, to = 1, by = 1 }", &["line 5", "`by`"]);
     refuse_edit("[0.1, 0.5]", "0,1", &["line 5", "ratio = 0,1"]);
+    refuse_edit("= 4", "=\u{a0}4", &["line 4", "U+00A0"]);
     refuse_edit("'bp'", "bp", &["line 7", "name = bp", "quoted"]);
 }
 
