@@ -1,6 +1,6 @@
 //! The hidden groups, and the part of them that a method may be shown.
 
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, distr::weighted::WeightedIndex};
 
 /// The index of a group, from 0.
 pub type Group = u16;
@@ -22,9 +22,13 @@ impl Labels {
         Self { groups, of_node }
     }
 
-    /// A guess that knows nothing.
-    pub fn random(nodes: usize, groups: usize, rng: &mut impl Rng) -> Self {
-        Self::new(groups, (0..nodes).map(|_| rng.random_range(0..groups as Group)).collect())
+    /// A guess that knows nothing but the fractions n_a.
+    ///
+    /// # Panics
+    /// Unless those are positive.
+    pub fn random(nodes: usize, sizes: &[f64], rng: &mut impl Rng) -> Self {
+        let prior = WeightedIndex::new(sizes).expect("the sizes are positive");
+        Self::new(sizes.len(), (0..nodes).map(|_| rng.sample(&prior) as Group).collect())
     }
 
     /// The number of groups, q.

@@ -80,7 +80,7 @@ impl Job<'_> {
 
         // Leaving out the runs that found nothing would bias every mean and threshold.
         let guess =
-            labels.unwrap_or_else(|| Labels::random(graph.nodes(), model.groups(), &mut rng));
+            labels.unwrap_or_else(|| Labels::random(graph.nodes(), model.sizes(), &mut rng));
         let hidden = Confusion::of_unrevealed(&truth, &guess, &revealed);
         record
             .with("edges", graph.edges().len() as f64)

@@ -7,7 +7,8 @@ use crate::frame::{Frame, LABEL_GAP};
 use crate::ticks::{Extent, widest};
 use crate::{Cell, Scale, Text};
 
-pub(crate) const NO_VALUE: RGBColor = RGBColor(190, 190, 190);
+pub(crate) const NO_VALUE: RGBColor = RGBColor(225, 225, 225);
+pub(crate) const BEYOND: RGBColor = RGBColor(150, 150, 150);
 const BAR_GAP: f64 = 5.0;
 const BAR_WIDTH: f64 = 6.0;
 const BAR_STEPS: u32 = 96;
@@ -52,7 +53,10 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Exte
         let spaced = cell.value.map(|value| colours.scale.apply(value)).filter(|v| v.is_finite());
         let fraction = spaced.map(|v| colours.fraction(v));
         let under = frame.clamp((right + UNDERLAP, top - UNDERLAP));
-        canvas.fill([(left, bottom), under], fraction.map_or(NO_VALUE, colour));
+        canvas.fill(
+            [(left, bottom), under],
+            fraction.map_or(if cell.flagged { BEYOND } else { NO_VALUE }, colour),
+        );
         if cell.flagged {
             let ink = if fraction > Some(0.6) { WHITE } else { BLACK };
             // To one side, clear of any marker at the centre.

@@ -1,6 +1,6 @@
 //! The legend, which stands below the plot so that it never covers data.
 
-use plotters::style::{BLACK, text_anchor::HPos};
+use plotters::style::{BLACK, RGBColor, text_anchor::HPos};
 
 use crate::canvas::{Canvas, Position, SMALL};
 use crate::{Figure, Mark, Style, Text, heat_map, series};
@@ -15,7 +15,7 @@ enum Sample {
     Series(Style),
     Mark(Mark),
     Cross,
-    NoValue,
+    Swatch(RGBColor),
 }
 
 /// Rows of text, read down each column. A label that wraps has a sample on its first row only.
@@ -50,9 +50,16 @@ impl Legend {
         if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged) {
             entries.push((Sample::Cross, &figure.flag));
         }
-        if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged && cell.value.is_none())
+        let no_value = Text::plain("no value");
+        for (flagged, colour, meaning) in
+            [(true, heat_map::BEYOND, &figure.bound), (false, heat_map::NO_VALUE, &no_value)]
         {
-            entries.push((Sample::NoValue, &figure.bound));
+            if panels()
+                .flat_map(|panel| &panel.cells)
+                .any(|cell| cell.value.is_none() && cell.flagged == flagged)
+            {
+                entries.push((Sample::Swatch(colour), meaning));
+            }
         }
 
         let mut legend = Self { rows: Vec::new(), per_column: 1 };
@@ -92,10 +99,9 @@ impl Legend {
                     }
                     Some(Sample::Mark(mark)) => series::marker(canvas, centre, 0, BLACK, mark),
                     Some(Sample::Cross) => heat_map::cross(canvas, centre, BLACK),
-                    Some(Sample::NoValue) => canvas.fill(
-                        [(left + 2.0, y - 3.0), (left + SAMPLE - 2.0, y + 3.0)],
-                        heat_map::NO_VALUE,
-                    ),
+                    Some(Sample::Swatch(colour)) => {
+                        canvas.fill([(left + 2.0, y - 3.0), (left + SAMPLE - 2.0, y + 3.0)], colour)
+                    }
                     None => {}
                 }
                 canvas.text(

@@ -37,14 +37,23 @@ impl Extent {
     /// The ticks of an axis that is `room` font sizes long.
     pub fn ticks(self, room: f64) -> Vec<Tick> {
         let decades = self.high - self.low;
-        let ticks = match self.scale {
+        let mut ticks = match self.scale {
             Scale::Linear => self.evenly(self.low, self.high, room),
-            Scale::Log if decades < 0.8 => {
+            Scale::Log if decades < 0.45 => {
                 self.evenly(10f64.powf(self.low), 10f64.powf(self.high), room)
             }
             Scale::Log => self.by_decades(room),
         };
-        ticks.into_iter().filter(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.fraction)).collect()
+        ticks.retain(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.fraction));
+        // A log scale crowds its labels unevenly, so any that would touch the one before is dropped.
+        let mut taken = f64::MIN;
+        for tick in ticks.iter_mut().filter(|_| self.scale == Scale::Log) {
+            let (at, half) =
+                (tick.fraction * room, tick.label.as_ref().map_or(0.0, Text::width) / 2.0);
+            tick.label.take_if(|_| at - half < taken + 0.4);
+            taken = if tick.label.is_some() { at + half } else { taken };
+        }
+        ticks
     }
 
     fn evenly(self, low: f64, high: f64, room: f64) -> Vec<Tick> {
@@ -76,7 +85,8 @@ impl Extent {
             for digit in 1..if stride == 1 { 10 } else { 2 } {
                 let value: f64 = format!("{digit}e{power}").parse().expect("it is a number");
                 let is_named = (digit == 1 && power % stride == 0)
-                    || (decades < room / 8.5 && [2, 5].contains(&digit));
+                    || (decades < room / 8.5 && [2, 5].contains(&digit))
+                    || (decades < 0.9 && digit < 6);
                 ticks.push(self.tick(value, is_named.then(|| Text::number(value))));
             }
         }

@@ -27,12 +27,15 @@ impl<'a, 'b> Attempt<'a, 'b> {
 
     /// Goes on until it converges, or has made `limit` sweeps in all.
     pub fn run_until(&mut self, limit: usize) -> Outcome {
+        // A damped step smaller than this is lost to rounding, so the change may never fall below it.
+        let rounding = f64::from(f32::EPSILON) / 2.0 / (1.0 - self.options.damping);
         let mut converged = false;
         while !converged && self.sweeps < limit.min(self.options.max_sweeps) {
             let now = self.engine.sweep(self.options.damping);
             let at_rest = now.change <= RELATIVE * now.spread;
-            let dying_away = now.change < VANISHED && now.spread <= self.last.spread;
-            converged = now.change < self.options.tolerance && (at_rest || dying_away);
+            let dying_away = now.change < VANISHED.max(rounding) && now.spread <= self.last.spread;
+            converged =
+                now.change < self.options.tolerance.max(rounding) && (at_rest || dying_away);
             (self.sweeps, self.last) = (self.sweeps + 1, now);
         }
         let (Reading { marginals, free_energy, contradictions }, sweeps) =

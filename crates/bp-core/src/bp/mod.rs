@@ -53,7 +53,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let instruction_set = InstructionSet::new();
-        Self { damping: 0.2, tolerance: 1e-6, max_sweeps: 1000, restarts: 24, instruction_set }
+        Self { damping: 0.2, tolerance: 1e-6, max_sweeps: 1000, restarts: 64, instruction_set }
     }
 }
 

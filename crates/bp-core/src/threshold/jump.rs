@@ -1,7 +1,8 @@
 //! A threshold that can only be bracketed, because the order parameter jumps there.
 //!
-//! Each graph jumps at its own place. The threshold is the mean of those places, and its error
-//! reaches halfway across the stretch in which the graphs disagree.
+//! Each graph jumps at its own place. The threshold is the mean of those places. A finite size
+//! shifts them by about as much as it scatters them, so the error is their whole scatter, and not
+//! that of their mean, with half a step added in quadrature.
 
 use super::{Estimate, Point};
 
@@ -32,11 +33,20 @@ pub(super) fn estimate(side: &[&Point], floor: f64) -> Option<Estimate> {
     let start = shares.iter().position(|&share| share > 0.0)?.saturating_sub(1);
     let end = (shares.iter().rposition(|&share| share < 1.0)? + 1).min(side.len() - 1);
 
-    let not_yet =
-        |k: usize| (1.0 - shares[k].midpoint(shares[k + 1])) * (side[k + 1].x - side[k].x);
-    let value = side[start].x + (start..end).map(not_yet).sum::<f64>();
+    // The places have the distribution that the shares, in increasing order, trace out.
+    let mut shares = shares[start..=end].to_vec();
+    shares.sort_by(f64::total_cmp);
+    let steps = || {
+        (start..end)
+            .map(|k| (side[k].x.midpoint(side[k + 1].x), shares[k + 1 - start] - shares[k - start]))
+    };
+    let total: f64 = steps().map(|(_, share)| share).sum();
+    let value = steps().map(|(x, share)| x * share).sum::<f64>() / total;
+    let variance = steps().map(|(x, share)| (x - value).powi(2) * share).sum::<f64>() / total;
     let width = (side[end].x - side[start].x).abs();
+    let error = (variance + (width / (end - start) as f64 / 2.0).powi(2)).sqrt();
+
     let is_resolved = end >= start + 3 || width <= WIDEST * value.abs();
     let is_sampled = side[start..].iter().all(|point| point.runs.len() >= FEWEST_RUNS);
-    (width > 0.0 && is_resolved && is_sampled).then_some(Estimate { value, error: width / 2.0 })
+    (total > 0.0 && is_resolved && is_sampled).then_some(Estimate { value, error })
 }

@@ -86,6 +86,25 @@ fn a_signal_that_is_still_growing_is_not_called_converged() {
 }
 
 #[test]
+fn a_tolerance_below_rounding_is_met_at_rounding() {
+    for (model, damping) in [
+        (planted(2, 3.0, 0.15), 0.2),
+        (planted(2, 3.0, 0.6), 0.2),
+        (planted(4, 16.0, 0.3), 0.0),
+        (planted(3, 8.0, 0.2), 0.9),
+    ] {
+        let instance = Instance::new(&model, 2000, 1);
+        let tight =
+            instance.infer_with(&Options { tolerance: 1e-12, damping, ..Options::default() });
+        assert!(
+            tight.converged
+                && tight.sweeps
+                    > instance.infer_with(&Options { damping, ..Options::default() }).sweeps
+        );
+    }
+}
+
+#[test]
 fn a_capped_run_says_so() {
     let outcome = Instance::new(&planted(2, 3.0, 0.2), 2000, 1)
         .infer_with(&Options { max_sweeps: 5, ..Options::default() });

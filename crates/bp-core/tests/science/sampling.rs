@@ -76,7 +76,7 @@ fn groups_are_as_equal_as_the_nodes_allow() {
 
 #[test]
 fn a_larger_alpha_reveals_the_same_nodes_and_more() {
-    let truth = Labels::random(1000, 3, &mut seeded(1));
+    let truth = Labels::random(1000, &[0.2, 0.3, 0.5], &mut seeded(1));
     let shown = |alpha| {
         let revealed = truth.reveal(alpha, &mut seeded(2));
         Vec::from_iter((0..1000).filter_map(|i| Some((i, revealed.get(i)?))))

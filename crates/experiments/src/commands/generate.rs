@@ -16,6 +16,8 @@ use crate::models::{KEYS, MODELS};
 use crate::spec::Spec;
 use crate::{limits, sweep};
 
+const HEADER: &str = "node,group,revealed";
+
 #[derive(clap::Args)]
 pub struct Generate {
     /// Where to write edges.txt, labels.csv and graph.graphml
@@ -40,14 +42,23 @@ impl Generate {
                 .error("this writes one graph. Give each flag a single value"))?
         };
         limits::check_memory(case, case.sampling_bytes(), Memory::detect(None).limit)?;
+        // The labels' header shows that the files are from an earlier run of this command.
+        let is_ours = std::fs::read(self.out.join("labels.csv"))
+            .is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()));
+        let mut paths = ["labels.csv", "edges.txt", "graph.graphml"]
+            .into_iter()
+            .map(|name| self.out.join(name));
+        if let Some(path) = paths.find(|path| !is_ours && path.exists()) {
+            Err(crate::output::in_the_way(&path))?;
+        }
         let folder = Folder::open(&self.out)?;
         let (graph, truth, revealed) = Job { case, replicate: self.replicate }.draw();
 
         let _turn = folder.lock_outputs()?;
+        folder.write("labels.csv", |out| labels(out, &truth, &revealed))?;
         folder.write("edges.txt", |out| {
             graph.edges().iter().try_for_each(|[i, j]| writeln!(out, "{i} {j}"))
         })?;
-        folder.write("labels.csv", |out| labels(out, &truth, &revealed))?;
         folder.write("graph.graphml", |out| graphml(out, &graph, &truth, &revealed))?;
         print(format_args!(
             "Wrote {} nodes and {} edges to {}\n",
@@ -59,7 +70,7 @@ impl Generate {
 }
 
 fn labels(out: &mut dyn Write, truth: &Labels, revealed: &Revealed) -> io::Result<()> {
-    writeln!(out, "node,group,revealed")?;
+    writeln!(out, "{HEADER}")?;
     let mut nodes = truth.as_slice().iter().enumerate();
     nodes.try_for_each(|(node, group)| {
         writeln!(out, "{node},{group},{}", revealed.get(node).is_some())
@@ -117,6 +128,7 @@ impl clap::Args for Keys {
         let flag = |(name, help): (&'static str, String)| {
             Arg::new(name)
                 .long(name.replace('_', "-"))
+                .aliases(name.contains('_').then_some(name))
                 .value_name("VALUE")
                 .allow_negative_numbers(true)
                 .help(help)

@@ -1,6 +1,6 @@
 //! `blockphase merge`: gather the journals of several folders in one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -8,7 +8,8 @@ use super::{Target, checked_cases, print};
 use crate::error::Origin;
 use crate::folder::Folder;
 use crate::journal::Journal;
-use crate::output::Outputs;
+use crate::output::{self, Outputs};
+use crate::sweep::Case;
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -26,13 +27,25 @@ impl Merge {
     pub fn execute(self) -> Result<()> {
         let (spec, path) = self.target.load()?;
         let cases = checked_cases(&spec)?;
+        output::check_nothing_is_in_the_way(&path)?;
+        let is_of_this_spec = |folder: &Path| {
+            let records = Journal::of(folder).read()?;
+            anyhow::Ok(cases.iter().flat_map(Case::jobs).any(|job| records.contains_key(&job.id())))
+        };
         // All are read once first, so that a bad one leaves everything as it was.
+        let mut has_any = is_of_this_spec(&path)?;
         for other in &self.others {
             if !Folder::is_of_a_run(other) {
                 Err(Origin::new(other.display())
                     .error("there is no journal here. Name the folder that a run wrote to"))?;
             }
-            Journal::of(other).read()?;
+            match is_of_this_spec(other)? {
+                true => has_any = true,
+                false => eprintln!("note: {} has no job of this spec", other.display()),
+            }
+        }
+        if !has_any {
+            Err(Origin::new(self.target.spec.display()).error("no job of this spec is done in any of the folders. Give the spec, seed and --set that they were run with"))?;
         }
 
         let (folder, journal) = (Folder::open(&path)?, Journal::of(&path));

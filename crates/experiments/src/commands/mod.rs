@@ -20,7 +20,7 @@ use crate::sweep::{self, Case};
 
 /// Measures where community detection is possible, and draws it.
 ///
-/// With one or more specs and no command, runs whatever jobs they still lack.
+/// To run a sweep, give its spec and no command. Only the jobs that it still lacks are run.
 #[derive(Parser)]
 #[command(
     name = "blockphase",
@@ -115,6 +115,11 @@ fn checked_cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
     let cases = sweep::cases(spec)?;
     crate::plots::check(spec, &cases)?;
     Ok(cases)
+}
+
+fn duration(text: &str) -> Result<std::time::Duration, &'static str> {
+    humantime::parse_duration(text)
+        .map_err(|_| "write a time with its units, such as 90m, 2h or 1h30m")
 }
 
 /// Unlike `print!`, this does not panic when the reader of a pipe has gone.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use bytesize::ByteSize;
@@ -14,7 +14,7 @@ use crate::folder::Folder;
 use crate::job::Job;
 use crate::journal::{Journal, Writer};
 use crate::memory::Memory;
-use crate::output::Outputs;
+use crate::output::{self, Outputs};
 use crate::runner::{self, Runner};
 use crate::shard::{Shard, Shares};
 use crate::spec::Spec;
@@ -32,14 +32,14 @@ pub struct Run {
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Use at most this much memory, such as 8GB
-    #[arg(long, value_name = "SIZE")]
-    memory: Option<ByteSize>,
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<f64>,
     /// Run only share I of N, counting from 0, and write only the journal
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Begin no job after this long, such as 90m or 2h
-    #[arg(long, value_name = "TIME")]
-    max_time: Option<humantime::Duration>,
+    #[arg(long, value_name = "TIME", value_parser = super::duration)]
+    max_time: Option<Duration>,
     /// Draw no figures
     #[arg(long)]
     no_figures: bool,
@@ -55,13 +55,13 @@ struct Resources {
 impl Run {
     /// Checks every spec before it runs any.
     pub fn execute(self) -> Result<()> {
-        let deadline = self.max_time.and_then(|time| Instant::now().checked_add(*time));
+        let deadline = self.max_time.and_then(|time| Instant::now().checked_add(time));
         let specs = self.specs.iter().map(|path| Spec::load(path, &self.place.settings));
         let specs = specs.collect::<Result<Vec<_>, _>>()?;
         let sweeps = specs.iter().map(checked_cases).collect::<Result<Vec<_>, _>>()?;
-        let (folders, memory) =
-            (self.folders()?, Memory::detect(self.memory.map(|size| size.0 as f64)));
+        let (folders, memory) = (self.folders()?, Memory::detect(self.memory));
         for (cases, folder) in sweeps.iter().zip(&folders) {
+            output::check_nothing_is_in_the_way(folder)?;
             check_memory(cases, folder, memory.limit)?;
         }
 
@@ -103,7 +103,7 @@ impl Run {
 
         match self.shard {
             Some(shard) => print(format_args!(
-                "Shard {shard} has {} jobs left.\n",
+                "Shard {shard} has {} jobs left. When all have ended, `plot` or `merge` writes the outputs.\n",
                 left + runner.failures.len()
             ))?,
             None => {
@@ -170,6 +170,11 @@ impl Run {
             None => Ok(folders),
         }
     }
+}
+
+fn bytes(text: &str) -> Result<f64, &'static str> {
+    let size = text.parse::<ByteSize>().ok().filter(|size| *size >= ByteSize::mb(1));
+    size.map(|size| size.0 as f64).ok_or("write a size with its unit, such as 500MB or 8GB")
 }
 
 /// Refuses a job that is too large for this machine, unless a larger machine has done it already.

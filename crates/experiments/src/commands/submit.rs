@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, absolute};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
@@ -27,8 +28,8 @@ pub struct Submit {
     #[arg(long, default_value_t = 16, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SHARDS as i64))]
     shards: u32,
     /// Have each task begin no job after this long, such as 90m or 2h
-    #[arg(long, value_name = "TIME")]
-    max_time: Option<humantime::Duration>,
+    #[arg(long, value_name = "TIME", value_parser = super::duration)]
+    max_time: Option<Duration>,
     /// Print the scripts, and send nothing
     #[arg(long)]
     dry_run: bool,
@@ -53,6 +54,7 @@ impl Submit {
         self.check_options()?;
         let (spec, path) = self.target.load()?;
         let (cases, journal) = (checked_cases(&spec)?, Journal::of(&path));
+        crate::output::check_nothing_is_in_the_way(&path)?;
         // The queue is read before the journal, so that a task that ends in between is not sent again.
         let (_turn, path, queue) = match self.dry_run {
             true => (None, absolute(&path)?, Vec::new()),

@@ -5,9 +5,12 @@ mod report;
 mod tables;
 mod verdict;
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use crate::error::{BadInput, Origin};
 use crate::folder::{Folder, Lock};
 use crate::journal::{Journal, Records};
 use crate::plots::{self, Plot};
@@ -96,6 +99,31 @@ impl Outputs<'_> {
         }
         drawn
     }
+}
+
+/// Refuses to start in a folder where outputs would replace someone else's files of the same names.
+pub fn check_nothing_is_in_the_way(folder: &Path) -> Result<(), BadInput> {
+    const TABLE: &str = "graph,model,";
+    let marks = [
+        ("runs.csv", TABLE),
+        ("summary.csv", TABLE),
+        ("thresholds.csv", TABLE),
+        ("report.html", report::GENERATOR),
+        ("manifest.json", "\"journal_format\""),
+    ];
+    for (name, mark) in marks.into_iter().filter(|_| !Folder::is_of_a_run(folder)) {
+        let path = folder.join(name);
+        if std::fs::read(&path)
+            .is_ok_and(|bytes| !bytes.is_empty() && !String::from_utf8_lossy(&bytes).contains(mark))
+        {
+            return Err(in_the_way(&path));
+        }
+    }
+    Ok(())
+}
+
+pub fn in_the_way(path: &Path) -> BadInput {
+    Origin::new(path.display()).error("blockphase did not write this file, and would replace it. Move it, or choose another --out")
 }
 
 /// A table as lines of text.

@@ -10,6 +10,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::manifest::Manifest;
 use crate::provenance::Provenance;
 
+pub const GENERATOR: &str = "blockphase report";
+
 /// The most rows of a table that the page shows.
 const MOST_ROWS: usize = 2000;
 
@@ -17,12 +19,13 @@ const MOST_ROWS: usize = 2000;
 const PIXELS_PER_MM: f64 = 4.1;
 
 pub fn page(manifest: &Manifest, figures: &[(String, Rendered)], folder: &Path) -> Result<String> {
-    let title = manifest.title.unwrap_or("blockphase report");
+    let title = manifest.title.unwrap_or(GENERATOR);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
+                meta name="generator" content=(GENERATOR);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
                 title { (title) }

@@ -11,6 +11,9 @@ use crate::value::rounded;
 /// A measurement agrees with theory when it is within this many of its errors.
 const AGREEMENT: f64 = 3.0;
 
+/// An error above this fraction of the threshold would agree with almost anything.
+const VAGUE: f64 = 0.2;
+
 /// The most rows that are shown. The tables have them all.
 const MOST_ROWS: usize = 40;
 
@@ -78,6 +81,9 @@ impl Verdict {
                 (Status::Found(estimate), None) => {
                     (with_error(estimate), "no formula to compare with".into())
                 }
+                (Status::Found(estimate), Some(..=AGREEMENT)) if !agrees(threshold) => {
+                    (with_error(estimate), "too uncertain to tell".into())
+                }
                 (Status::Found(estimate), Some(..=AGREEMENT)) => {
                     (with_error(estimate), "agrees".into())
                 }
@@ -105,7 +111,7 @@ impl Verdict {
             table.push(vec![method, graph, axis, measured, predicted, verdict]);
         }
         let deviations: Vec<f64> = thresholds.iter().filter_map(deviation).collect();
-        let agreeing = deviations.iter().filter(|&&errors| errors <= AGREEMENT).count();
+        let agreeing = thresholds.iter().filter(|threshold| agrees(threshold)).count();
         let compared = thresholds.iter().filter(|threshold| deviation(threshold).is_some());
         let formula = match compared
             .map(|t| (t.case.graph.form.model, t.case.size.groups))
@@ -151,6 +157,15 @@ impl std::fmt::Display for Verdict {
 fn deviation(threshold: &Threshold) -> Option<f64> {
     let estimate = threshold.status.estimate()?;
     Some((estimate.value - threshold.theory?).abs() / estimate.error)
+}
+
+fn agrees(threshold: &Threshold) -> bool {
+    let is_sharp = threshold
+        .status
+        .estimate()
+        .zip(threshold.theory)
+        .is_some_and(|(estimate, theory)| estimate.error <= VAGUE * theory.abs());
+    is_sharp && deviation(threshold) <= Some(AGREEMENT)
 }
 
 /// The value to the place of its error's second digit.

@@ -11,7 +11,7 @@ use crate::summary::Row;
 use crate::sweep::Case;
 
 /// A second axis with this many values or fewer is drawn as lines too.
-const FEW: usize = 4;
+const FEW: usize = 6;
 
 /// More figures than this would bury the ones that matter.
 const MOST: usize = 40;

@@ -11,6 +11,7 @@ use figures::{Axis, COLUMN_WIDTH, Figure, Panel, Scale, Text};
 use crate::column::{Column, partition};
 use crate::error::BadInput;
 use crate::journal::Records;
+use crate::key::Kind;
 use crate::models::{MATRIX, NODES};
 use crate::spec::{AxisStyle, Design, Spec};
 use crate::summary::{self, Row};
@@ -112,7 +113,21 @@ impl Plot<'_> {
         let is_log = low > 0.0
             && (column == Column::Parameter(&NODES)
                 || (high >= 100.0 * low && high >= 5.0 * middle));
-        Axis::new(column.axis_label(), if is_log { Scale::Log } else { Scale::Linear })
+        let mut axis =
+            Axis::new(column.axis_label(), if is_log { Scale::Log } else { Scale::Linear });
+
+        // The outer cells of a heat map stop where their key's values must.
+        values.dedup();
+        if let (Some(_), false, [_, second, ..], [.., last_but_one, _]) =
+            (self.design.y, is_log, &values[..], &values[..])
+            && let Some(Kind::Real(allowed)) = column.key().map(|key| &key.kind)
+        {
+            let ends = [low - (second - low) / 2.0, high + (high - last_but_one) / 2.0];
+            let is_past = ends.iter().any(|end| !allowed.contains(end));
+            axis.range =
+                is_past.then(|| ends.map(|end| end.clamp(*allowed.start(), *allowed.end())));
+        }
+        axis
     }
 
     /// What all the rows have in common, such as "q = 2, c = 3".
@@ -152,6 +167,6 @@ fn styled(axis: Axis, style: &AxisStyle) -> Axis {
     Axis {
         label: style.label.clone().unwrap_or(axis.label),
         scale: style.scale.unwrap_or(scale),
-        range: style.range,
+        range: style.range.or(axis.range.filter(|_| style.scale != Some(Scale::Log))),
     }
 }

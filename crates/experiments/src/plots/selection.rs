@@ -56,6 +56,20 @@ impl<'r> Plot<'r> {
             axes.iter().all(|axis| axis.of(row.case).is_some())
                 && !(design.y.is_some() && row.case.is_extra)
         });
+        // A method that has run, and has no such measure, is left out.
+        let lacks = |rows: &Vec<&Row>| {
+            rows.iter().any(|row| !row.runs.is_empty())
+                && rows.iter().all(|row| row.mean(design.measure).is_none())
+        };
+        let (lacking, others): (Vec<_>, Vec<_>) =
+            partition(rows.iter().copied(), &[Column::Label], |row| row.case)
+                .into_iter()
+                .partition(lacks);
+        if !others.is_empty() {
+            rows.retain(|row| {
+                !lacking.iter().any(|part| part[0].case.method.label == row.case.method.label)
+            });
+        }
         if rows.is_empty() || rows.len() > MAX_POINTS {
             return Err(format!(
                 "has {} points. Choose from 1 to {MAX_POINTS}, with `x` and `where`",

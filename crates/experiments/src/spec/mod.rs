@@ -49,7 +49,14 @@ impl Spec {
     pub fn load(path: &Path, settings: &[String]) -> Result<Self, BadInput> {
         let file = path.display().to_string();
         let text = std::fs::read_to_string(path).map_err(|error| {
-            Origin::new(&file).error(format_args!("cannot read the spec as UTF-8 text: {error}"))
+            let remedy = match error.kind() {
+                std::io::ErrorKind::InvalidData => ". Save it as UTF-8",
+                _ if path.extension().is_none() => {
+                    ". If this is a command, it must come first: see --help"
+                }
+                _ => "",
+            };
+            Origin::new(&file).error(format_args!("cannot read the spec: {error}{remedy}"))
         })?;
         Self::parse(&text, &file, settings)
     }

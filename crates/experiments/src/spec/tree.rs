@@ -117,6 +117,9 @@ impl Node {
             Item::Number(f64::INFINITY) if key == "ratio" => Err(self
                 .origin
                 .error("`ratio` must be finite. For c_in = 0, use model = \"coloring\"")),
+            Item::Text(ref text) if text.contains(',') => {
+                Err(self.mistyped(key, "a number such as 0.5, or a list such as [0.1, 0.2]"))
+            }
             _ => Err(self.mistyped(key, "a finite number")),
         }
     }

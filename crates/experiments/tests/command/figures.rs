@@ -24,9 +24,20 @@ fn one_axis_gives_lines_with_the_prediction() {
 fn two_axes_give_a_heat_map() {
     let spec = SMALL.replace(
         "ratio = [0.1, 0.5]",
-        "ratio = { from = 0, to = 1, step = 0.2 }\nalpha = [0, 0.1, 0.2, 0.5, 1]",
+        "ratio = { from = 0, to = 1, step = 0.1 }\nalpha = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 1]",
     );
-    assert_eq!(drawn(&spec).1, ["overlap-alpha-ratio"]);
+    let (project, names) = drawn(&spec);
+    assert_eq!(names, ["overlap-alpha-ratio"]);
+    let svg = project.result("figures/overlap-alpha-ratio.svg");
+    assert!(svg.contains("no value") && !svg.contains(">1.2<"));
+}
+
+#[test]
+fn a_method_without_the_measure_gets_no_panel() {
+    let figure =
+        "[[method]]\nname = 'adjacency'\n[[figure]]\nx = 'degree'\ny = 'ratio'\ncolor = 'sweeps'";
+    let (project, _) = drawn(&(SMALL.replace("= 4", "= [4, 6]") + figure));
+    assert!(!project.result("figures/sweeps-degree-ratio.svg").contains("adjacency"));
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn a_finished_sweep_computes_nothing() {
 
 #[test]
 fn fifty_kills_with_torn_records_change_nothing() {
-    let (project, mut rng) = (Project::new(ADAPTIVE), bp_core::seeded(1));
+    let spec = ADAPTIVE.replace("min = 4, max = 30", "min = 40, max = 60").replace("0.02", "0.01");
+    let (project, mut rng) = (Project::new(&spec), bp_core::seeded(1));
     let mut torn = Vec::new();
     for _ in 0..50 {
         let running = project
@@ -39,14 +40,17 @@ fn fifty_kills_with_torn_records_change_nothing() {
         for path in project.journal_files("results/spec") {
             if !torn.contains(&path) {
                 let file = fs::File::options().write(true).open(&path).unwrap();
-                file.set_len(file.metadata().unwrap().len() - rng.random_range(1..300)).unwrap();
+                file.set_len(
+                    file.metadata().unwrap().len().saturating_sub(rng.random_range(1..300)),
+                )
+                .unwrap();
                 torn.push(path);
             }
         }
     }
     assert!(torn.len() > 25, "most kills came after the sweep had ended");
     project.run(&["--no-figures"]);
-    assert_eq!(outcome(&project), unbroken(ADAPTIVE));
+    assert_eq!(outcome(&project), unbroken(&spec));
 }
 
 #[test]

@@ -76,6 +76,19 @@ fn shards_are_even_in_cost_and_not_in_count() {
 }
 
 #[test]
+fn merging_under_the_wrong_spec_changes_nothing() {
+    let project = Project::finished(SMALL);
+    let summary = project.result("summary.csv");
+    project.run(&["--shard", "0/2", "--out", "other"]);
+    project.fail(
+        &["merge", "spec.toml", "--set", "seed=2", "--out", "results/spec", "other"],
+        2,
+        &["no job of this spec", "seed"],
+    );
+    assert_eq!(project.result("summary.csv"), summary);
+}
+
+#[test]
 fn a_shard_with_no_jobs_can_be_merged() {
     let project = Project::finished(SMALL);
     project.run(&["--shard", "7/8", "--out", "empty"]);

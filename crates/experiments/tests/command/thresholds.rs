@@ -40,6 +40,15 @@ fn a_crippled_method_is_measured_to_disagree() {
 }
 
 #[test]
+fn the_adjacency_matrix_is_not_said_to_agree_on_sparse_graphs() {
+    let project = Project::new(
+        "[graph]\nnodes = 2000\ndegree = 3\nratio = { from = 0, to = 0.4, step = 0.02 }\n[[method]]\nname = 'adjacency'",
+    );
+    let verdict = project.run(&["--no-figures"]);
+    assert!(verdict.contains("0 of 1 measured"), "{verdict}");
+}
+
+#[test]
 fn a_sweep_that_cannot_place_the_threshold_says_so() {
     for (ratios, status) in [
         ("[0.05, 0.1]", "not-bracketed"),
