@@ -73,9 +73,9 @@ fn refine<'a>(spec: &Spec, axis: &Key, curve: Vec<&Case<'a>>, records: &Records)
         if !rows.iter().all(Row::is_complete) {
             break;
         }
-        let (points, floor) = order_curve(axis, &Vec::from_iter(&rows));
+        let (points, noise) = order_curve(axis, &Vec::from_iter(&rows));
         let mut added = Vec::new();
-        for crossing in threshold::crossings(&points, floor) {
+        for crossing in threshold::crossings(&points, noise) {
             let step = points.partition_point(|point| point.x < crossing.between[0]);
             let (below, above) = if crossing.rising {
                 (NULL_STEPS, ORDERED_STEPS)

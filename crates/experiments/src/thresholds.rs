@@ -1,6 +1,6 @@
 //! Looking for transitions along each curve of a sweep, and setting theory beside them.
 
-use bp_core::threshold::{self, Crossing, Estimate, Point};
+use bp_core::threshold::{self, Crossing, Estimate, Noise, Point};
 
 use crate::column::{Column, partition};
 use crate::key::Key;
@@ -85,8 +85,8 @@ pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
         .collect()
 }
 
-/// The order parameter along a curve, and its noise floor.
-pub fn order_curve(axis: &Key, curve: &[&Row]) -> (Vec<Point>, f64) {
+/// The order parameter along a curve, and its noise.
+pub fn order_curve(axis: &Key, curve: &[&Row]) -> (Vec<Point>, Noise) {
     let case = curve[0].case;
     let point = |row: &&Row| {
         let model = row.case.model();
@@ -94,11 +94,11 @@ pub fn order_curve(axis: &Key, curve: &[&Row]) -> (Vec<Point>, f64) {
         Point { x: row.case.point.number(axis), runs: runs.collect() }
     };
     let points = curve.iter().map(point).filter(|point| !point.runs.is_empty()).collect();
-    (points, threshold::noise_floor(case.size.nodes as usize, case.size.groups))
+    (points, Noise::of_size(case.size.nodes as usize, case.size.groups))
 }
 
 fn along<'a>(axis: &'static Key, curve: &[&Row<'a>]) -> Vec<Threshold<'a>> {
-    let (case, (points, floor)) = (curve[0].case, order_curve(axis, curve));
+    let (case, (points, noise)) = (curve[0].case, order_curve(axis, curve));
     let [first, .., last] = &points[..] else { return Vec::new() };
     let is_complete = curve.iter().all(|row| row.is_complete());
 
@@ -129,9 +129,9 @@ fn along<'a>(axis: &'static Key, curve: &[&Row<'a>]) -> Vec<Threshold<'a>> {
         row(status, nearest(between[0].midpoint(between[1]), Some(rising)))
     };
     let found: Vec<Threshold> =
-        threshold::crossings(&points, floor).into_iter().map(crossed).collect();
+        threshold::crossings(&points, noise).into_iter().map(crossed).collect();
     if found.is_empty() {
-        let detects = points.iter().any(|point| point.is_ordered(floor));
+        let detects = points.iter().any(|point| point.is_ordered(noise.floor));
         return vec![row(
             Status::NotBracketed { detects },
             nearest(first.x.midpoint(last.x), None),

@@ -14,7 +14,7 @@ use faer::linalg::solvers::{DenseSolveCore, Solve};
 use faer::{Col, Mat};
 
 use super::jump::is_split;
-use super::{Estimate, Point};
+use super::{Estimate, Noise, Point};
 
 /// The fewest points that are fitted, one more than the fit has parameters.
 const FEWEST: usize = 4;
@@ -28,10 +28,10 @@ const WIDEST_WINDOW: f64 = 0.75;
 /// The nearest point must be below this y, or the extrapolation is too long to trust.
 const NEAREST: f64 = 0.35;
 
-/// `side` runs from where nothing is found outwards. Its points are above the `floor` from `first`.
-pub(super) fn estimate(side: &[&Point], first: usize, floor: f64) -> Option<Estimate> {
+/// `side` runs from where nothing is found outwards. Its points are above the floor from `first`.
+pub(super) fn estimate(side: &[&Point], first: usize, noise: Noise) -> Option<Estimate> {
     let above_floor =
-        side[first..].iter().copied().filter(|point| point.mean() >= floor).enumerate();
+        side[first..].iter().copied().filter(|point| point.mean() >= noise.floor).enumerate();
     let in_window = |&(k, point): &(usize, &Point)| {
         point.mean() <= if k < FEWEST { WIDEST_WINDOW } else { WINDOW }
     };
@@ -46,7 +46,7 @@ pub(super) fn estimate(side: &[&Point], first: usize, floor: f64) -> Option<Esti
     let near = &window[..count.div_ceil(2)];
     let reach = near.iter().map(|point| (point.x - value).abs()).sum::<f64>();
     let steepness = near.iter().map(|point| point.mean()).sum::<f64>() / reach;
-    let rounding = interpolate(side, value).max(floor / 2.0) / steepness;
+    let rounding = interpolate(side, value).max(noise.tail) / steepness;
 
     // The points on either side of the corner rule out a fit that strays further than this.
     let (inner, outer) = (side[first - 1].x, side[first].x);

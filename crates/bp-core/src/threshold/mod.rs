@@ -47,16 +47,29 @@ impl Point {
     }
 }
 
-/// The order parameter that chance alone can give on one graph. The first term is the scatter of
-/// a graph near a threshold, and the second the mutual information of unrelated labels.
-pub fn noise_floor(nodes: usize, groups: usize) -> f64 {
-    let (n, q) = (nodes as f64, groups as f64);
-    3.0 / n.sqrt() + (q - 1.0).powi(2) / (n * libm::log(q))
+/// What a finite size does to the order parameter.
+#[derive(Clone, Copy, Debug)]
+pub struct Noise {
+    /// The most that chance gives where there is nothing to find.
+    pub floor: f64,
+    /// About what is left of it at a threshold, where on an infinite graph it would be zero.
+    pub tail: f64,
+}
+
+impl Noise {
+    /// Near a threshold each of the q − 1 unstable modes fluctuates by about n^(−1/2). The floor's
+    /// second term is the mutual information of unrelated labels.
+    pub fn of_size(nodes: usize, groups: usize) -> Self {
+        let (n, q) = (nodes as f64, groups as f64);
+        let floor = 3.0 / n.sqrt() + (q - 1.0).powi(2) / (n * libm::log(q));
+        Self { floor, tail: 1.5 * (q - 1.0) / n.sqrt() }
+    }
 }
 
 /// The crossings of a curve whose points are in increasing order of x. Structure can be strong at
 /// either end of an axis, so there are up to two.
-pub fn crossings(curve: &[Point], floor: f64) -> Vec<Crossing> {
+pub fn crossings(curve: &[Point], noise: Noise) -> Vec<Crossing> {
+    let floor = noise.floor;
     let Some(null) = null_stretch(curve, floor) else { return Vec::new() };
     // Each side is read from the middle of that stretch outwards.
     let middle = (null.start + null.end - 1) / 2;
@@ -68,7 +81,7 @@ pub fn crossings(curve: &[Point], floor: f64) -> Vec<Crossing> {
         side[first..].iter().find(|point| point.is_ordered(floor))?;
         let (inner, outer) = (side[first - 1].x, side[first].x);
         let estimate =
-            continuous::estimate(&side, first, floor).or_else(|| jump::estimate(&side, floor));
+            continuous::estimate(&side, first, noise).or_else(|| jump::estimate(&side, floor));
         let between = [inner.min(outer), inner.max(outer)];
         // A sweep can sink into the noise just before it reaches the threshold.
         let swept = curve[0].x..=curve[curve.len() - 1].x;

@@ -1,13 +1,13 @@
 //! The threshold finder, on made-up curves whose thresholds no formula knows.
 
 use bp_core::seeded;
-use bp_core::threshold::{Crossing, Point, crossings};
+use bp_core::threshold::{Crossing, Noise, Point, crossings};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use crate::support::assert_close;
 
-const FLOOR: f64 = 0.02;
+const NOISE: Noise = Noise { floor: 0.02, tail: 0.01 };
 
 /// Ten graphs at each step from 0 to 1, each with its own small shift along the axis.
 fn measure(step: f64, seed: u64, order: impl Fn(f64) -> f64) -> Vec<Crossing> {
@@ -17,7 +17,7 @@ fn measure(step: f64, seed: u64, order: impl Fn(f64) -> f64) -> Vec<Crossing> {
         let run = |_| order(x + 0.008 * rng.sample::<f64, _>(StandardNormal));
         Point { x, runs: (0..10).map(run).collect() }
     };
-    crossings(&(0..=(1.0 / step).round() as u32).map(point).collect::<Vec<_>>(), FLOOR)
+    crossings(&(0..=(1.0 / step).round() as u32).map(point).collect::<Vec<_>>(), NOISE)
 }
 
 fn bending(past: f64) -> f64 {
@@ -76,6 +76,6 @@ fn flicker_is_one_crossing_and_single_graphs_cannot_place_a_jump() {
     let ys = [0.9, 0.9, 0.9, 0.0, 0.9, 0.0, 0.0, 0.0, 0.0];
     let curve: Vec<Point> =
         ys.iter().zip(100..).map(|(&y, x)| Point { x: x.into(), runs: vec![y] }).collect();
-    let [crossing] = crossings(&curve, FLOOR)[..] else { panic!("not one crossing") };
+    let [crossing] = crossings(&curve, NOISE)[..] else { panic!("not one crossing") };
     assert!(crossing.estimate.is_none());
 }

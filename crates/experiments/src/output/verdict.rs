@@ -90,9 +90,10 @@ impl Verdict {
                 (Status::Found(estimate), Some(errors)) => {
                     (with_error(estimate), format!("differs by {errors:.1} errors"))
                 }
-                (Status::TooCoarse([low, high]), _) => {
-                    ("too coarse".into(), format!("add points or replicates near {low} to {high}"))
-                }
+                (Status::TooCoarse([low, high]), _) => (
+                    "too coarse".into(),
+                    format!("add points or replicates around [{low}, {high}]"),
+                ),
                 (Status::NotBracketed { detects: true }, _) => {
                     ("not bracketed".into(), "the sweep does not get past it".into())
                 }
