@@ -3,7 +3,7 @@
 use figures::Text;
 
 use crate::key::Key;
-use crate::models::KEYS;
+use crate::models::{CONTROLS, KEYS};
 use crate::spec::{GraphEntry, MethodEntry};
 use crate::sweep::Case;
 use crate::value::Value;
@@ -49,6 +49,14 @@ impl Column {
 
     pub fn key(self) -> Option<&'static Key> {
         if let Self::Parameter(key) | Self::Option(key) = self { Some(key) } else { None }
+    }
+
+    /// Its key, if thresholds lie along it.
+    pub fn control(self) -> Option<&'static Key> {
+        match self {
+            Self::Parameter(key) if CONTROLS.contains(&key) => Some(key),
+            _ => None,
+        }
     }
 
     pub fn of(self, case: &Case) -> Option<Value> {

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::time::Instant;
 
-use bp_core::{Confusion, Graph, Labels, Revealed};
+use bp_core::{BlockModel, Confusion, Graph, Labels, Revealed};
 
 use crate::identity::Identity;
+use crate::journal::Records;
 use crate::methods::{Answer, Evidence, METHODS};
 use crate::models::ALPHA;
 use crate::record::Record;
@@ -48,22 +49,27 @@ impl Job<'_> {
         (self.case.identity, self.replicate)
     }
 
+    pub fn is_done(&self, records: &Records) -> bool {
+        records.contains_key(&self.id())
+    }
+
     /// Roughly its microseconds, from the spec alone.
     pub fn weight(&self) -> u64 {
         (1e6 * self.case.needs().seconds) as u64
     }
 
-    pub fn draw(self) -> (Graph, Labels, Revealed) {
+    /// The graph that this job meets. `model` is its case's.
+    pub fn draw(self, model: &BlockModel) -> (Graph, Labels, Revealed) {
         let (case, mut rng) = (self.case, self.case.ensemble.generator(self.replicate));
         let (graph, truth) =
-            case.model().sample(case.size.nodes as usize, &mut rng).expect("the point was checked");
+            model.sample(case.size.nodes as usize, &mut rng).expect("the point was checked");
         let revealed = truth.reveal(case.point.number(&ALPHA), &mut rng);
         (graph, truth, revealed)
     }
 
     pub fn run(self) -> Record {
         let (case, method, model) = (self.case, self.case.method.method, self.case.model());
-        let (graph, truth, revealed) = self.draw();
+        let (graph, truth, revealed) = self.draw(&model);
 
         let grants = (method.grants)(&case.options);
         let evidence = Evidence {
@@ -82,10 +88,13 @@ impl Job<'_> {
         let guess =
             labels.unwrap_or_else(|| Labels::random(graph.nodes(), model.sizes(), &mut rng));
         let hidden = Confusion::of_unrevealed(&truth, &guess, &revealed);
+        let overlap = hidden.overlap();
+        let overlap_all =
+            if revealed.is_empty() { overlap } else { Confusion::new(&truth, &guess).overlap() };
         record
             .with("edges", graph.edges().len() as f64)
-            .with("overlap", hidden.overlap())
-            .with("overlap_all", Confusion::new(&truth, &guess).overlap())
+            .with("overlap", overlap)
+            .with("overlap_all", overlap_all)
             .with("nmi", hidden.nmi())
             .with("seconds", seconds)
     }

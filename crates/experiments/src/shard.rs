@@ -23,11 +23,7 @@ pub struct Shard {
 type Unit = (Identity, Option<u32>);
 
 fn unit(job: &Job) -> Unit {
-    let graph = job.case.graph;
-    (
-        job.case.family,
-        (graph.refine == 0 && graph.replicates.target.is_none()).then_some(job.replicate),
-    )
+    (job.case.family, (!job.case.graph.is_adaptive()).then_some(job.replicate))
 }
 
 /// Which shard each job belongs to.

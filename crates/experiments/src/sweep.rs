@@ -55,10 +55,14 @@ pub fn cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
     Ok(cases)
 }
 
+pub fn any_done(cases: &[Case], records: &Records) -> bool {
+    cases.iter().flat_map(Case::jobs).any(|job| job.is_done(records))
+}
+
 /// Those of `jobs` that have no record. One that two cases share is listed once.
 pub fn missing<'a>(jobs: impl Iterator<Item = Job<'a>>, records: &Records) -> Vec<Job<'a>> {
     let mut seen = HashSet::new();
-    jobs.filter(|job| !records.contains_key(&job.id()) && seen.insert(job.id())).collect()
+    jobs.filter(|job| !job.is_done(records) && seen.insert(job.id())).collect()
 }
 
 impl<'a> Case<'a> {

@@ -52,7 +52,7 @@ impl Generate {
             Err(crate::output::in_the_way(&path))?;
         }
         let folder = Folder::open(&self.out)?;
-        let (graph, truth, revealed) = Job { case, replicate: self.replicate }.draw();
+        let (graph, truth, revealed) = Job { case, replicate: self.replicate }.draw(&case.model());
 
         let _turn = folder.lock_outputs()?;
         folder.write("labels.csv", |out| labels(out, &truth, &revealed))?;

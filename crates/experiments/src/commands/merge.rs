@@ -9,7 +9,7 @@ use crate::error::Origin;
 use crate::folder::Folder;
 use crate::journal::Journal;
 use crate::output::{self, Outputs};
-use crate::sweep::Case;
+use crate::sweep;
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -29,8 +29,7 @@ impl Merge {
         let cases = checked_cases(&spec)?;
         output::check_nothing_is_in_the_way(&path)?;
         let is_of_this_spec = |folder: &Path| {
-            let records = Journal::of(folder).read()?;
-            anyhow::Ok(cases.iter().flat_map(Case::jobs).any(|job| records.contains_key(&job.id())))
+            Journal::of(folder).read().map(|records| sweep::any_done(&cases, &records))
         };
         // All are read once first, so that a bad one leaves everything as it was.
         let mut has_any = is_of_this_spec(&path)?;

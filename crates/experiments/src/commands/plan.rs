@@ -64,8 +64,7 @@ impl Plan {
                     bytes(limit)
                 ),
             });
-            if spec.graphs.iter().any(|graph| graph.refine > 0 || graph.replicates.target.is_some())
-            {
+            if spec.graphs.iter().any(|graph| graph.is_adaptive()) {
                 lines.push(
                     "Their results may call for more replicates or points, which are not counted."
                         .into(),

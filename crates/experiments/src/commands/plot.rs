@@ -7,7 +7,7 @@ use crate::error::Origin;
 use crate::folder::Folder;
 use crate::journal::Journal;
 use crate::output::Outputs;
-use crate::sweep::Case;
+use crate::sweep;
 
 #[derive(clap::Args)]
 pub struct Plot {
@@ -32,7 +32,7 @@ impl Plot {
         // Reading in turn too keeps older records from replacing the outputs of a run that has just ended.
         let turn = folder.lock_outputs()?;
         let records = journal.read()?;
-        if !cases.iter().flat_map(Case::jobs).any(|job| records.contains_key(&job.id())) {
+        if !sweep::any_done(&cases, &records) {
             Err(nothing())?;
         }
         print(

@@ -137,23 +137,20 @@ impl Run {
                     .filter(|job| is_mine(job) && !failed.contains(&job.id())),
                 &runner.records,
             );
-            match jobs.len() {
-                0 if is_first => eprintln!("Nothing to compute: every job is in the journal"),
-                0 => {}
-                left if runner.is_out_of_time() => {
-                    eprintln!("Out of time, with {left} jobs left. Run the same command to go on")
+            let count = jobs.len();
+            if count == 0 {
+                if is_first {
+                    eprintln!("Nothing to compute: every job is in the journal");
                 }
-                count => {
-                    eprintln!(
-                        "Running {count} jobs on {} threads",
-                        runner.pool.current_num_threads()
-                    );
-                    runner.run(jobs, |job| job.run())?;
-                    is_first = false;
-                    continue;
-                }
+                return Ok(0);
             }
-            return Ok(jobs.len());
+            if runner.is_out_of_time() {
+                eprintln!("Out of time, with {count} jobs left. Run the same command to go on");
+                return Ok(count);
+            }
+            eprintln!("Running {count} jobs on {} threads", runner.pool.current_num_threads());
+            runner.run(jobs, |job| job.run())?;
+            is_first = false;
         }
     }
 
@@ -182,7 +179,7 @@ fn check_memory(cases: &[Case], folder: &Path, limit: f64) -> Result<()> {
     let mut large = cases.iter().filter(|case| case.needs().bytes > limit).peekable();
     if large.peek().is_some() {
         let records = Journal::of(folder).read()?;
-        if let Some(job) = large.flat_map(Case::jobs).find(|job| !records.contains_key(&job.id())) {
+        if let Some(job) = large.flat_map(Case::jobs).find(|job| !job.is_done(&records)) {
             limits::check_memory(job.case, job.case.needs().bytes, limit)?;
         }
     }

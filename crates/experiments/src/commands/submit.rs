@@ -74,8 +74,7 @@ impl Submit {
 
         let (records, shares) = (journal.read()?, Shares::new(&cases, self.shards as usize));
         let wanted = effort::wanted(&spec, &cases, &records);
-        let missing =
-            wanted.iter().flat_map(Case::jobs).filter(|job| !records.contains_key(&job.id()));
+        let missing = wanted.iter().flat_map(Case::jobs).filter(|job| !job.is_done(&records));
         let mut shards: BTreeSet<usize> = missing.map(|job| shares.owner(&job)).collect();
         if shards.is_empty() {
             return print(

@@ -58,6 +58,7 @@ impl Outputs<'_> {
             }
         }
 
+        let jobs = summary::progress(&rows);
         let manifest = Manifest {
             current: Provenance::current(),
             journal_format: crate::journal::FORMAT,
@@ -65,8 +66,8 @@ impl Outputs<'_> {
             seed: spec.seed,
             spec: &spec.text,
             settings: &spec.settings,
-            jobs: summary::progress(&rows),
-            partial: !summary::progress(&rows).is_complete(),
+            jobs,
+            partial: !jobs.is_complete(),
             verdict: Verdict::new(&rows, &thresholds, &spec.columns),
             figures: self.retire_figures(figures.iter().map(|(name, _)| name.clone()).collect()),
             computed_by: Journal::of(folder.path()).writers()?,

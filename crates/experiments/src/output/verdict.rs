@@ -111,10 +111,11 @@ impl Verdict {
                 threshold.theory.map_or(String::new(), |theory| rounded(theory, 5).to_string());
             table.push(vec![method, graph, axis, measured, predicted, verdict]);
         }
-        let deviations: Vec<f64> = thresholds.iter().filter_map(deviation).collect();
-        let agreeing = thresholds.iter().filter(|threshold| agrees(threshold)).count();
-        let compared = thresholds.iter().filter(|threshold| deviation(threshold).is_some());
+        let compared: Vec<&Threshold> =
+            thresholds.iter().filter(|threshold| deviation(threshold).is_some()).collect();
+        let agreeing = compared.iter().filter(|threshold| agrees(threshold)).count();
         let formula = match compared
+            .iter()
             .map(|t| (t.case.graph.form.model, t.case.size.groups))
             .reduce(|a, b| if a == b { a } else { ("", 0) })
         {
@@ -124,7 +125,7 @@ impl Verdict {
         };
         let remark = format!(
             "{agreeing} of {} measured thresholds agree with {formula}, to within {AGREEMENT} errors.",
-            deviations.len()
+            compared.len()
         );
         Self { table, remarks: vec![remark] }
     }

@@ -2,9 +2,8 @@
 
 use figures::{Panel, Point, Rule, Series, Style, Text};
 
-use super::{Plot, captions, measure};
-use crate::column::{Column, partition};
-use crate::models::CONTROLS;
+use super::{Plot, captions, measure, span};
+use crate::column::partition;
 use crate::prediction;
 use crate::summary::Row;
 use crate::sweep::Case;
@@ -46,12 +45,8 @@ pub fn panel(plot: &Plot, lines: &[Vec<&Row>], member: &Case) -> Panel {
 
 /// The predicted thresholds that fall within one line.
 fn predictions(plot: &Plot, line: &[&Row]) -> Vec<f64> {
-    let Column::Parameter(axis) = plot.design.x else { return Vec::new() };
-    if !CONTROLS.contains(&axis) {
-        return Vec::new();
-    }
-    let xs = || line.iter().map(|row| row.case.point.number(axis));
-    let (low, high) = (xs().fold(f64::MAX, f64::min), xs().fold(f64::MIN, f64::max));
+    let Some(axis) = plot.design.x.control() else { return Vec::new() };
+    let [low, high] = span(line, plot.design.x);
     let all = prediction::along(line[0].case.graph.form, &line[0].case.point, axis, [low, high]);
     all.iter().map(|prediction| prediction.value).filter(|x| (low..=high).contains(x)).collect()
 }

@@ -156,6 +156,12 @@ impl Plot<'_> {
     }
 }
 
+/// The least value of `column` among the rows, and the greatest.
+fn span(rows: &[&Row], column: Column) -> [f64; 2] {
+    let values = rows.iter().filter_map(|row| column.number(row.case));
+    values.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)])
+}
+
 fn captions(columns: &[Column], case: &Case) -> Text {
     Text::list(columns.iter().filter_map(|column| column.caption(case)))
 }

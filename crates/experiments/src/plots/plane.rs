@@ -2,10 +2,10 @@
 
 use figures::{Cell, Mark, Panel, Point, Series, Style, Text};
 
-use super::{Plot, measure};
+use super::{Plot, measure, span};
 use crate::column::Column;
 use crate::key::{Key, Kind};
-use crate::models::{ALPHA, CONTROLS, DEGREE, DIFFERENCE};
+use crate::models::{ALPHA, DEGREE, DIFFERENCE};
 use crate::prediction;
 use crate::summary::Row;
 use crate::thresholds::Threshold;
@@ -54,11 +54,8 @@ pub fn panel(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) ->
 
 /// The branches of the curve c λ² = 1 that cross the plane.
 fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
-    let control = |column: Column| {
-        column.key().filter(|key| matches!(column, Column::Parameter(_)) && CONTROLS.contains(key))
-    };
     // The curve is solved for along a control, at each value of the other axis.
-    let (along, across, is_upright) = match (control(y), control(x)) {
+    let (along, across, is_upright) = match (y.control(), x.control()) {
         (Some(key), _) => (key, x, true),
         (None, Some(key)) => (key, y, false),
         _ => return Vec::new(),
@@ -66,11 +63,8 @@ fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
     if across == Column::Parameter(&ALPHA) {
         return Vec::new();
     }
-    let span = |column: Column| {
-        let values = || rows.iter().filter_map(|row| column.number(row.case));
-        [values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max)]
-    };
-    let (case, [low, high], range) = (rows[0].case, span(across), span(Column::Parameter(along)));
+    let (case, [low, high], range) =
+        (rows[0].case, span(rows, across), span(rows, Column::Parameter(along)));
     let mut branches = [Vec::new(), Vec::new()];
     for u in positions(across.key(), low, high) {
         let point = across.key().map_or((*case.point).clone(), |key| case.point.with(key, u));

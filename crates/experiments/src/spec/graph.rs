@@ -37,6 +37,11 @@ impl GraphEntry {
         })
     }
 
+    /// Whether the results of some of its jobs decide which others are run.
+    pub fn is_adaptive(&self) -> bool {
+        self.refine > 0 || self.replicates.target.is_some()
+    }
+
     /// Where `key` was set, or else where the table begins.
     pub fn origin(&self, key: &Key) -> &Origin {
         self.table.get(key.name).map_or(&self.table.origin, |node| &node.origin)
