@@ -26,6 +26,7 @@ mod block_model;
 mod buffer;
 mod graph;
 mod labels;
+mod marginals;
 mod sample;
 mod score;
 
@@ -33,6 +34,7 @@ pub use affinity::Affinity;
 pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
 pub use graph::Graph;
 pub use labels::{Group, Labels, Revealed};
+pub use marginals::Marginals;
 pub use score::Confusion;
 
 /// The random number generator that results are reproducible with.

@@ -13,14 +13,13 @@ mod engine;
 mod escape;
 mod kernel;
 mod layout;
-mod marginals;
 mod message;
 mod model;
 mod product;
 mod start;
 
+pub use crate::Marginals;
 pub use fearless_simd::Level as InstructionSet;
-pub use marginals::Marginals;
 pub use model::Model;
 pub use start::Start;
 

@@ -17,7 +17,7 @@ pub struct Marginals {
 }
 
 impl Marginals {
-    pub(super) fn new(groups: usize, values: Vec<f32>) -> Self {
+    pub(crate) fn new(groups: usize, values: Vec<f32>) -> Self {
         Self { groups, values }
     }
 
@@ -26,7 +26,7 @@ impl Marginals {
         self.values.chunks_exact(self.groups)
     }
 
-    pub(super) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
         self.values.chunks_exact_mut(self.groups)
     }
 
