@@ -26,12 +26,35 @@ impl Affinity {
 
     /// The vector Σ_b c_ab x_b.
     pub fn times(&self, x: &[f64]) -> Vec<f64> {
+        let mut product = vec![0.0; x.len()];
+        self.multiply(x, &mut product);
+        product
+    }
+
+    /// Writes that vector to the start of `product`.
+    #[inline(always)]
+    pub(crate) fn multiply(&self, x: &[f64], product: &mut [f64]) {
         match self {
             Self::Potts { within, between } => {
                 let total: f64 = x.iter().sum();
-                x.iter().map(|x_a| between * total + (within - between) * x_a).collect()
+                let entry = |x_a: &f64| between * total + (within - between) * x_a;
+                product.iter_mut().zip(x).for_each(|(y_a, x_a)| *y_a = entry(x_a));
             }
-            Self::General(rows) => rows.iter().map(|row| dot(row, x)).collect(),
+            Self::General(rows) => {
+                product.iter_mut().zip(rows).for_each(|(y_a, row)| *y_a = dot(row, x));
+            }
+        }
+    }
+
+    /// The matrix with `f` applied to each entry.
+    pub(crate) fn map(&self, f: impl Fn(f64) -> f64) -> Self {
+        match self {
+            Self::Potts { within, between } => {
+                Self::Potts { within: f(*within), between: f(*between) }
+            }
+            Self::General(rows) => {
+                Self::General(rows.iter().map(|row| row.iter().map(|&c| f(c)).collect()).collect())
+            }
         }
     }
 

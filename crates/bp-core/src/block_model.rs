@@ -115,6 +115,11 @@ impl BlockModel {
         &self.sizes
     }
 
+    /// The largest n_a, which is the accuracy of the best blind guess.
+    pub fn largest_size(&self) -> f64 {
+        self.sizes.iter().copied().fold(0.0, f64::max)
+    }
+
     /// The matrix c_ab.
     pub fn affinity(&self) -> &Affinity {
         &self.affinity

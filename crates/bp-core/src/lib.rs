@@ -17,6 +17,7 @@
 //! ```
 
 pub mod bp;
+pub mod cavity;
 pub mod spectral;
 pub mod theory;
 pub mod threshold;

@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 
-use crate::{Group, Labels};
+use crate::{Group, Labels, Revealed};
 
 /// Marginals closer than this are tied. At the uniform point, what is left of the start after
 /// convergence is smaller, but still leans towards the true groups. Calling a real difference of
@@ -44,6 +44,16 @@ impl Marginals {
     pub fn confidence(&self, sizes: &[f64]) -> f64 {
         let squares: f64 = self.values.iter().map(|&p| f64::from(p) * f64::from(p)).sum();
         squares / self.rows().len() as f64 - sizes.iter().map(|n_a| n_a * n_a).sum::<f64>()
+    }
+
+    /// The accuracy that the marginals expect of their own labels on the unrevealed nodes, if there
+    /// are any: the mean of max_a ψ^i_a.
+    pub fn predicted_accuracy(&self, revealed: &Revealed) -> Option<f64> {
+        let hidden = self.rows().enumerate().filter(|&(node, _)| revealed.get(node).is_none());
+        let (count, total) = hidden.fold((0.0, 0.0), |(count, total), (_, psi)| {
+            (count + 1.0, total + f64::from(psi.iter().copied().fold(0.0, f32::max)))
+        });
+        (count > 0.0).then(|| total / count)
     }
 
     /// The likeliest group of each node, with ties broken at random.

@@ -31,5 +31,6 @@ pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
 /// The free energy of the uniform fixed point on a graph of the given mean degree 2m/n:
 /// c/2 − (m/n) log c.
 pub fn uniform_free_energy(model: &BlockModel, mean_degree: f64) -> f64 {
-    (model.degree() - mean_degree * model.degree().ln()) / 2.0
+    let c = model.degree();
+    if c > 0.0 { (c - mean_degree * libm::log(c)) / 2.0 } else { 0.0 }
 }

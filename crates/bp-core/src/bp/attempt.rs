@@ -4,7 +4,7 @@
 //! away first, and the signal, n^(−1/2) times smaller, may still be growing underneath it.
 
 use super::engine::{Engine, Movement, Reading};
-use super::{Marginals, Options, Outcome};
+use super::{Marginals, Options, Outcome, Watcher};
 
 /// The change must be this small beside the distance from the uniform point...
 const RELATIVE: f64 = 1e-3;
@@ -14,15 +14,21 @@ const VANISHED: f64 = 1e-6;
 
 pub(super) struct Attempt<'a, 'b> {
     engine: &'a mut Engine<'b>,
+    watcher: Option<Watcher<'a>>,
     options: &'a Options,
     sweeps: usize,
     last: Movement,
 }
 
 impl<'a, 'b> Attempt<'a, 'b> {
-    pub fn begin(engine: &'a mut Engine<'b>, start: Marginals, options: &'a Options) -> Self {
+    pub fn begin(
+        engine: &'a mut Engine<'b>,
+        start: Marginals,
+        options: &'a Options,
+        watcher: Option<Watcher<'a>>,
+    ) -> Self {
         engine.reset(&start);
-        Self { engine, options, sweeps: 0, last: Movement::default() }
+        Self { engine, watcher, options, sweeps: 0, last: Movement::default() }
     }
 
     /// Goes on until it converges, or has made `limit` sweeps in all.
@@ -37,9 +43,25 @@ impl<'a, 'b> Attempt<'a, 'b> {
             converged =
                 now.change < self.options.tolerance.max(rounding) && (at_rest || dying_away);
             (self.sweeps, self.last) = (self.sweeps + 1, now);
+            self.watcher.inspect(|watch| watch(&self.engine.marginals(), Some(now.change)));
         }
         let (Reading { marginals, free_energy, contradictions }, sweeps) =
             (self.engine.read(), self.sweeps);
-        Outcome { marginals, free_energy, converged, sweeps, sweeps_total: sweeps, contradictions }
+        let (sweeps_total, stability) = (sweeps, None);
+        Outcome {
+            marginals,
+            free_energy,
+            converged,
+            sweeps,
+            sweeps_total,
+            contradictions,
+            stability,
+        }
+    }
+
+    /// The attempt's last `outcome`, with what is worth measuring only if it is kept.
+    pub fn keep(self, outcome: Outcome) -> Outcome {
+        let is_wanted = self.options.stability && outcome.converged;
+        Outcome { stability: is_wanted.then(|| self.engine.stability()), ..outcome }
     }
 }

@@ -12,7 +12,7 @@ use super::coupling::Coupling;
 use super::kernel::{HIDDEN, Kernel, Nodes};
 use super::layout::{LANES, Layout};
 use super::message::{Floats, gather, width};
-use super::{Marginals, Model};
+use super::{Marginals, Model, stability};
 use crate::{Graph, MAX_GROUPS, buffer::Buffer};
 
 pub(super) struct Engine<'a> {
@@ -117,27 +117,46 @@ impl<'a> Engine<'a> {
 
     /// The marginals and free energy that the messages imply. Sweeps can go on afterwards.
     pub fn read(&mut self) -> Reading {
-        let (n, q) = (self.graph.nodes(), self.model.groups());
+        let n = self.graph.nodes();
         let field = self.model.field(&self.means);
         let field_term: f64 = self.means.iter().zip(field).map(|(n_a, h_a)| n_a * h_a / 2.0).sum();
         let damped = self.marginals.clone();
         let totals = self.pass(Pass::Measure);
-        let marginals = std::mem::replace(&mut self.marginals, damped);
+        let marginals = self.marginals();
+        self.marginals = damped;
 
         // The kernel's couplings are scaled, and it weighs revealed nodes by n_a instead of 1.
         let scale = self.graph.edges().len() as f64 * libm::log(self.coupling.scale);
         let known: f64 = self.model.revealed.groups().map(|a| libm::log(self.model.prior[a])).sum();
         let log_z = totals.log_z_nodes - totals.log_z_arcs / 2.0 + scale - known;
 
-        let mut values = Vec::with_capacity(n * q);
-        for (block, lane) in self.layout.places() {
-            values.extend(marginals[block * q..][..q].iter().map(|psi| psi[lane]));
-        }
         Reading {
-            marginals: Marginals::new(q, values),
+            marginals,
             free_energy: -log_z / n as f64 - field_term,
             contradictions: totals.contradictions,
         }
+    }
+
+    /// The marginals as the last sweep left them, with its damping.
+    pub fn marginals(&self) -> Marginals {
+        let q = self.model.groups();
+        let mut values = Vec::with_capacity(self.graph.nodes() * q);
+        for (block, lane) in self.layout.places() {
+            values.extend(self.marginals[block * q..][..q].iter().map(|psi| psi[lane]));
+        }
+        Marginals::new(q, values)
+    }
+
+    /// How much a small change to the present messages grows in one sweep.
+    pub fn stability(&self) -> f64 {
+        let (q, w) = (self.model.groups(), width(self.model.groups()));
+        let mut messages = Vec::with_capacity(2 * self.graph.edges().len() * q);
+        for slot in self.layout.slots(self.graph).flatten() {
+            let x = &self.messages[slot as usize * w..][..q - 1];
+            let all = x.iter().copied().chain([-x.iter().sum::<f32>()]);
+            messages.extend(all.map(|x_a| ((1.0 + x_a) / q as f32).max(0.0)));
+        }
+        stability::growth(self.graph, self.model, &messages)
     }
 
     fn pass(&mut self, pass: Pass) -> Totals {

@@ -55,7 +55,7 @@ impl Layout {
             wanted.max(2 * graph.edges().len() / ARCS_PER_BATCH).min(n.div_ceil(lanes));
 
         let (mut blocks, mut batches) = (Vec::with_capacity(n.div_ceil(lanes)), Vec::new());
-        let (mut place, mut next_slot) = (vec![0; n], vec![0; n]);
+        let mut place = vec![0; n];
         let mut rows = 0;
         // Dealing the blocks out like cards gives each batch its share of every degree.
         for batch in 0..batch_count {
@@ -66,7 +66,6 @@ impl Layout {
                 for (lane, &node) in nodes.iter().enumerate() {
                     block.degrees[lane] = degrees[node as usize] as i32;
                     place[node as usize] = (blocks.len() * LANES + lane) as u32;
-                    next_slot[node as usize] = (rows * LANES + lane) as u32;
                 }
                 blocks.push(block);
                 rows += height;
@@ -75,16 +74,27 @@ impl Layout {
         }
         assert!((rows + 1) * LANES <= u32::MAX as usize, "the graph has too many arcs");
 
+        let mut layout = Self { blocks, batches, place, source: Vec::new() };
         let mut source = vec![[0; LANES]; rows];
         let slots = source.as_flattened_mut();
-        for edge in graph.edges() {
-            let [there, back] = edge.map(|node| {
-                next_slot[node as usize] += LANES as u32;
-                next_slot[node as usize] - LANES as u32
-            });
+        for [there, back] in layout.slots(graph) {
             (slots[there as usize], slots[back as usize]) = (back, there);
         }
-        Self { blocks, batches, place, source }
+        layout.source = source;
+        layout
+    }
+
+    /// The slots of i → j and of j → i, for each edge [i, j] of the graph that was laid out.
+    pub fn slots(&self, graph: &Graph) -> impl Iterator<Item = [u32; 2]> {
+        let first_rows: Vec<usize> = self.blocks.iter().map(|block| block.rows.start).collect();
+        let first = |(block, lane): (usize, usize)| (first_rows[block] * LANES + lane) as u32;
+        let mut next: Vec<u32> = self.places().map(first).collect();
+        graph.edges().iter().map(move |edge| {
+            edge.map(|node| {
+                next[node as usize] += LANES as u32;
+                next[node as usize] - LANES as u32
+            })
+        })
     }
 
     /// The block and lane of each node, in the graph's order.

@@ -16,6 +16,7 @@ mod layout;
 mod message;
 mod model;
 mod product;
+mod stability;
 mod start;
 
 pub use crate::Marginals;
@@ -45,14 +46,22 @@ pub struct Options {
     /// Where a random start may have led to a poor fixed point, BP restarts from variations on it,
     /// until this many in a row, or q² if that is fewer, have failed to lower the free energy.
     pub restarts: usize,
+    /// Whether to measure the stability of the fixed point.
+    pub stability: bool,
     /// By default, the widest that the processor has. All give the same result.
     pub instruction_set: InstructionSet,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let instruction_set = InstructionSet::new();
-        Self { damping: 0.2, tolerance: 1e-6, max_sweeps: 1000, restarts: 64, instruction_set }
+        Self {
+            damping: 0.2,
+            tolerance: 1e-6,
+            max_sweeps: 1000,
+            restarts: 64,
+            stability: false,
+            instruction_set: InstructionSet::new(),
+        }
     }
 }
 
@@ -72,7 +81,13 @@ pub struct Outcome {
     /// How many nodes have every group ruled out, by zeros in c_ab or by revealed labels. If any
     /// do, the marginals and free energy are those of a model with those zeros raised to 10⁻⁶ c.
     pub contradictions: usize,
+    /// The factor by which one parallel, undamped sweep multiplies the mean square of a small
+    /// random change to the messages, if it was asked for and BP converged. Below 1 is stable.
+    pub stability: Option<f64>,
 }
+
+/// Is shown the marginals at the start, and after each sweep with how far they moved in it.
+pub type Watcher<'a> = &'a dyn Fn(&Marginals, Option<f64>);
 
 /// Runs BP on `graph`.
 ///
@@ -85,10 +100,25 @@ pub fn infer(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outcome {
+    infer_watched(graph, model, start, options, None, rng)
+}
+
+/// The same run as [`infer`]'s, with every sweep of every attempt shown to a `watcher`.
+pub fn infer_watched(
+    graph: &Graph,
+    model: &Model,
+    start: Start,
+    options: &Options,
+    watcher: Option<Watcher>,
+    rng: &mut impl Rng,
+) -> Outcome {
     assert!(graph.nodes() > 0, "the graph has no nodes");
     let mut engine = Engine::new(graph, model, options.instruction_set);
     let first = start.marginals(graph.nodes(), model, rng);
-    let mut best = Attempt::begin(&mut engine, first, options).run_until(options.max_sweeps);
+    watcher.inspect(|watch| watch(&first, None));
+    let mut attempt = Attempt::begin(&mut engine, first, options, watcher);
+    let outcome = attempt.run_until(options.max_sweeps);
+    let mut best = attempt.keep(outcome);
     let mut sweeps_total = best.sweeps;
 
     let patience = options.restarts.min(model.groups().pow(2));
@@ -97,8 +127,8 @@ pub fn infer(
         for escape in Escape::plan(graph, model, &best.marginals, patience, rng) {
             let is_better =
                 |outcome: &Outcome| outcome.free_energy < best.free_energy - IMPROVEMENT;
-            let mut attempt =
-                Attempt::begin(&mut engine, escape.start(model, &best.marginals, rng), options);
+            let start = escape.start(model, &best.marginals, rng);
+            let mut attempt = Attempt::begin(&mut engine, start, options, watcher);
             // Poor fixed points are often glassy, so a restart must soon show that it is ahead.
             let mut outcome = attempt.run_until((2 * best.sweeps).clamp(50, 200));
             if is_better(&outcome) && !outcome.converged {
@@ -106,12 +136,17 @@ pub fn infer(
             }
             sweeps_total += outcome.sweeps;
             if is_better(&outcome) {
-                (best, improved) = (outcome, true);
+                (best, improved) = (attempt.keep(outcome), true);
                 break;
             }
         }
     }
     Outcome { sweeps_total, ..best }
+}
+
+/// About the bytes that measuring the stability adds.
+pub fn stability_memory(nodes: f64, edges: f64, groups: usize) -> f64 {
+    (8.0 * nodes + 16.0 * edges) * groups as f64
 }
 
 /// About the most bytes that [`infer`] uses, beside the graph.

@@ -32,6 +32,20 @@ impl Model {
         Self { revealed, ..self }
     }
 
+    /// Raises the likelihood to the power β, the inverse temperature: the coupling becomes c_ab^β,
+    /// and the field β times as strong. The prior stays.
+    pub fn at_temperature(self, beta: f64) -> Self {
+        let coupling = self.coupling.map(|c_ab| libm::pow(c_ab, beta));
+        Self { coupling, field: self.field.map(|field| field.map(|c_ab| beta * c_ab)), ..self }
+    }
+
+    /// The free energy of the state in which every message is the prior, on a graph of the given
+    /// mean degree 2m/n. With the true parameters and β = 1 it is c/2 − (m/n) log c.
+    pub fn uniform_free_energy(&self, mean_degree: f64) -> f64 {
+        let absent = self.field.as_ref().map_or(0.0, |field| field.quadratic_form(&self.prior));
+        (absent - mean_degree * libm::log(self.coupling.quadratic_form(&self.prior))) / 2.0
+    }
+
     /// Ignores the absent edges, which makes BP exact on trees.
     pub fn without_field(self) -> Self {
         Self { field: None, ..self }

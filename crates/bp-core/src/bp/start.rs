@@ -12,17 +12,27 @@ pub enum Start<'a> {
     Random,
     /// At the true labels: whether an accurate fixed point exists at all.
     Planted(&'a Labels),
+    /// This fraction of the nodes at their true labels, and the others at random: how much help
+    /// it takes to reach that fixed point.
+    Informed(&'a Labels, f64),
 }
 
 impl Start<'_> {
     pub(super) fn marginals(self, nodes: usize, model: &Model, rng: &mut impl Rng) -> Marginals {
         let q = model.groups();
         let mut start = Marginals::new(q, vec![1.0 / q as f32; nodes * q]);
-        match self {
-            Self::Random => scramble(&mut start, &Vec::from_iter(0..q), model, rng),
-            Self::Planted(truth) => {
-                assert_eq!(truth.as_slice().len(), nodes, "the labels are of another graph");
-                start.rows_mut().zip(truth.as_slice()).for_each(|(psi, &a)| make_certain(psi, a));
+        if !matches!(self, Self::Planted(_)) {
+            scramble(&mut start, &Vec::from_iter(0..q), model, rng);
+        }
+        let (truth, fraction) = match self {
+            Self::Random => return start,
+            Self::Planted(truth) => (truth, 1.0),
+            Self::Informed(truth, fraction) => (truth, fraction),
+        };
+        assert_eq!(truth.as_slice().len(), nodes, "the labels are of another graph");
+        for (psi, &a) in start.rows_mut().zip(truth.as_slice()) {
+            if fraction == 1.0 || rng.random::<f64>() < fraction {
+                make_certain(psi, a);
             }
         }
         start

@@ -1,0 +1,132 @@
+//! The cavity method: BP on an infinite graph, by population dynamics.
+//!
+//! There the messages that reach a node are independent, so BP becomes an iteration of their
+//! distribution, which a population of samples stands for. With the true parameters the marginals
+//! are the posterior's, and so say themselves how often they are right:
+//!
+//! ```text
+//! accuracy = ⟨max_a ψ_a⟩
+//! ```
+
+mod population;
+mod strata;
+
+use rand::Rng;
+
+use crate::{BlockModel, theory};
+use population::Population;
+
+/// The uninformed start has this confidence, times the smallest n_a. A stronger bias would carry
+/// it over the barrier of a hard phase.
+const WEAK: f64 = 2e-3;
+
+/// Results are averages over the last third of the sweeps, which is judged in this many parts.
+const PARTS: usize = 4;
+
+/// With fewer sweeps in each part, a slow passage beside a spinodal would pass for a fixed point.
+const SHORTEST_PART: usize = 6;
+
+/// How the population is iterated.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// How many messages stand for the distribution.
+    pub population: usize,
+    /// It has converged when the parts of the last third of its sweeps agree to this fraction.
+    pub tolerance: f64,
+    /// The most times that the whole population is replaced.
+    pub max_sweeps: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { population: 20_000, tolerance: 0.02, max_sweeps: 1500 }
+    }
+}
+
+/// Averages over the nodes of an infinite graph.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct State {
+    /// The fraction of the unrevealed nodes that are labelled correctly.
+    pub accuracy: f64,
+    /// ⟨Σ_a ψ_a²⟩ − Σ_a n_a², over all the nodes.
+    pub confidence: f64,
+    /// The Bethe free energy per node.
+    pub free_energy: f64,
+    /// ⟨Σ_a (ψ_a − n_a)² / n_a⟩ over the unrevealed nodes, in which a small group counts fully.
+    spread: f64,
+}
+
+/// Where the population ended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The fixed point, or else the average of the last sweeps.
+    pub state: State,
+    /// Whether it had settled.
+    pub converged: bool,
+    /// The state after each sweep.
+    pub history: Vec<State>,
+}
+
+/// The fixed point that BP reaches at n = ∞ with a fraction `alpha` of the labels revealed.
+/// A fraction `informed` of the messages begin at the truth: 0 is the uninformed start, and 1 the
+/// planted one.
+pub fn solve(
+    model: &BlockModel,
+    alpha: f64,
+    informed: f64,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    let weak = WEAK * model.sizes().iter().copied().fold(1.0, f64::min);
+    let mut population = Population::new(model, alpha, options.population, informed, weak.sqrt());
+    let mut history: Vec<State> = Vec::new();
+    loop {
+        history.push(population.sweep(rng));
+        // The weak start puts a spread of `weak` in every direction, and all have died away.
+        if let [.., before, now] = history[..]
+            && alpha == 0.0
+            && now.spread <= before.spread.min(weak / 5.0)
+        {
+            return Outcome { state: State::uniform(model), converged: true, history };
+        }
+        let part = history.len() / (3 * PARTS);
+        let window = &history[history.len() - (PARTS * part).max(1)..];
+        let converged = part >= SHORTEST_PART && is_steady(window, options.tolerance);
+        if converged || history.len() >= options.max_sweeps {
+            return Outcome { state: State::mean(window), converged, history };
+        }
+    }
+}
+
+/// About the most bytes that [`solve`] uses.
+pub fn memory(population: f64, groups: usize) -> f64 {
+    population * (32 + 16 * groups) as f64
+}
+
+fn is_steady(window: &[State], tolerance: f64) -> bool {
+    let parts = window.chunks(window.len() / PARTS).map(|part| State::mean(part).spread);
+    let (low, high) = parts.fold((f64::MAX, 0f64), |(low, high), x| (low.min(x), high.max(x)));
+    high - low <= tolerance * high + f64::EPSILON
+}
+
+impl State {
+    /// Every marginal is the prior.
+    fn uniform(model: &BlockModel) -> Self {
+        Self {
+            accuracy: model.largest_size(),
+            confidence: 0.0,
+            free_energy: theory::uniform_free_energy(model, model.degree()),
+            spread: 0.0,
+        }
+    }
+
+    fn mean(states: &[Self]) -> Self {
+        let mean = |of: fn(&Self) -> f64| states.iter().map(of).sum::<f64>() / states.len() as f64;
+        Self {
+            accuracy: mean(|state| state.accuracy),
+            confidence: mean(|state| state.confidence),
+            free_energy: mean(|state| state.free_energy),
+            spread: mean(|state| state.spread),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! One sweep of population dynamics.
+//!
+//! A node of group a has a Poisson number of neighbours, of mean c_a = Σ_b c_ab n_b. The message
+//! ψ^k comes from a node of group b with probability ψ^k_b, so no label need be kept beside it:
+//!
+//! ```text
+//! u^k_a = Σ_b c_ab ψ^k_b                   a node of group a draws message k in proportion to this
+//! ψ_b   = n_b exp(−c_b) Π_k u^k_b / Z_i    and sends this on
+//! f     = −⟨log Z_i⟩ + (c/2) ⟨log Z_ij⟩ − c/2
+//! ```
+//!
+//! Drawing in this way keeps the population on the Nishimori line, so that however weak a signal
+//! is, the population's own noise cannot drown it. Each ψ_b is first scaled so that its mean is
+//! n_b, as the field does on a graph.
+
+use fearless_simd::{Level, dispatch};
+use rand::{Rng, RngExt};
+
+use super::State;
+use super::strata::{Poisson, fill_urn, log_power};
+use crate::BlockModel;
+
+/// Groups are multiplied in fours, which fill a SIMD register.
+type Bundle = [f64; 4];
+
+/// A product of this many factors stays within the range of a float.
+const FACTORS_PER_RESCALING: usize = 16;
+
+pub(super) struct Population<'a> {
+    model: &'a BlockModel,
+    alpha: f64,
+    /// The c_a, and the distribution of each group's degrees.
+    degrees: Vec<f64>,
+    poisson: Vec<Poisson>,
+    /// Each group sends this many of the messages, however small it is.
+    per_group: usize,
+    /// q probabilities for each.
+    messages: Vec<f64>,
+    /// u^k_a / c_a for each message, and then for a revealed node of each group.
+    factors: Vec<Bundle>,
+    /// The messages that the group in hand draws from, each as often as it is likely.
+    urn: Vec<u32>,
+}
+
+/// Sums and products over the new messages of one group, a.
+struct Sums {
+    /// Σ max_b ψ_b
+    accuracy: f64,
+    /// Σ (ψ_b − n_b)²
+    squares: Vec<f64>,
+    /// Z_i is exp(−c_a) c_aᵈ `z_own` at a revealed node, and n_a `z_others` times that at another.
+    z_own: LogProduct,
+    z_others: LogProduct,
+    z_edge: LogProduct,
+    z_edge_revealed: LogProduct,
+}
+
+impl<'a> Population<'a> {
+    /// A fraction `informed` of the messages are certain of the truth, and the others lean a
+    /// fraction `bias` of the way from the prior towards it.
+    pub fn new(model: &'a BlockModel, alpha: f64, size: usize, informed: f64, bias: f64) -> Self {
+        let (q, sizes) = (model.groups(), model.sizes());
+        let (degrees, per_group) = (model.affinity().times(sizes), size.div_ceil(q));
+        let mut messages = Vec::with_capacity(q * per_group * q);
+        for (a, k) in (0..q).flat_map(|a| (0..per_group).map(move |k| (a, k))) {
+            let lean = if (k as f64 + 0.5) < informed * per_group as f64 { 1.0 } else { bias };
+            messages.extend((0..q).map(|b| (1.0 - lean) * sizes[b] + lean * f64::from(a == b)));
+        }
+        Self {
+            poisson: degrees.iter().map(|&c_a| Poisson::new(c_a)).collect(),
+            factors: vec![[0.0; 4]; q * (per_group + 1) * q.div_ceil(4)],
+            urn: vec![0; q * per_group],
+            model,
+            alpha,
+            degrees,
+            per_group,
+            messages,
+        }
+    }
+
+    /// Replaces every message.
+    pub fn sweep(&mut self, rng: &mut impl Rng) -> State {
+        dispatch!(Level::new(), _simd => match self.model.groups() {
+            // As constants, these numbers of groups unroll.
+            2 => self.sweep_with(2, rng),
+            3 => self.sweep_with(3, rng),
+            4 => self.sweep_with(4, rng),
+            5 => self.sweep_with(5, rng),
+            q => self.sweep_with(q, rng),
+        })
+    }
+
+    #[inline(always)]
+    fn sweep_with(&mut self, q: usize, rng: &mut impl Rng) -> State {
+        self.update_factors(q);
+        let (sizes, alpha) = (self.model.sizes(), self.alpha);
+        let mut state = State {
+            accuracy: 0.0,
+            confidence: alpha * (1.0 - sizes.iter().map(|n_a| n_a * n_a).sum::<f64>()),
+            free_energy: -self.model.degree() / 2.0,
+            spread: 0.0,
+        };
+        for (a, n_a) in sizes.iter().enumerate() {
+            self.fill_urn(a, rng);
+            let (sums, c_a) = (self.send(a, q, rng), self.degrees[a]);
+            let weight = n_a / self.per_group as f64;
+            let log_z_node = sums.z_own.log() + (1.0 - alpha) * sums.z_others.log();
+            let log_z_edge = (1.0 - alpha) * sums.z_edge.log() + alpha * sums.z_edge_revealed.log();
+            state.free_energy += weight * (c_a / 2.0 * log_z_edge - log_z_node)
+                - n_a * ((1.0 - alpha) * libm::log(*n_a) - c_a + log_power(c_a, c_a));
+            state.accuracy += weight * sums.accuracy;
+            for (square, n_b) in sums.squares.iter().zip(sizes) {
+                state.confidence += weight * square * (1.0 - alpha);
+                state.spread += weight * square / n_b;
+            }
+        }
+        state
+    }
+
+    #[inline(always)]
+    fn update_factors(&mut self, q: usize) {
+        let sizes = self.model.sizes();
+        let mut means = vec![0.0; q];
+        for (group, n_a) in self.messages.chunks(q * self.per_group).zip(sizes) {
+            for psi in group.chunks_exact(q) {
+                (0..q).for_each(|b| means[b] += psi[b] * n_a);
+            }
+        }
+        let scales: Vec<f64> =
+            (0..q).map(|b| self.per_group as f64 * sizes[b] / means[b]).collect();
+        let per_degree: Vec<f64> =
+            self.degrees.iter().map(|&c_a| if c_a > 0.0 { 1.0 / c_a } else { 0.0 }).collect();
+
+        let mut rows = self.factors.as_flattened_mut().chunks_exact_mut(q.next_multiple_of(4));
+        let mut scaled = vec![0.0; q];
+        for (psi, u) in self.messages.chunks_exact(q).zip(&mut rows) {
+            (0..q).for_each(|b| scaled[b] = psi[b] * scales[b]);
+            self.model.affinity().multiply(&scaled, u);
+            (0..q).for_each(|a| u[a] = u[a].max(0.0) * per_degree[a]);
+        }
+        for (b, u) in rows.enumerate() {
+            (0..q).for_each(|a| u[a] = self.model.affinity().get(a, b) * per_degree[a]);
+        }
+    }
+
+    fn fill_urn(&mut self, a: usize, rng: &mut impl Rng) {
+        let (sizes, alpha, count) = (self.model.sizes(), self.alpha, self.per_group);
+        let width = sizes.len().next_multiple_of(4);
+        let (hidden, revealed) = self.factors.as_flattened().split_at(width * self.urn.len());
+        let hidden = hidden.chunks(width * count).zip(sizes).flat_map(|(group, n_b)| {
+            let share = (1.0 - alpha) * n_b / count as f64;
+            group.chunks_exact(width).map(move |u| share * u[a])
+        });
+        let revealed = revealed.chunks(width).zip(sizes).map(|(u, n_b)| alpha * n_b * u[a]);
+        fill_urn(&mut self.urn, hidden.chain(revealed), rng.random());
+    }
+
+    /// Replaces the messages of group a.
+    #[inline(always)]
+    fn send(&mut self, a: usize, q: usize, rng: &mut impl Rng) -> Sums {
+        let Self { model, degrees, factors, urn, per_group, .. } = self;
+        let (sizes, degrees, bundles) = (&model.sizes()[..q], &degrees[..q], q.div_ceil(4));
+        let tally = self.poisson[a].tally(*per_group, rng.random());
+        let mut draw = || {
+            let place = (u64::from(rng.next_u32()) * urn.len() as u64) >> 32;
+            urn[place as usize] as usize * bundles
+        };
+        let mut messages = self.messages[a * *per_group * q..].chunks_exact_mut(q);
+        let (mut prior, mut product) = (vec![[0.0; 4]; bundles], vec![[0.0; 4]; bundles]);
+        let [z_own, z_others, z_edge, z_edge_revealed] = [LogProduct::ONE; 4];
+        let mut sums =
+            Sums { accuracy: 0.0, squares: vec![0.0; q], z_own, z_others, z_edge, z_edge_revealed };
+        let mut drawn = [0; FACTORS_PER_RESCALING];
+
+        for (degree, count) in tally {
+            let log_prior =
+                |b: usize| libm::log(sizes[b]) - degrees[b] + log_power(degrees[b], degree as f64);
+            (0..q).for_each(|b| prior[b / 4][b % 4] = libm::exp(log_prior(b) - log_prior(a)));
+
+            for psi in messages.by_ref().take(count) {
+                // The product is kept at 1 for the true group, which no factor rules out.
+                product.copy_from_slice(&prior);
+                for done in (0..degree).step_by(FACTORS_PER_RESCALING) {
+                    let drawn = &mut drawn[..FACTORS_PER_RESCALING.min(degree - done)];
+                    drawn.fill_with(&mut draw);
+                    for (j, bundle) in product.iter_mut().enumerate() {
+                        *bundle = drawn.iter().fold(*bundle, |p, k| times(p, factors[k + j]));
+                    }
+                    let own = product[a / 4][a % 4];
+                    product.iter_mut().for_each(|bundle| *bundle = times(*bundle, [1.0 / own; 4]));
+                    sums.z_own.times(own);
+                }
+                let (weights, u) = (product.as_flattened(), factors[draw()..].as_flattened());
+                let z: f64 = weights.iter().sum();
+                let (mut best, mut z_edge) = (0f64, 0.0);
+                for b in 0..q {
+                    psi[b] = weights[b] * (1.0 / z);
+                    best = best.max(psi[b]);
+                    z_edge += psi[b] * u[b] * degrees[b];
+                    sums.squares[b] += (psi[b] - sizes[b]).powi(2);
+                }
+                sums.accuracy += best;
+                sums.z_others.times(z);
+                if degrees[a] > 0.0 {
+                    sums.z_edge.times(z_edge);
+                    sums.z_edge_revealed.times(u[a] * degrees[a]);
+                }
+            }
+        }
+        sums
+    }
+}
+
+#[inline(always)]
+fn times(x: Bundle, y: Bundle) -> Bundle {
+    std::array::from_fn(|k| x[k] * y[k])
+}
+
+/// A long product, which takes a logarithm only when it nears the ends of a float's range.
+#[derive(Clone, Copy)]
+struct LogProduct {
+    log: f64,
+    rest: f64,
+}
+
+impl LogProduct {
+    const ONE: Self = Self { log: 0.0, rest: 1.0 };
+
+    #[inline(always)]
+    fn times(&mut self, factor: f64) {
+        self.rest *= factor;
+        if !(1e-50..1e50).contains(&self.rest) {
+            *self = Self { log: self.log(), rest: 1.0 };
+        }
+    }
+
+    fn log(self) -> f64 {
+        self.log + libm::log(self.rest)
+    }
+}
