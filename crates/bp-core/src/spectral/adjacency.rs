@@ -8,7 +8,7 @@
 
 use rand::Rng;
 
-use super::recurrence::{Diagonal, Neighbours, Recurrence};
+use super::recurrence::{Diagonal, Links, Neighbours, Recurrence};
 use super::search::{Search, resolution};
 use super::{Options, Outliers};
 use crate::Graph;
@@ -17,6 +17,7 @@ use crate::Graph;
 pub fn adjacency(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
     let edge = edge_of_bulk(graph);
     let recurrence = Recurrence {
+        links: Links::Adjacency,
         neighbours: 2.0 / edge,
         current: Diagonal::uniform(0.0),
         previous: Diagonal::uniform(-1.0),

@@ -12,8 +12,9 @@
 
 use rand::Rng;
 
-use super::recurrence::{Diagonal, Neighbours, Recurrence};
+use super::recurrence::{Diagonal, Links, Neighbours, Recurrence};
 use super::search::{Search, resolution};
+use super::symmetric::Symmetric;
 use super::{Options, Outliers, non_backtracking};
 use crate::Graph;
 
@@ -33,15 +34,13 @@ pub fn bethe_hessian(
     let mut resolution = 2.0 * resolution(graph.nodes()) * (rho / top).sqrt();
     for r in [rho.sqrt(), -rho.sqrt()] {
         let recurrence = Recurrence {
+            links: Links::Adjacency,
             neighbours: 4.0 * r / top,
             current: Diagonal { constant: 2.0 - 4.0 * (rho - 1.0) / top, per_degree: -4.0 / top },
             previous: Diagonal::uniform(-1.0),
         };
         let search = Search { recurrence, bulk: |_| 1.0, resolution, wanted };
-        let more = search.run(&neighbours, options, rng);
-        found.products += more.products;
-        found.converged &= more.converged;
-        found.pairs.extend(more.pairs);
+        found.absorb(search.run(&neighbours, options, rng));
         found.pairs.sort_by(|p, q| q.value.total_cmp(&p.value));
         found.pairs.truncate(wanted);
         // With enough in hand, the other sign matters only where it beats the weakest of them.
@@ -50,6 +49,12 @@ pub fn bethe_hessian(
         }
     }
     found.map_values(|mu| top * (2.0 - mu - 1.0 / mu) / 4.0)
+}
+
+/// H(r).
+pub(super) fn hessian(r: f64) -> Symmetric {
+    let diagonal = Diagonal { constant: r * r - 1.0, per_degree: 1.0 };
+    Symmetric { links: Links::Adjacency, weight: -r, diagonal }
 }
 
 /// A number that no eigenvalue of H(±r) exceeds. For any positive x, max_i (|H| x)_i / x_i is one

@@ -1,27 +1,37 @@
 //! Spectral methods: the eigenvalues of a matrix that leave its bulk, and the groups that their
-//! eigenvectors show. No matrix is ever built.
+//! eigenvectors show. Only a whole spectrum needs its matrix to be built.
 
 mod adjacency;
 mod bethe_hessian;
 mod cluster;
+mod cut;
+mod ends;
+mod laplacians;
+mod modularity;
 mod non_backtracking;
 mod recurrence;
 mod search;
+mod subgraph;
 mod subspace;
+mod symmetric;
 mod vectors;
 
 pub use adjacency::adjacency;
 pub use bethe_hessian::bethe_hessian;
+pub use laplacians::{laplacian, random_walk};
+pub use modularity::modularity_matrix;
 pub use non_backtracking::non_backtracking;
 
 use rand::Rng;
 
 use crate::Labels;
+use cut::Cut;
 
 /// How the eigensolver iterates.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// The relative residual at which an eigenvector has converged.
+    /// The residual at which an eigenvector has converged, relative to its eigenvalue or, for the
+    /// Laplacians and the modularity matrix, to its gap.
     pub tolerance: f64,
     /// The most products with the matrix in one search.
     pub max_products: usize,
@@ -42,7 +52,15 @@ pub struct Eigenpair {
     pub vector: Vec<f64>,
 }
 
-/// What was found outside the bulk.
+impl Eigenpair {
+    /// The inverse participation ratio Σ x_i⁴, which is 1/k for a vector spread evenly on k nodes.
+    pub fn localisation(&self) -> f64 {
+        self.vector.iter().map(|x| (x * x) * (x * x)).sum()
+    }
+}
+
+/// What was found outside the bulk. The Laplacians and the modularity matrix give the ends of their
+/// spectra, whether or not those stand apart from it.
 #[derive(Clone, Debug)]
 pub struct Outliers {
     /// The eigenpairs, from the strongest. Even a graph with no groups usually has one.
@@ -51,12 +69,41 @@ pub struct Outliers {
     pub products: usize,
     /// False if the search was cut off at `max_products`.
     pub converged: bool,
+    rounding: Rounding,
+}
+
+/// How eigenvectors become groups.
+#[derive(Clone, Copy, Debug)]
+enum Rounding {
+    /// All are clustered, though the first is there even without groups, and means nothing alone.
+    WithLeading,
+    /// Those after the `trivial` ones are clustered, unless there is only one, with its `cut`.
+    Informative { trivial: usize, cut: Option<Cut> },
 }
 
 impl Outliers {
     /// The nodes in `groups` groups, or `None` if the spectrum shows no structure.
     pub fn labels(&self, groups: usize, rng: &mut impl Rng) -> Option<Labels> {
-        (self.pairs.len() > 1).then(|| cluster::cluster(&self.pairs, groups, rng))
+        match self.rounding {
+            Rounding::WithLeading => {
+                (self.pairs.len() > 1).then(|| cluster::cluster(&self.pairs, groups, rng))
+            }
+            Rounding::Informative { trivial, cut } => match (self.pairs.get(trivial..)?, cut) {
+                ([], _) => None,
+                ([pair], Some(cut)) if groups == 2 => Some(cut.labels(&pair.vector, rng)),
+                (pairs, _) => Some(cluster::cluster(pairs, groups, rng)),
+            },
+        }
+    }
+
+    fn new(pairs: Vec<Eigenpair>, products: usize, converged: bool) -> Self {
+        Self { pairs, products, converged, rounding: Rounding::WithLeading }
+    }
+
+    fn absorb(&mut self, more: Self) {
+        self.products += more.products;
+        self.converged &= more.converged;
+        self.pairs.extend(more.pairs);
     }
 
     fn map_values(mut self, eigenvalue: impl Fn(f64) -> f64) -> Self {
@@ -67,5 +114,6 @@ impl Outliers {
 
 /// About the most bytes that a spectral method uses, beside the graph.
 pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    nodes * (48 + 24 * subspace::width(groups) + 16 * groups) as f64 + 8.0 * edges
+    // The Laplacians also hold a copy of the giant component.
+    nodes * (64 + 24 * subspace::width(groups) + 16 * groups) as f64 + 16.0 * edges
 }

@@ -12,7 +12,7 @@
 
 use rand::Rng;
 
-use super::recurrence::{Diagonal, Neighbours, Recurrence};
+use super::recurrence::{Diagonal, Links, Neighbours, Recurrence};
 use super::search::{Search, resolution};
 use super::{Options, Outliers};
 use crate::Graph;
@@ -35,6 +35,7 @@ pub(super) fn outliers(
     rng: &mut impl Rng,
 ) -> Outliers {
     let recurrence = Recurrence {
+        links: Links::Adjacency,
         neighbours: 1.0,
         current: Diagonal::uniform(0.0),
         previous: Diagonal { constant: 1.0, per_degree: -1.0 },

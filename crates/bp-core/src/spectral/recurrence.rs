@@ -1,12 +1,12 @@
 //! The one operator behind every spectral method: a two-step recurrence on the graph,
 //!
 //! ```text
-//! x_{t+1} = (a A + b + b′ D) x_t + (c + c′ D) x_{t−1}
+//! x_{t+1} = (a K + b + b′ D) x_t + (c + c′ D) x_{t−1}
 //! ```
 //!
-//! with A the adjacency matrix and D the degrees. Its modes are x_t = μᵗ x. Each method chooses
-//! the coefficients so that its bulk of eigenvalues becomes a disc of μ, and its outliers become
-//! the modes that grow fastest.
+//! with D the degrees, and K the adjacency matrix A or a close relative. Its modes are x_t = μᵗ x.
+//! Each method chooses the coefficients so that its bulk of eigenvalues becomes a disc of μ, and
+//! its outliers become the modes that grow fastest.
 
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 
@@ -24,8 +24,20 @@ pub(super) struct Diagonal {
     pub per_degree: f64,
 }
 
+/// The matrix K that joins the nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Links {
+    /// A.
+    Adjacency,
+    /// D⁻¹A.
+    Walk,
+    /// A − ddᵀ/2m.
+    Modularity,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Recurrence {
+    pub links: Links,
     pub neighbours: f64,
     pub current: Diagonal,
     pub previous: Diagonal,
@@ -35,7 +47,7 @@ pub(super) struct Recurrence {
 pub(super) struct Neighbours {
     /// The new number of each node.
     pub rank: Vec<u32>,
-    degrees: Vec<u32>,
+    pub degrees: Vec<u32>,
     /// The lists end to end, and then `AHEAD` zeros.
     lists: Vec<u32>,
 }
@@ -46,7 +58,7 @@ impl Diagonal {
     }
 
     #[inline(always)]
-    fn at(self, degree: u32) -> f64 {
+    pub fn at(self, degree: u32) -> f64 {
         self.constant + self.per_degree * f64::from(degree)
     }
 }
@@ -87,6 +99,22 @@ impl Recurrence {
             2 => self.step_with(simd, graph, 2, x, y),
             _ => self.step_with(simd, graph, bundles, x, y),
         });
+        if self.links == Links::Modularity {
+            self.subtract_expected(graph, current, previous);
+        }
+    }
+
+    /// Takes a d (dᵀx) / 2m from y: what the neighbours would add if edges fell at random.
+    fn subtract_expected(&self, graph: &Neighbours, x: &Vectors, y: &mut Vectors) {
+        let mut sums = vec![0.0; x.width];
+        for (&degree, x_i) in graph.degrees.iter().zip(x.entries.chunks_exact(x.width)) {
+            sums.iter_mut().zip(x_i).for_each(|(sum, x)| *sum += f64::from(degree) * x);
+        }
+        let per_degree = self.neighbours / (graph.lists.len() - AHEAD) as f64;
+        for (&degree, y_i) in graph.degrees.iter().zip(y.entries.chunks_exact_mut(x.width)) {
+            let share = per_degree * f64::from(degree);
+            y_i.iter_mut().zip(&sums).for_each(|(y, sum)| *y -= share * sum);
+        }
     }
 
     #[inline(always)]
@@ -104,6 +132,10 @@ impl Recurrence {
             let list = &graph.lists[first..][..degree as usize];
             let later = &graph.lists[first + AHEAD..][..degree as usize];
             first += degree as usize;
+            let weight = match self.links {
+                Links::Walk => self.neighbours / f64::from(degree),
+                Links::Adjacency | Links::Modularity => self.neighbours,
+            };
             for k in 0..bundles {
                 let mut sum = f64x4::splat(simd, 0.0);
                 for (&j, &soon) in list.iter().zip(later) {
@@ -112,7 +144,7 @@ impl Recurrence {
                     }
                     sum += f64x4::load_array_ref(simd, &x[j as usize * bundles + k]);
                 }
-                let next = sum * self.neighbours
+                let next = sum * weight
                     + f64x4::load_array_ref(simd, &x_i[k]) * self.current.at(degree)
                     + f64x4::load_array_ref(simd, &y_i[k]) * self.previous.at(degree);
                 next.store_array(&mut y_i[k]);

@@ -15,7 +15,7 @@ use super::{Eigenpair, Options, Outliers};
 const CONTRAST: f64 = 30.0;
 
 /// Between orthonormalisations, the fastest mode may outgrow the bulk by this much...
-const MAX_GROWTH: f64 = 1e6;
+pub(super) const MAX_GROWTH: f64 = 1e6;
 
 /// ...in at most this many steps.
 const MAX_ROUND: usize = 32;
@@ -37,6 +37,9 @@ pub(super) fn resolution(nodes: usize) -> f64 {
 impl Search {
     /// The fastest modes outside the bulk. Their `value` is μ.
     pub fn run(&self, graph: &Neighbours, options: &Options, rng: &mut impl Rng) -> Outliers {
+        if graph.nodes() == 0 {
+            return Outliers::new(Vec::new(), 0, true);
+        }
         let patience =
             libm::log(CONTRAST * (graph.nodes() as f64).sqrt()) / libm::log1p(self.resolution);
         let mut subspace = Subspace::random(graph, self.recurrence, self.wanted, rng);
@@ -66,9 +69,9 @@ impl Search {
             if converged || products >= options.max_products {
                 let pairs = (candidates.iter())
                     .filter(|e| e.residual < excess(e))
-                    .map(|e| Eigenpair { value: e.mu.re, vector: subspace.vector(e) })
+                    .map(|e| Eigenpair { value: e.mu.re, vector: subspace.vector(&e.mix) })
                     .collect();
-                return Outliers { pairs, products, converged };
+                return Outliers::new(pairs, products, converged);
             }
             let safe = libm::log(MAX_GROWTH) / libm::log((leading / radius).max(1.1));
             round = (safe as usize).min(2 * round).min(MAX_ROUND);

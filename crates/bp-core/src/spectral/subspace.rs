@@ -5,11 +5,11 @@
 //! them faster than its plain powers, so a Krylov basis would add cost and no speed. Running
 //! several vectors also finds repeated eigenvalues, which one vector cannot.
 
-use faer::{Col, Mat, c64};
+use faer::{Col, Mat, Side, c64};
 use rand::{Rng, RngExt};
 
-use super::recurrence::{Neighbours, Recurrence};
-use super::vectors::{BUNDLE, Vectors, orthonormaliser};
+use super::recurrence::{Links, Neighbours, Recurrence};
+use super::vectors::{BUNDLE, Vectors, orthonormaliser, surviving_basis};
 
 /// Up to this many nodes the subspace is the whole space, and the answer is that of a dense solver.
 const DENSE: usize = 40;
@@ -28,7 +28,16 @@ pub(super) struct Estimate {
     /// |M v − μ v| / |μ v|, for the step M and the estimated eigenvector v.
     pub residual: f64,
     /// How to combine the subspace's vectors into v.
-    mix: Col<f64>,
+    pub mix: Col<f64>,
+}
+
+/// The subspace's best estimate of one eigenpair of a symmetric matrix S.
+pub(super) struct Ritz {
+    pub value: f64,
+    /// |S x − value × x| / |x|.
+    pub residual: f64,
+    /// How to combine the subspace's vectors into x.
+    pub mix: Col<f64>,
 }
 
 /// How many vectors are run to find `wanted` modes. The extra ones keep the last from being slow.
@@ -58,6 +67,12 @@ impl<'a> Subspace<'a> {
         self.current.width >= 2 * self.graph.nodes()
     }
 
+    /// Goes on from the same vectors with another recurrence.
+    pub fn follow(&mut self, recurrence: Recurrence) -> &mut Self {
+        self.recurrence = recurrence;
+        self
+    }
+
     pub fn advance(&mut self, steps: usize) {
         for _ in 0..steps {
             self.recurrence.step(self.graph, &self.current, &mut self.previous);
@@ -80,11 +95,7 @@ impl<'a> Subspace<'a> {
         let xy = self.previous.dot(&self.current) + lower;
         let yy = self.current.dot(&self.current) + shared;
 
-        // Rounding leaves X only nearly orthonormal, and may have cost it some directions.
-        let basis = orthonormaliser(&xx);
-        let kept: Vec<usize> =
-            (0..basis.ncols()).filter(|&j| basis.col(j).norm_l2() < 1e3).collect();
-        let basis = Mat::from_fn(basis.nrows(), kept.len(), |i, j| basis[(i, kept[j])]);
+        let basis = surviving_basis(&xx);
         let project = |m: Mat<f64>| basis.transpose() * m * &basis;
         let Ok(eigen) = project(xy).eigen() else { return Vec::new() };
         let yy = project(yy);
@@ -98,14 +109,42 @@ impl<'a> Subspace<'a> {
             // Rounding can turn a repeated real μ into a conjugate pair, which spans the same plane.
             Estimate { mu, residual, mix: &basis * if mu.im >= 0.0 { re } else { im } }
         };
-        let mut estimates: Vec<Estimate> = (0..kept.len()).map(estimate).collect();
+        let mut estimates: Vec<Estimate> = (0..basis.ncols()).map(estimate).collect();
         estimates.sort_by(|e, f| f.mu.norm_sqr().total_cmp(&e.mu.norm_sqr()));
         estimates
     }
 
+    /// The estimates from x_t alone, by falling value, when the recurrence is x_{t+1} = S x_t.
+    /// This takes one product, and forgets x_{t−1}.
+    pub fn symmetric_estimates(&mut self) -> Vec<Ritz> {
+        let mix = orthonormaliser(&self.current.dot(&self.current));
+        self.current.combine(&mix, &mut self.spare);
+        self.recurrence.step(self.graph, &self.current, &mut self.previous);
+        let (x, image) = (&self.current, &self.previous);
+
+        // D⁻¹A is symmetric in the inner product xᵀDy.
+        let dual = if self.recurrence.links == Links::Walk {
+            self.spare.set_weighted(&self.graph.degrees, x);
+            &self.spare
+        } else {
+            x
+        };
+        let basis = surviving_basis(&dual.dot(x));
+        let projected = basis.transpose() * dual.dot(image) * &basis;
+        let eigen = projected.self_adjoint_eigen(Side::Lower).expect("inner products are finite");
+
+        let estimate = |j: usize| {
+            let (value, mix) = (eigen.S()[j], &basis * eigen.U().col(j));
+            let vector = x.matrix() * &mix;
+            let residual = (image.matrix() * &mix - value * &vector).norm_l2() / vector.norm_l2();
+            Ritz { value, residual, mix }
+        };
+        (0..basis.ncols()).rev().map(estimate).collect()
+    }
+
     /// The unit vector x of one of the latest estimates, in the graph's own order of nodes.
-    pub fn vector(&self, estimate: &Estimate) -> Vec<f64> {
-        let x = self.current.matrix() * &estimate.mix;
+    pub fn vector(&self, mix: &Col<f64>) -> Vec<f64> {
+        let x = self.current.matrix() * mix;
         let norm = x.norm_l2();
         self.graph.rank.iter().map(|&rank| x[rank as usize] / norm).collect()
     }

@@ -28,6 +28,15 @@ impl Vectors {
         self.matrix().transpose() * other.matrix()
     }
 
+    /// Becomes D times `other`.
+    pub fn set_weighted(&mut self, degrees: &[u32], other: &Self) {
+        let rows = self.entries.chunks_exact_mut(other.width);
+        for ((y_i, x_i), &degree) in rows.zip(other.entries.chunks_exact(other.width)).zip(degrees)
+        {
+            y_i.iter_mut().zip(x_i).for_each(|(y, x)| *y = f64::from(degree) * x);
+        }
+    }
+
     /// Replaces the vectors by their combinations in `mix`, leaving rubbish in `spare`.
     pub fn combine(&mut self, mix: &Mat<f64>, spare: &mut Self) {
         let nodes = self.matrix().nrows();
@@ -44,4 +53,12 @@ pub(super) fn orthonormaliser(gram: &Mat<f64>) -> Mat<f64> {
     let eigen = gram.self_adjoint_eigen(Side::Lower).expect("inner products are finite");
     let least = (1e-15 * eigen.S()[k - 1]).max(f64::MIN_POSITIVE);
     Mat::from_fn(k, k, |i, j| eigen.U()[(i, j)] / eigen.S()[j].max(least).sqrt())
+}
+
+/// The same for vectors that have been through it once. Rounding leaves those only nearly
+/// orthonormal, and may have cost them some directions, which are left out.
+pub(super) fn surviving_basis(gram: &Mat<f64>) -> Mat<f64> {
+    let basis = orthonormaliser(gram);
+    let kept: Vec<usize> = (0..basis.ncols()).filter(|&j| basis.col(j).norm_l2() < 1e3).collect();
+    Mat::from_fn(basis.nrows(), kept.len(), |i, j| basis[(i, kept[j])])
 }

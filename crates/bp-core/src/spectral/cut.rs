@@ -1,0 +1,55 @@
+//! From one eigenvector to two groups: the sweep cut.
+//!
+//! The nodes are put in order of their entries, and cut in two where the modularity
+//!
+//! ```text
+//! Q = 2 v (1 − v) − (edges cut) / m,      v = the share of the degrees that is below the cut,
+//! ```
+//!
+//! is largest in size. Cutting at zero would fail on a localised vector. To be orthogonal to the
+//! constants it must offset its peak everywhere else, and that hides the groups under one sign.
+
+use rand::{Rng, RngExt};
+
+use crate::{Graph, Group, Labels};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cut {
+    /// The highest entry on the lower side.
+    at: f64,
+    /// |Q|.
+    pub strength: f64,
+}
+
+impl Cut {
+    pub fn best(graph: &Graph, x: &[f64]) -> Self {
+        // As the cut passes a node, its edges to higher nodes open and those to lower ones close.
+        let mut opened = vec![0i32; x.len()];
+        for [i, j] in graph.edges().iter().map(|edge| edge.map(|i| i as usize)) {
+            let rise = x[j].total_cmp(&x[i]) as i32;
+            opened[i] += rise;
+            opened[j] -= rise;
+        }
+        let mut order: Vec<usize> = (0..x.len()).collect();
+        order.sort_unstable_by(|&i, &j| x[i].total_cmp(&x[j]));
+
+        let (degrees, m) = (graph.degrees(), graph.edges().len() as f64);
+        let (mut cut, mut below, mut best) = (0.0, 0.0, Self { at: 0.0, strength: 0.0 });
+        for level in order.chunk_by(|&i, &j| x[i] == x[j]) {
+            cut += level.iter().map(|&i| f64::from(opened[i])).sum::<f64>();
+            below += level.iter().map(|&i| f64::from(degrees[i])).sum::<f64>();
+            let v = below / (2.0 * m);
+            let strength = (2.0 * v * (1.0 - v) - cut / m).abs();
+            if strength > best.strength {
+                best = Self { at: x[level[0]], strength };
+            }
+        }
+        best
+    }
+
+    /// A node that the vector does not reach gets a random label.
+    pub fn labels(self, x: &[f64], rng: &mut impl Rng) -> Labels {
+        let is_above = |&x_i: &f64| if x_i == 0.0 { rng.random() } else { x_i > self.at };
+        Labels::new(2, x.iter().map(is_above).map(Group::from).collect())
+    }
+}
