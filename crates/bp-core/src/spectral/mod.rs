@@ -7,10 +7,12 @@ mod cluster;
 mod cut;
 mod ends;
 mod laplacians;
+mod matrix;
 mod modularity;
 mod non_backtracking;
 mod recurrence;
 mod search;
+mod spectrum;
 mod subgraph;
 mod subspace;
 mod symmetric;
@@ -19,8 +21,10 @@ mod vectors;
 pub use adjacency::adjacency;
 pub use bethe_hessian::bethe_hessian;
 pub use laplacians::{laplacian, random_walk};
+pub use matrix::Matrix;
 pub use modularity::modularity_matrix;
 pub use non_backtracking::non_backtracking;
+pub use spectrum::Eigenvalue;
 
 use rand::Rng;
 
