@@ -7,5 +7,7 @@ mod plain;
 mod sampling;
 mod scores;
 mod spectra;
+mod spectra_ends;
+mod spectra_whole;
 mod support;
 mod thresholds;

@@ -6,21 +6,21 @@ use rand::RngExt;
 
 use crate::support::{Instance, assert_close, assert_mean, complete_graph, planted, seeded_cases};
 
-type Solver = fn(&Graph, usize, &Options, &mut Generator) -> Outliers;
+pub type Solver = fn(&Graph, usize, &Options, &mut Generator) -> Outliers;
 const SOLVERS: [Solver; 3] = [non_backtracking, bethe_hessian, adjacency];
 
-fn solve(solver: Solver, graph: &Graph, wanted: usize) -> Outliers {
+pub fn solve(solver: Solver, graph: &Graph, wanted: usize) -> Outliers {
     solver(graph, wanted, &Options { tolerance: 1e-6, ..Options::default() }, &mut seeded(1))
 }
 
-fn overlap(solver: Solver, instance: &Instance) -> Option<f64> {
+pub fn overlap(solver: Solver, instance: &Instance) -> Option<f64> {
     let (q, mut rng) = (instance.parameters.groups(), instance.rng.clone());
     let labels = solver(&instance.graph, q, &Options::default(), &mut rng).labels(q, &mut rng)?;
     Confusion::new(&instance.truth, &labels).overlap()
 }
 
 #[track_caller]
-fn assert_values(found: &Outliers, expected: &[f64]) {
+pub fn assert_values(found: &Outliers, expected: &[f64]) {
     let (mut values, mut expected) =
         (Vec::from_iter(found.pairs.iter().map(|pair| pair.value)), expected.to_vec());
     assert!(found.converged && values.len() == expected.len(), "{values:?} is not {expected:?}");
@@ -29,8 +29,32 @@ fn assert_values(found: &Outliers, expected: &[f64]) {
     values.iter().zip(expected).for_each(|(&value, exact)| assert_close(value, exact, 1e-4));
 }
 
+pub fn path(n: u32) -> Graph {
+    Graph::new(n as usize, &Vec::from_iter((1..n).map(|i| [i - 1, i])))
+}
+
+pub fn ring(n: u32) -> Graph {
+    Graph::new(n as usize, &Vec::from_iter((0..n).map(|i| [i, (i + 1) % n])))
+}
+
+pub fn star(n: u32) -> Graph {
+    Graph::new(n as usize, &Vec::from_iter((1..n).map(|i| [0, i])))
+}
+
+pub fn cliques(count: u32, size: u32) -> Graph {
+    let edges = (0..count).flat_map(|k| complete_graph(size * k..size * (k + 1)));
+    Graph::new((count * size) as usize, &Vec::from_iter(edges))
+}
+
+/// The complement of `cliques`.
+pub fn multipartite(count: u32, size: u32) -> Graph {
+    let mut edges = complete_graph(0..count * size);
+    edges.retain(|[i, j]| i / size != j / size);
+    Graph::new((count * size) as usize, &edges)
+}
+
 /// The dense matrix `diagonal(d_i) + weight × A`.
-fn dense(graph: &Graph, diagonal: impl Fn(f64) -> f64, weight: f64) -> Mat<f64> {
+pub fn dense(graph: &Graph, diagonal: impl Fn(f64) -> f64, weight: f64) -> Mat<f64> {
     let mut matrix = Mat::zeros(graph.nodes(), graph.nodes());
     graph.degrees().iter().enumerate().for_each(|(i, &d)| matrix[(i, i)] = diagonal(d.into()));
     for [i, j] in graph.edges().iter().map(|edge| edge.map(|i| i as usize)) {
@@ -39,17 +63,19 @@ fn dense(graph: &Graph, diagonal: impl Fn(f64) -> f64, weight: f64) -> Mat<f64> 
     matrix
 }
 
-fn hessian(graph: &Graph, r: f64) -> Mat<f64> {
+pub fn hessian(graph: &Graph, r: f64) -> Mat<f64> {
     dense(graph, |d| r * r - 1.0 + d, -r)
 }
 
-/// The real eigenvalues outside the bulk of B itself, which is indexed by arcs.
-fn outliers_of_b(graph: &Graph) -> Vec<f64> {
+/// B itself, which is indexed by arcs.
+pub fn on_arcs(graph: &Graph) -> Mat<f64> {
     let ends = graph.edges().as_flattened();
-    let b = Mat::from_fn(ends.len(), ends.len(), |e, f| {
-        f64::from(ends[e ^ 1] == ends[f] && f != e ^ 1)
-    });
-    let eigenvalues = b.eigenvalues().unwrap();
+    Mat::from_fn(ends.len(), ends.len(), |e, f| f64::from(ends[e ^ 1] == ends[f] && f != e ^ 1))
+}
+
+/// The real eigenvalues outside the bulk of B.
+fn outliers_of_b(graph: &Graph) -> Vec<f64> {
+    let eigenvalues = on_arcs(graph).eigenvalues().unwrap();
     let radius = eigenvalues.iter().map(|z| z.norm()).fold(1.0, f64::max).sqrt();
     let mut real: Vec<f64> = eigenvalues
         .iter()
@@ -62,10 +88,10 @@ fn outliers_of_b(graph: &Graph) -> Vec<f64> {
 
 #[test]
 fn iteration_matches_dense_solvers() {
-    for (model, seed) in
-        [(planted(2, 5.0, 0.05), 1), (planted(3, 6.0, 0.03), 2), (planted(2, 6.0, 15.0), 3)]
-    {
-        let (graph, q) = (Instance::new(&model, 90, seed).graph, model.groups());
+    let models =
+        [(planted(2, 5.0, 0.05), 1), (planted(3, 6.0, 0.03), 2), (planted(2, 6.0, 15.0), 3)];
+    for ((model, seed), n) in models.iter().flat_map(|case| [(case, 36), (case, 90)]) {
+        let (graph, q) = (Instance::new(model, n, *seed).graph, model.groups());
         let of_b = outliers_of_b(&graph);
         let found = solve(non_backtracking, &graph, q);
         assert_values(&found, &of_b[..q]);
@@ -87,7 +113,7 @@ fn iteration_matches_dense_solvers() {
         let mut of_a = a.self_adjoint_eigenvalues(Side::Lower).unwrap();
         of_a.sort_by(|x, y| y.abs().total_cmp(&x.abs()));
         let found = solve(adjacency, &graph, q);
-        let sigma = (graph.mean_degree() * (1.0 - graph.mean_degree() / 90.0)).sqrt();
+        let sigma = (graph.mean_degree() * (1.0 - graph.mean_degree() / n as f64)).sqrt();
         of_a.retain(|value| value.abs() > 2.0 * sigma + 1.0 / sigma);
         assert_values(&found, &of_a[..q.min(of_a.len())]);
         for pair in &found.pairs {
@@ -122,14 +148,13 @@ proptest! {
 
 #[test]
 fn repeated_eigenvalues_are_all_found() {
-    let two_k4 = Graph::new(8, &[complete_graph(0..4), complete_graph(4..8)].concat());
+    let two_k4 = cliques(2, 4);
     assert_values(&solve(non_backtracking, &two_k4, 4), &[2.0, 2.0]);
     let labels = solve(non_backtracking, &two_k4, 2).labels(2, &mut seeded(1)).unwrap();
     assert!(labels.as_slice().chunk_by(|a, b| a == b).map(<[u16]>::len).eq([4, 4]));
 
     // These are too large to be solved densely.
-    let cliques =
-        Graph::new(150, &Vec::from_iter((0..5).flat_map(|k| complete_graph(30 * k..30 * (k + 1)))));
+    let cliques = cliques(5, 30);
     assert_values(&solve(non_backtracking, &cliques, 7), &[28.0; 5]);
     assert_values(&solve(adjacency, &cliques, 7), &[29.0; 5]);
     assert_values(&solve(bethe_hessian, &cliques, 7), &[56.0 - 29.0 * 28f64.sqrt(); 5]);
@@ -137,16 +162,15 @@ fn repeated_eigenvalues_are_all_found() {
 
 #[test]
 fn a_bipartite_graph_has_both_signs() {
-    let k33 = Graph::new(6, &Vec::from_iter((0..9).map(|k| [k / 3, 3 + k % 3])));
+    let k33 = multipartite(2, 3);
     assert_values(&solve(non_backtracking, &k33, 4), &[2.0, -2.0]);
     assert_values(&solve(bethe_hessian, &k33, 4), &[4.0 - 3.0 * 2f64.sqrt(); 2]);
 }
 
 #[test]
 fn nothing_leaves_the_bulk_of_paths_and_rings() {
-    let path = |n: u32| Graph::new(n as usize, &Vec::from_iter((1..n).map(|i| [i - 1, i])));
-    let ring = |n: u32| Graph::new(n as usize, &Vec::from_iter((0..n).map(|i| [i, (i + 1) % n])));
     for graph in [
+        Graph::new(0, &[]),
         Graph::new(20, &[]),
         Graph::new(500, &[]),
         path(2),
