@@ -28,6 +28,7 @@ mod buffer;
 mod graph;
 mod labels;
 mod marginals;
+mod regular;
 mod sample;
 mod score;
 

@@ -4,6 +4,7 @@ mod bp_exact;
 mod bp_theory;
 mod bp_traps;
 mod plain;
+mod regular;
 mod sampling;
 mod scores;
 mod spectra;
