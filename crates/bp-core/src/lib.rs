@@ -18,16 +18,22 @@
 
 pub mod bp;
 pub mod cavity;
+pub mod mcmc;
 pub mod spectral;
 pub mod theory;
 pub mod threshold;
 
+mod adjacency_list;
 mod affinity;
 mod block_model;
+mod boltzmann;
 mod buffer;
+mod chain;
 mod graph;
 mod labels;
 mod marginals;
+mod naming;
+mod posterior;
 mod regular;
 mod sample;
 mod score;
