@@ -19,6 +19,7 @@
 pub mod bp;
 pub mod cavity;
 pub mod mcmc;
+pub mod mean_field;
 pub mod spectral;
 pub mod theory;
 pub mod threshold;
