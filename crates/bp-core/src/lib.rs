@@ -16,6 +16,7 @@
 //! # Ok::<(), bp_core::ModelError>(())
 //! ```
 
+pub mod annealing;
 pub mod bp;
 pub mod cavity;
 pub mod mcmc;
