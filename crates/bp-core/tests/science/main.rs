@@ -3,6 +3,9 @@
 mod bp_exact;
 mod bp_theory;
 mod bp_traps;
+mod enumeration;
+mod monte_carlo_exact;
+mod monte_carlo_planted;
 mod plain;
 mod regular;
 mod sampling;
