@@ -38,7 +38,7 @@ impl Posterior {
     pub fn weakened(model: &BlockModel, nodes: usize, progress: f64) -> Self {
         let strength = progress * progress * (3.0 - 2.0 * progress);
         let blur = (1.0 - strength) * model.degree();
-        let affinity = entrywise(model.affinity(), |c_ab| blur + strength * c_ab);
+        let affinity = model.affinity().map(|c_ab| blur + strength * c_ab);
         Self::with_log(model.sizes(), &affinity, nodes, |x| libm::log(x).max(LOG_ZERO))
     }
 
@@ -46,8 +46,8 @@ impl Posterior {
         let absent = |c_ab: f64| log((1.0 - c_ab / nodes as f64).max(0.0));
         Self {
             node: sizes.iter().map(|&n_a| log(n_a)).collect(),
-            edge: entrywise(affinity, |c_ab| log(c_ab) - absent(c_ab)),
-            pair: entrywise(affinity, absent),
+            edge: affinity.map(|c_ab| log(c_ab) - absent(c_ab)),
+            pair: affinity.map(absent),
         }
     }
 
@@ -91,18 +91,6 @@ pub(crate) fn with_field<T>(groups: usize, mut work: impl FnMut(&mut [f64]) -> T
         3 => work(&mut [0.0; 3]),
         4 => work(&mut [0.0; 4]),
         _ => work(&mut vec![0.0; groups]),
-    }
-}
-
-/// The matrix f(M_ab).
-pub(crate) fn entrywise(matrix: &Affinity, f: impl Fn(f64) -> f64) -> Affinity {
-    match matrix {
-        &Affinity::Potts { within, between } => {
-            Affinity::Potts { within: f(within), between: f(between) }
-        }
-        Affinity::General(rows) => {
-            Affinity::General(rows.iter().map(|row| row.iter().map(|&x| f(x)).collect()).collect())
-        }
     }
 }
 

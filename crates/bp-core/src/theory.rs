@@ -10,11 +10,16 @@ use crate::{Affinity, BlockModel};
 /// The number c λ², if every group has the same mean degree. Otherwise the degrees already reveal
 /// something about the groups, and there is no threshold.
 pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
+    signal(model).map(|signal| model.degree() * signal * signal)
+}
+
+/// λ with its sign, if every group has the same mean degree.
+pub fn signal(model: &BlockModel) -> Option<f64> {
     let (q, sizes, c) = (model.groups(), model.sizes(), model.degree());
     if model.affinity().times(sizes).iter().any(|c_a| (c_a - c).abs() > 1e-9 * c) {
         return None;
     }
-    let signal = match model.affinity() {
+    Some(match model.affinity() {
         _ if c == 0.0 => 0.0,
         Affinity::Potts { within, between } => (within - between) / (q as f64 * c),
         Affinity::General(c_ab) => {
@@ -22,10 +27,9 @@ pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
             let t =
                 Mat::from_fn(q, q, |a, b| (sizes[a] * sizes[b]).sqrt() * (c_ab[a][b] / c - 1.0));
             let eigenvalues = t.self_adjoint_eigenvalues(Side::Lower).ok()?;
-            eigenvalues.into_iter().map(f64::abs).fold(0.0, f64::max)
+            eigenvalues.into_iter().max_by(|s, t| s.abs().total_cmp(&t.abs()))?
         }
-    };
-    Some(c * signal * signal)
+    })
 }
 
 /// The free energy of the uniform fixed point on a graph of the given mean degree 2m/n:

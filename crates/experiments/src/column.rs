@@ -3,7 +3,7 @@
 use figures::Text;
 
 use crate::key::Key;
-use crate::models::{CONTROLS, KEYS};
+use crate::models::{CONTROLS, KEYS, NODES};
 use crate::spec::{GraphEntry, MethodEntry};
 use crate::sweep::Case;
 use crate::value::Value;
@@ -17,6 +17,8 @@ pub enum Column {
     Label,
     Option(&'static Key),
     Granted,
+    /// A column of a run's own table, which no case has a value of.
+    Entry(&'static Key),
 }
 
 impl Column {
@@ -26,7 +28,7 @@ impl Column {
         let mut columns = vec![Self::Graph, Self::Model];
         columns.extend(KEYS.into_iter().filter(is_used).map(Self::Parameter));
         columns.extend([Self::Method, Self::Label]);
-        for &key in methods.iter().flat_map(|entry| entry.method.options) {
+        for key in methods.iter().flat_map(|entry| &entry.grid.0).map(|axis| axis.key) {
             if !columns.contains(&Self::Option(key)) {
                 columns.push(Self::Option(key));
             }
@@ -39,7 +41,7 @@ impl Column {
         match self {
             Self::Graph => "graph".into(),
             Self::Model => "model".into(),
-            Self::Parameter(key) => key.name.into(),
+            Self::Parameter(key) | Self::Entry(key) => key.name.into(),
             Self::Method => "method".into(),
             Self::Label => "label".into(),
             Self::Option(key) => format!("method.{}", key.name),
@@ -48,7 +50,10 @@ impl Column {
     }
 
     pub fn key(self) -> Option<&'static Key> {
-        if let Self::Parameter(key) | Self::Option(key) = self { Some(key) } else { None }
+        match self {
+            Self::Parameter(key) | Self::Option(key) | Self::Entry(key) => Some(key),
+            _ => None,
+        }
     }
 
     /// Its key, if thresholds lie along it.
@@ -67,10 +72,14 @@ impl Column {
             Self::Method => Some(case.method.method.name.into()),
             Self::Label => Some(case.method.label.as_str().into()),
             Self::Option(key) => case.options.get(key).cloned(),
-            Self::Granted => {
-                Some((case.method.method.grants)(&case.options).describe().as_str().into())
-            }
+            Self::Granted => Some(case.method.method.grants(&case.options).as_str().into()),
+            Self::Entry(_) => None,
         }
+    }
+
+    /// Whether a case has this value of the column. The theory stands beside every size.
+    pub fn admits(self, case: &Case, value: Option<&Value>) -> bool {
+        self.of(case).as_ref() == value || (self == Self::Parameter(&NODES) && case.is_theory())
     }
 
     pub fn number(self, case: &Case) -> Option<f64> {
@@ -93,11 +102,14 @@ impl Column {
         if self == Self::Label {
             return Some(Text::plain(&case.method.caption));
         }
-        let value = self.of(case)?;
+        Some(self.with_value(&self.of(case)?))
+    }
+
+    pub fn with_value(self, value: &Value) -> Text {
         let shown = value.number().map_or_else(|| Text::plain(&value.to_string()), Text::number);
         // The spaces do not break, so a caption stays on one line.
         let name = self.key().map(|key| Text::markup(&format!("{}\u{a0}=\u{a0}", key.symbol)));
-        Some(name.unwrap_or_default() + shown)
+        name.unwrap_or_default() + shown
     }
 }
 

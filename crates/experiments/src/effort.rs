@@ -7,14 +7,12 @@
 
 use std::sync::Arc;
 
-use bp_core::threshold;
-
 use crate::journal::Records;
 use crate::key::Key;
 use crate::spec::Spec;
 use crate::summary::Row;
 use crate::sweep::Case;
-use crate::thresholds::{curves, order_curve};
+use crate::thresholds::{curves, steps_to_refine};
 use crate::value::rounded;
 
 /// A case's replicates grow by at most this factor at a time, since a standard error from a few
@@ -48,7 +46,7 @@ pub fn wanted<'a>(spec: &Spec, base: &[Case<'a>], records: &Records) -> Vec<Case
 }
 
 fn with_enough_replicates<'a>(mut case: Case<'a>, records: &Records) -> Case<'a> {
-    let (most, Some(target)) = (case.graph.replicates.max, case.graph.replicates.target) else {
+    let (most, Some(target)) = (case.rule().max, case.rule().target) else {
         return case;
     };
     loop {
@@ -65,7 +63,12 @@ fn with_enough_replicates<'a>(mut case: Case<'a>, records: &Records) -> Case<'a>
 }
 
 /// The points to add to one curve. Each round halves the steps around its crossings.
-fn refine<'a>(spec: &Spec, axis: &Key, curve: Vec<&Case<'a>>, records: &Records) -> Vec<Case<'a>> {
+fn refine<'a>(
+    spec: &Spec,
+    axis: &'static Key,
+    curve: Vec<&Case<'a>>,
+    records: &Records,
+) -> Vec<Case<'a>> {
     let first = curve[0];
     let mut curve: Vec<Case> = curve.into_iter().cloned().collect();
     for _ in 0..first.graph.refine {
@@ -73,15 +76,11 @@ fn refine<'a>(spec: &Spec, axis: &Key, curve: Vec<&Case<'a>>, records: &Records)
         if !rows.iter().all(Row::is_complete) {
             break;
         }
-        let (points, noise) = order_curve(axis, &Vec::from_iter(&rows));
+        let (points, steps) = steps_to_refine(axis, &Vec::from_iter(&rows));
         let mut added = Vec::new();
-        for crossing in threshold::crossings(&points, noise) {
-            let step = points.partition_point(|point| point.x < crossing.between[0]);
-            let (below, above) = if crossing.rising {
-                (NULL_STEPS, ORDERED_STEPS)
-            } else {
-                (ORDERED_STEPS, NULL_STEPS)
-            };
+        for (step, rising) in steps {
+            let (below, above) =
+                if rising { (NULL_STEPS, ORDERED_STEPS) } else { (ORDERED_STEPS, NULL_STEPS) };
             let near = &points[step.saturating_sub(below)..points.len().min(step + above + 2)];
             added.extend(near.windows(2).map(|ends| rounded(ends[0].x.midpoint(ends[1].x), 12)));
         }

@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 use crate::key::Parameters;
 use crate::methods::Method;
+use crate::models::Form;
 
 /// Raised by hand whenever the same seed would give another graph, or another score.
 const REVISION: u32 = 1;
@@ -23,25 +24,36 @@ pub struct Identity(u128);
 
 impl Identity {
     /// Of the graphs drawn at one point. All methods, and all values of `alpha`, meet the same ones.
-    pub fn of_ensemble(seed: u64, nodes: usize, model: &BlockModel) -> Self {
+    pub fn of_ensemble(seed: u64, nodes: Option<f64>, form: &Form, model: &BlockModel) -> Self {
+        let (nodes, degrees) = match nodes {
+            Some(nodes) => (nodes, if form.is_regular() { " regular" } else { "" }),
+            None => (f64::INFINITY, ""),
+        };
+        Self::hash(&format!("seed={seed} nodes={nodes} {}{degrees}", Self::describe(model)))
+    }
+
+    /// Of this ensemble's graphs when they are taken for those of another model.
+    pub fn assuming(self, model: &BlockModel) -> Self {
+        Self::hash(&format!("{self} assumed {}", Self::describe(model)))
+    }
+
+    fn describe(model: &BlockModel) -> String {
         let entries = match model.affinity() {
             Affinity::Potts { within, between } => vec![*within, *between],
             Affinity::General(rows) => rows.concat(),
         };
-        let mut text = format!("seed={seed} nodes={nodes} groups={}", model.groups());
+        let mut text = format!("groups={}", model.groups());
         // Twelve digits hide the rounding by which two ways of writing one model differ.
         for number in model.sizes().iter().chain(&entries) {
             write!(text, " {number:.11e}").expect("a string takes any text");
         }
-        Self::hash(&text)
+        text
     }
 
     /// Of what one method does with this ensemble's graphs.
     pub fn of_case(self, alpha: f64, method: &Method, options: &Parameters) -> Self {
-        let changed =
-            options.0.iter().filter(|(key, value)| key.default_value().as_ref() != Some(value));
         let mut settings: Vec<String> =
-            changed.map(|(key, value)| format!(" {}={value}", key.name)).collect();
+            options.changed().map(|(key, value)| format!(" {}={value}", key.name)).collect();
         settings.sort();
         let (name, revision) = (method.name, method.revision);
         Self::hash(&format!(

@@ -1,19 +1,23 @@
-//! One job: draw a graph, run a method on it, and score the answer.
+//! One job: draw a graph, run a method on it, and score the answer. The theory needs no graph.
 
+use std::cell::RefCell;
 use std::fmt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use bp_core::{BlockModel, Confusion, Graph, Labels, Revealed};
+use bp_core::{BlockModel, Confusion, Generator, Graph, Labels, Revealed};
 
 use crate::identity::Identity;
 use crate::journal::Records;
-use crate::methods::{Answer, Evidence, METHODS};
+use crate::key::Parameters;
+use crate::methods::{Answer, Evidence, METHODS, Method, Run, start};
 use crate::models::ALPHA;
 use crate::record::Record;
 use crate::sweep::Case;
+use crate::table::{GROUP, NODE, TRACE};
+use crate::trace::Trace;
 
-/// What every run may record, in the order of the columns of `runs.csv`.
-pub const COLUMNS: [&str; 10] = [
+/// The measured columns that `runs.csv` always has, in order.
+pub const COLUMNS: [&str; 11] = [
     "edges",
     "overlap",
     "overlap_all",
@@ -24,15 +28,33 @@ pub const COLUMNS: [&str; 10] = [
     "converged",
     "free_energy",
     "seconds",
+    "accuracy",
 ];
 
-/// Those, and what only some methods record.
+/// What `methods` record beside those, each once.
+pub fn further_columns<'a>(methods: impl IntoIterator<Item = &'a Method>) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for &name in methods.into_iter().flat_map(|method| method.columns) {
+        if !COLUMNS.contains(&name) && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
 pub fn all_columns() -> impl Iterator<Item = &'static str> {
     COLUMNS.into_iter().chain(METHODS.into_iter().flat_map(|method| method.columns).copied())
 }
 
 pub fn column(name: &str) -> Option<&'static str> {
     all_columns().find(|&column| column == name)
+}
+
+/// Whether a job of `method` records the number `name`.
+pub fn measures(method: &Method, name: &str) -> bool {
+    ["overlap", "overlap_all", "accuracy", "seconds"].contains(&name)
+        || (["edges", "nmi"].contains(&name) && !method.is_theory())
+        || method.columns.contains(&name)
 }
 
 /// A job's case and replicate.
@@ -55,34 +77,63 @@ impl Job<'_> {
 
     /// Roughly its microseconds, from the spec alone.
     pub fn weight(&self) -> u64 {
-        (1e6 * self.case.needs().seconds) as u64
+        (1e6 * self.case.needs.seconds) as u64
     }
 
     /// The graph that this job meets. `model` is its case's.
     pub fn draw(self, model: &BlockModel) -> (Graph, Labels, Revealed) {
         let (case, mut rng) = (self.case, self.case.ensemble.generator(self.replicate));
-        let (graph, truth) =
-            model.sample(case.size.nodes as usize, &mut rng).expect("the point was checked");
+        let (graph, truth) = case.graph.form.sample(model, case.size.nodes as usize, &mut rng);
         let revealed = truth.reveal(case.point.number(&ALPHA), &mut rng);
         (graph, truth, revealed)
     }
 
     pub fn run(self) -> Record {
-        let (case, method, model) = (self.case, self.case.method.method, self.case.model());
-        let (graph, truth, revealed) = self.draw(&model);
+        let (case, model) = (self.case, self.case.model());
+        let mut rng = case.seed.generator(self.replicate);
+        match case.method.method.run {
+            Run::OnGraph(run) => self.run_on_graph(run, &model, rng),
+            Run::InTheLimit(solve) => {
+                let clock = Instant::now();
+                let record = solve(&model, case.point.number(&ALPHA), &case.options, &mut rng);
+                record.with("seconds", clock.elapsed().as_secs_f64())
+            }
+        }
+    }
 
-        let grants = (method.grants)(&case.options);
+    fn run_on_graph(
+        self,
+        run: fn(&Evidence, &Parameters, &mut Generator) -> Answer,
+        model: &BlockModel,
+        mut rng: Generator,
+    ) -> Record {
+        let (case, knows_model) = (self.case, self.case.method.method.knows_model);
+        let (graph, truth, revealed) = self.draw(model);
+        let (assumed, nothing) = (case.assumed(model), Revealed::default());
+        let believed = assumed.as_ref().unwrap_or(model);
+        let trace = RefCell::new(Trace {
+            truth: &truth,
+            revealed: &revealed,
+            sizes: believed.sizes(),
+            rows: Vec::new(),
+            time: Duration::ZERO,
+        });
+        let watcher = |marginals: &_, change| trace.borrow_mut().score(marginals, change);
         let evidence = Evidence {
             graph: &graph,
             groups: model.groups(),
-            parameters: grants.parameters.then_some(&model),
-            revealed: grants.revealed.then_some(&revealed),
-            planted: grants.planted.then_some(&truth),
+            parameters: knows_model.then_some(believed),
+            revealed: if knows_model { &revealed } else { &nothing },
+            planted: (start::informed(&case.options) > 0.0).then_some(&truth),
+            watcher: case.options.has(&TRACE.flag).then_some(&watcher),
         };
-        let mut rng = case.identity.generator(self.replicate);
         let clock = Instant::now();
-        let Answer { labels, record } = (method.run)(&evidence, &case.options, &mut rng);
-        let seconds = clock.elapsed().as_secs_f64();
+        let Answer { labels, mut record } = run(&evidence, &case.options, &mut rng);
+        let Trace { rows, time, .. } = trace.into_inner();
+        let seconds = (clock.elapsed() - time).as_secs_f64();
+        for table in &mut record.tables {
+            table.derive(&NODE, &GROUP, |node| truth.as_slice()[node as usize].into());
+        }
 
         // Leaving out the runs that found nothing would bias every mean and threshold.
         let guess =
@@ -96,7 +147,9 @@ impl Job<'_> {
             .with("overlap", overlap)
             .with("overlap_all", overlap_all)
             .with("nmi", hidden.nmi())
+            .with("accuracy", hidden.accuracy())
             .with("seconds", seconds)
+            .with_table(TRACE.if_asked(&case.options, || rows))
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Key {
     pub symbol: &'static str,
     /// What it is, in a few words.
     pub meaning: &'static str,
-    /// Its value where a spec gives none.
+    /// Its value where a spec gives none. An option without one is then absent.
     pub default: Option<fn() -> Value>,
 }
 
@@ -25,6 +25,8 @@ pub enum Kind {
     Word(&'static [&'static str]),
     /// Numbers in lists nested this deep. They are one value, and never an axis.
     Array(usize),
+    /// Present or absent. It asks for more to be recorded, and changes nothing else of a run.
+    Flag,
 }
 
 impl Key {
@@ -37,12 +39,20 @@ impl Key {
         Self { name, kind, symbol, meaning, default: None }
     }
 
+    pub const fn flag(name: &'static str, meaning: &'static str) -> Self {
+        Self::new(name, name, meaning, Kind::Flag)
+    }
+
     pub const fn or(self, default: fn() -> Value) -> Self {
         Self { default: Some(default), ..self }
     }
 
     pub fn default_value(&self) -> Option<Value> {
         self.default.map(|default| default())
+    }
+
+    pub fn is_flag(&self) -> bool {
+        matches!(self.kind, Kind::Flag)
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -66,6 +76,10 @@ impl Parameters {
         self.0.iter().find(|(k, _)| *k == key).map(|(_, value)| value)
     }
 
+    pub fn has(&self, key: &Key) -> bool {
+        self.get(key).is_some()
+    }
+
     /// The value of a numeric key that is required, or has a default.
     pub fn number(&self, key: &Key) -> f64 {
         self.get(key)
@@ -75,6 +89,15 @@ impl Parameters {
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         self.0.iter().map(|(_, value)| value)
+    }
+
+    /// Those that are not at their defaults.
+    pub fn changed(&self) -> impl Iterator<Item = &(&'static Key, Value)> {
+        self.0.iter().filter(|(key, value)| key.default_value().as_ref() != Some(value))
+    }
+
+    pub fn without(&self, is_dropped: impl Fn(&Key) -> bool) -> Self {
+        Self(self.0.iter().filter(|(key, _)| !is_dropped(key)).cloned().collect())
     }
 
     /// These parameters, with one of them changed.

@@ -22,12 +22,13 @@ const MAX_ARCS: f64 = 4e9;
 pub fn check_grid(spec: &Spec) -> Result<(), BadInput> {
     let (mut cases, mut jobs) = (0.0, 0.0);
     for (graph, method) in spec.pairings() {
-        let curves = thresholds::control(graph)
-            .and_then(|key| graph.grid.axis(key))
-            .map_or(0.0, |axis| graph.grid.size() / axis.values.len() as f64);
+        let axes = [thresholds::control(graph), thresholds::jump_axis(graph)].into_iter().flatten();
+        let lengths = axes.filter_map(|key| Some(graph.grid.axis(key)?.values.len()));
+        let curves = lengths.min().map_or(0.0, |length| graph.grid.size() / length as f64);
+        let replicates = method.replicates_on(graph).max;
         let points = graph.grid.size() + curves * f64::from(graph.refine) * POINTS_PER_ROUND as f64;
         cases += points * method.grid.size();
-        jobs += points * method.grid.size() * f64::from(graph.replicates.max);
+        jobs += points * method.grid.size() * f64::from(replicates);
         if cases > MAX_CASES as f64 || jobs > MAX_JOBS as f64 {
             let length = |axis: &&Axis| axis.values.len();
             let longest = graph
@@ -37,12 +38,11 @@ pub fn check_grid(spec: &Spec) -> Result<(), BadInput> {
                 .chain(&method.grid.0)
                 .max_by_key(length)
                 .expect("there are keys");
-            let key =
-                if length(&longest) > graph.replicates.max as usize || cases > MAX_CASES as f64 {
-                    longest.key
-                } else {
-                    &REPLICATES
-                };
+            let key = if length(&longest) > replicates as usize || cases > MAX_CASES as f64 {
+                longest.key
+            } else {
+                &REPLICATES
+            };
             return Err(graph.origin(key).error(format_args!(
                 "the sweep could have {cases:.0} points and {jobs:.0} jobs, and the limits are {MAX_CASES} and {MAX_JOBS}. \
                  Use fewer values of `{}`, or fewer `replicates`",
@@ -72,11 +72,13 @@ pub fn check_memory(case: &Case, bytes: f64, limit: f64) -> Result<(), BadInput>
         return Ok(());
     }
     let [needed, present] = [bytes, limit].map(crate::output::bytes);
-    Err(too_large(
-        case.graph,
-        case.size,
-        &format!("a job would need about {needed}, and this process may use {present}"),
-    ))
+    let fault = format!("a job would need about {needed}, and this process may use {present}");
+    Err(match case.is_theory() {
+        true => {
+            case.method.origin(&NODES).error(format_args!("{fault}. Use a smaller `population`"))
+        }
+        false => too_large(case.graph, case.size, &fault),
+    })
 }
 
 fn too_large(graph: &GraphEntry, size: Size, fault: &str) -> BadInput {

@@ -24,7 +24,9 @@ mod slurm;
 mod spec;
 mod summary;
 mod sweep;
+mod table;
 mod thresholds;
+mod trace;
 mod value;
 
 use std::process::ExitCode;

@@ -1,12 +1,12 @@
 //! The models that a `[graph]` may name, and the ways to give their parameters.
 
-use bp_core::{Affinity, BlockModel, MAX_GROUPS, ModelError};
+use bp_core::{Affinity, BlockModel, Generator, Graph, Labels, MAX_GROUPS, ModelError};
 
 use crate::key::{Key, Kind, Parameters};
 use crate::value::Value;
 
-const NOT_NEGATIVE: Kind = Kind::Real(0.0..=f64::MAX);
-const ANY: Kind = Kind::Real(f64::MIN..=f64::MAX);
+pub const NOT_NEGATIVE: Kind = Kind::Real(0.0..=f64::MAX);
+pub const ANY: Kind = Kind::Real(f64::MIN..=f64::MAX);
 
 pub static NODES: Key = Key::new("nodes", "*n*", "nodes", Kind::Whole(2.0..=1e9));
 pub static GROUPS: Key =
@@ -43,7 +43,7 @@ pub static KEYS: [&Key; 11] = [
 /// The keys that set how strong the structure is, along which thresholds are looked for.
 pub static CONTROLS: [&Key; 6] = [&RATIO, &DIFFERENCE, &SIGNAL, &C_OUT, &C_IN, &DEGREE];
 
-pub const MODELS: &[&str] = &["planted", "coloring", "block"];
+pub const MODELS: &[&str] = &["planted", "coloring", "block", "regular"];
 
 /// One way to specify a model.
 pub struct Form {
@@ -55,7 +55,7 @@ pub struct Form {
     pub build: fn(&Parameters) -> Result<BlockModel, ModelError>,
 }
 
-pub static FORMS: [Form; 6] = [
+pub static FORMS: [Form; 8] = [
     Form {
         model: "planted",
         keys: &[&GROUPS, &DEGREE, &RATIO],
@@ -73,6 +73,15 @@ pub static FORMS: [Form; 6] = [
         keys: &[&GROUPS, &C_IN, &C_OUT],
         remedy: "Use smaller numbers",
         build: |p| BlockModel::symmetric(groups(p), p.number(&C_IN), p.number(&C_OUT)),
+    },
+    Form {
+        model: "planted",
+        keys: &[&GROUPS, &DEGREE, &SIGNAL],
+        remedy: "Keep the signal between −1/(q − 1) and 1, for q groups",
+        build: |p| {
+            let (q, c) = (p.number(&GROUPS), p.number(&DEGREE));
+            BlockModel::with_difference(groups(p), c, q * c * p.number(&SIGNAL))
+        },
     },
     Form {
         model: "coloring",
@@ -95,11 +104,30 @@ pub static FORMS: [Form; 6] = [
         remedy: "Keep the signal between −s/(1 − s) and 1, where s is the smallest size",
         build: |p| BlockModel::with_signal(&sizes(p), p.number(&DEGREE), p.number(&SIGNAL)),
     },
+    Form {
+        model: "regular",
+        keys: &[&GROUPS, &DEGREE],
+        remedy: "Use a smaller degree",
+        build: |p| BlockModel::planted(groups(p), p.number(&DEGREE), 1.0),
+    },
 ];
 
 impl Form {
     pub fn takes(&self, key: &Key) -> bool {
         self.keys.contains(&key) || [&NODES, &ALPHA].contains(&key)
+    }
+
+    /// Whether every node has the same degree, and the labels have no bearing on the edges.
+    pub fn is_regular(&self) -> bool {
+        self.model == "regular"
+    }
+
+    /// A graph and its hidden labels. `model` is one that this form built, and was checked.
+    pub fn sample(&self, model: &BlockModel, nodes: usize, rng: &mut Generator) -> (Graph, Labels) {
+        let (graph, truth) = model.sample(nodes, rng).expect("the point was checked");
+        let degree = model.degree().round() as usize;
+        let regular = self.is_regular().then(|| Graph::random_regular(nodes, degree, rng));
+        (regular.map_or(graph, |graph| graph.expect("the degree was checked")), truth)
     }
 }
 

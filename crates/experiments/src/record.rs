@@ -1,32 +1,36 @@
-//! What one run measured.
+//! What one run measured: named numbers, and any tables that were asked for.
 
+use crate::table::Table;
 use crate::value::rounded;
 
 /// Measurements keep this many significant digits, which is more than any of them has.
 pub const DIGITS: usize = 9;
 
-/// Named numbers. One that could not be measured is absent.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Record(Vec<(&'static str, f64)>);
+/// A number that could not be measured is absent.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub numbers: Vec<(&'static str, f64)>,
+    pub tables: Vec<Table>,
+}
 
 impl Record {
     /// Adds a number, if there is one and it is finite.
     pub fn with(mut self, name: &'static str, number: impl Into<Option<f64>>) -> Self {
-        self.0.extend(number.into().filter(|x| x.is_finite()).map(|x| (name, rounded(x, DIGITS))));
+        let number = number.into().filter(|x| x.is_finite());
+        self.numbers.extend(number.map(|x| (name, rounded(x, DIGITS))));
         self
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        self.0.iter().copied()
+    pub fn with_table(mut self, table: Option<Table>) -> Self {
+        self.tables.extend(table);
+        self
     }
 
     pub fn get(&self, name: &str) -> Option<f64> {
-        self.0.iter().find(|(n, _)| *n == name).map(|&(_, number)| number)
+        self.numbers.iter().find(|(n, _)| *n == name).map(|&(_, number)| number)
     }
-}
 
-impl FromIterator<(&'static str, f64)> for Record {
-    fn from_iter<I: IntoIterator<Item = (&'static str, f64)>>(numbers: I) -> Self {
-        Self(numbers.into_iter().collect())
+    pub fn table(&self, name: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.layout.flag.name == name)
     }
 }

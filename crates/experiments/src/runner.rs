@@ -42,7 +42,7 @@ impl Runner<'_> {
         let Self { spec, pool, budget, deadline, writer, records, failures } = self;
         let (kept, failures) = (Mutex::new((writer, records)), Mutex::new(failures));
         let finish = |&job: &Job| {
-            let loan = budget.borrow(job.case.needs().bytes);
+            let loan = budget.borrow(job.case.needs.bytes);
             if has_passed(*deadline) {
                 return Ok(());
             }

@@ -23,7 +23,7 @@ pub struct Shard {
 type Unit = (Identity, Option<u32>);
 
 fn unit(job: &Job) -> Unit {
-    (job.case.family, (!job.case.graph.is_adaptive()).then_some(job.replicate))
+    (job.case.family, (!job.case.is_adaptive()).then_some(job.replicate))
 }
 
 /// Which shard each job belongs to.

@@ -1,9 +1,9 @@
 //! The statistics of each case's runs.
 
 use crate::journal::Records;
-use crate::record::{DIGITS, Record};
+use crate::record::Record;
 use crate::sweep::Case;
-use crate::value::rounded;
+use crate::table::{Layout, Table};
 
 /// A case and its finished runs, by replicate.
 pub struct Row<'a> {
@@ -14,10 +14,10 @@ pub struct Row<'a> {
 /// A column of `summary.csv`. None depends on timings, so the table is the same on every run.
 pub struct Statistic {
     pub name: &'static str,
-    compute: fn(&Row) -> Option<f64>,
+    pub compute: fn(&Row) -> Option<f64>,
 }
 
-pub static STATISTICS: [Statistic; 15] = [
+pub static STATISTICS: [Statistic; 17] = [
     Statistic { name: "replicates", compute: |row| Some(row.runs.len() as f64) },
     Statistic { name: "overlap_mean", compute: |row| row.mean("overlap") },
     Statistic { name: "overlap_sem", compute: |row| row.sem("overlap") },
@@ -33,13 +33,9 @@ pub static STATISTICS: [Statistic; 15] = [
     Statistic { name: "sweeps_lower_quartile", compute: |row| row.sweeps(0.25) },
     Statistic { name: "sweeps_upper_quartile", compute: |row| row.sweeps(0.75) },
     Statistic { name: "converged_fraction", compute: |row| row.mean("converged") },
+    Statistic { name: "accuracy_mean", compute: |row| row.mean("accuracy") },
+    Statistic { name: "accuracy_sem", compute: |row| row.sem("accuracy") },
 ];
-
-impl Statistic {
-    pub fn of(&self, row: &Row) -> Option<f64> {
-        (self.compute)(row).map(|x| rounded(x, DIGITS))
-    }
-}
 
 pub fn rows<'a>(cases: &'a [Case<'a>], records: &'a Records) -> Vec<Row<'a>> {
     cases.iter().map(|case| Row::new(case, records)).collect()
@@ -91,16 +87,18 @@ impl<'a> Row<'a> {
         self.runs.iter().filter_map(move |(_, record)| record.get(name))
     }
 
-    pub fn mean(&self, name: &str) -> Option<f64> {
-        let count = self.values(name).count();
-        (count > 0).then(|| self.values(name).sum::<f64>() / count as f64)
+    /// The table of this layout from each run that has one, by replicate.
+    pub fn tables(&self, layout: &Layout) -> impl Iterator<Item = (u32, &'a Table)> {
+        let runs = self.runs.iter();
+        runs.filter_map(|&(replicate, run)| Some((replicate, run.table(layout.flag.name)?)))
     }
 
-    /// The standard error of the mean, which takes two runs.
+    pub fn mean(&self, name: &str) -> Option<f64> {
+        Some(mean_and_sem(&Vec::from_iter(self.values(name)))?.0)
+    }
+
     pub fn sem(&self, name: &str) -> Option<f64> {
-        let (mean, count) = (self.mean(name)?, self.values(name).count() as f64);
-        let squares: f64 = self.values(name).map(|x| (x - mean) * (x - mean)).sum();
-        (count > 1.0).then(|| (squares / (count * (count - 1.0))).sqrt())
+        mean_and_sem(&Vec::from_iter(self.values(name)))?.1
     }
 
     /// A quantile of the sweeps to converge. A run that hit the cap took infinitely many.
@@ -114,4 +112,12 @@ impl<'a> Row<'a> {
         let (below, above) = (times[rank.floor() as usize], times[rank.ceil() as usize]);
         Some(below + rank.fract() * (above - below)).filter(|sweeps| sweeps.is_finite())
     }
+}
+
+/// The mean, which takes one value, and its standard error, which takes two.
+pub fn mean_and_sem(values: &[f64]) -> Option<(f64, Option<f64>)> {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|x| (x - mean) * (x - mean)).sum();
+    (count > 0.0).then(|| (mean, (count > 1.0).then(|| (squares / (count * (count - 1.0))).sqrt())))
 }

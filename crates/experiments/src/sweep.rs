@@ -9,10 +9,12 @@ use crate::error::BadInput;
 use crate::identity::Identity;
 use crate::job::Job;
 use crate::journal::Records;
-use crate::key::Parameters;
-use crate::methods::{Needs, Size};
+use crate::key::{Key, Parameters};
+use crate::methods::assumed::{self, ASSUMED};
+use crate::methods::{Needs, Refusal, Size};
 use crate::models::{ALPHA, NODES};
-use crate::spec::{GraphEntry, MethodEntry, Spec};
+use crate::spec::{GraphEntry, MethodEntry, Replicates, Spec};
+use crate::value::Value;
 use crate::{limits, thresholds};
 
 /// One row of `summary.csv`.
@@ -20,13 +22,19 @@ use crate::{limits, thresholds};
 pub struct Case<'a> {
     pub graph: &'a GraphEntry,
     pub method: &'a MethodEntry,
+    /// For the theory it has no `nodes`.
     pub point: Arc<Parameters>,
     pub options: Arc<Parameters>,
     /// How many runs it needs, as far as is known.
     pub replicates: u32,
     pub size: Size,
+    /// Roughly what one job needs with its graph, and the seconds of the method alone.
+    pub needs: Needs,
+    pub method_seconds: f64,
     pub ensemble: Identity,
     pub identity: Identity,
+    /// The identity without the flags, so that asking for a table gives the same run.
+    pub seed: Identity,
     /// The identity of the first case on its curve if the curve is refined, and else its own.
     pub family: Identity,
     /// Whether refinement added it.
@@ -43,8 +51,15 @@ pub fn cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
             .flat_map(|method| method.grid.points().map(move |options| (method, Arc::new(options))))
             .collect();
         for point in graph.grid.points().map(Arc::new) {
+            // The theory is the same for every size, and is listed beside the first.
+            let is_first = point.get(&NODES) == graph.grid.axis(&NODES).map(|axis| &axis.values[0]);
             for (method, options) in settings.iter().cloned() {
-                cases.push(Case::new(spec, graph, method, point.clone(), options)?);
+                let point = match (method.method.is_theory(), is_first) {
+                    (false, _) => point.clone(),
+                    (true, true) => Arc::new(point.without(|key| key == &NODES)),
+                    (true, false) => continue,
+                };
+                cases.push(Case::new(spec, graph, method, point, options)?);
             }
         }
     }
@@ -73,23 +88,40 @@ impl<'a> Case<'a> {
         point: Arc<Parameters>,
         options: Arc<Parameters>,
     ) -> Result<Self, BadInput> {
-        let (model, nodes) = (graph.model(&point)?, point.number(&NODES));
-        let size = Size { nodes, edges: model.degree() * nodes / 2.0, groups: model.groups() };
+        let (model, nodes) = (graph.model(&point)?, point.get(&NODES).and_then(Value::number));
+        let n = nodes.unwrap_or(1.0);
+        let size = Size { nodes: n, edges: model.degree() * n / 2.0, groups: model.groups() };
         limits::check_arcs(graph, size)?;
-        let ensemble = Identity::of_ensemble(spec.seed, nodes as usize, &model);
-        let identity = ensemble.of_case(point.number(&ALPHA), method.method, &options);
-        let replicates = graph.replicates.min;
+        let refusal =
+            |(key, why): Refusal| method.origin(key).error(format_args!("`{}`: {why}", key.name));
+        let method_needs = (method.method.needs)(size, &options).map_err(refusal)?;
+        let assumed = assumed::model(&options, (graph.form, &point, &model), n as usize);
+
+        let ensemble = Identity::of_ensemble(spec.seed, nodes, graph.form, &model);
+        let met = assumed.map_err(refusal)?.map_or(ensemble, |model| ensemble.assuming(&model));
+        let name = |is_left_out: fn(&Key) -> bool| {
+            let options = options.without(|key| is_left_out(key) || ASSUMED.contains(&key));
+            met.of_case(point.number(&ALPHA), method.method, &options)
+        };
+        let identity = name(|_| false);
+        let has_flags = options.0.iter().any(|(key, _)| key.is_flag());
         Ok(Self {
+            replicates: method.replicates_on(graph).min,
+            needs: Needs {
+                seconds: method_needs.seconds + 5e-8 * size.edges + 5e-5,
+                bytes: sampling_bytes(size).max(16.0 * n + 8.0 * size.edges + method_needs.bytes),
+            },
+            method_seconds: method_needs.seconds,
+            seed: if has_flags { name(Key::is_flag) } else { identity },
+            family: identity,
+            is_extra: false,
             graph,
             method,
             point,
             options,
-            replicates,
             size,
             ensemble,
             identity,
-            family: identity,
-            is_extra: false,
         })
     }
 
@@ -101,16 +133,32 @@ impl<'a> Case<'a> {
         self.graph.model(&self.point).expect("the point was checked when the case was made")
     }
 
-    /// While it is drawn, a graph's edges are held twice.
-    pub fn sampling_bytes(&self) -> f64 {
-        16.0 * (self.size.nodes + self.size.edges)
+    /// The model that the method is to assume in place of the `truth`, if any.
+    pub fn assumed(&self, truth: &BlockModel) -> Option<BlockModel> {
+        let (graphs, nodes) = ((self.graph.form, &*self.point, truth), self.size.nodes as usize);
+        assumed::model(&self.options, graphs, nodes).expect("it was checked when the case was made")
     }
 
-    /// Roughly what one job needs, with its graph.
-    pub fn needs(&self) -> Needs {
-        let Size { nodes, edges, .. } = self.size;
-        let method = (self.method.method.needs)(self.size);
-        let bytes = self.sampling_bytes().max(16.0 * nodes + 8.0 * edges + method.bytes);
-        Needs { seconds: method.seconds + 5e-8 * edges + 5e-5, bytes }
+    /// How many replicates it is to have.
+    pub fn rule(&self) -> Replicates {
+        self.method.replicates_on(self.graph)
     }
+
+    /// Whether the results of some of its jobs decide which others are run.
+    pub fn is_adaptive(&self) -> bool {
+        self.graph.refine > 0 || self.rule().target.is_some()
+    }
+
+    pub fn is_theory(&self) -> bool {
+        self.method.method.is_theory()
+    }
+
+    pub fn is_optimal(&self) -> bool {
+        (self.method.method.is_optimal)(&self.options)
+    }
+}
+
+/// While it is drawn, a graph's edges are held twice.
+pub fn sampling_bytes(size: Size) -> f64 {
+    16.0 * (size.nodes + size.edges)
 }

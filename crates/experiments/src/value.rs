@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bp_core::threshold::Estimate;
+
 #[derive(Clone, Debug, PartialEq, PartialOrd, serde::Serialize)]
 #[serde(untagged)]
 pub enum Value {
@@ -66,4 +68,10 @@ impl fmt::Display for Value {
 /// `x` to so many significant digits.
 pub fn rounded(x: f64, digits: usize) -> f64 {
     format!("{x:.*e}", digits - 1).parse().expect("a number reads back")
+}
+
+/// The value to the place of its error's second digit.
+pub fn with_error(Estimate { value, error }: Estimate) -> String {
+    let places = (1.0 - error.log10().floor()).clamp(0.0, 12.0) as usize;
+    format!("{value:.places$} ± {error:.places$}")
 }

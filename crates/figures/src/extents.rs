@@ -12,7 +12,11 @@ impl Figure {
     }
 
     pub(crate) fn y_extent(&self) -> Extent {
-        self.extent(&self.y, |cell| cell.y, |point| (point.y, point.y_bar))
+        let extent = self.extent(&self.y, |cell| cell.y, |point| (point.y, point.y_bar));
+        // The regions' names stand above the data.
+        let has_names = self.y.range.is_none() && self.panels.iter().any(|p| !p.regions.is_empty());
+        let headroom = if has_names { 0.1 * (extent.high - extent.low) } else { 0.0 };
+        Extent { high: extent.high + headroom, ..extent }
     }
 
     /// On a linear scale the colours take in zero, and end at a round number.

@@ -24,6 +24,8 @@ pub struct Figure {
     pub width: f64,
     /// In mm, with the heading and legend. By default it follows from the width.
     pub height: Option<f64>,
+    /// Whether a unit is as long on both axes, so that circles are round.
+    pub has_equal_units: bool,
     /// What the legend says of flagged points and cells, if there are any.
     pub flag: Text,
     /// What the legend says of points that are only lower bounds, and of flagged cells with no value.
@@ -41,6 +43,8 @@ pub struct Panel {
     pub series: Vec<Series>,
     /// Vertical lines.
     pub rules: Vec<Rule>,
+    /// Shaded areas, behind all else.
+    pub regions: Vec<Region>,
 }
 
 /// One axis.
@@ -74,13 +78,17 @@ pub struct Series {
     pub points: Vec<Point>,
 }
 
-/// How a series is drawn. The number picks a colour and a marker. The legend is in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// How a series is drawn. The number picks a colour and a marker, and orders the legend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// Markers on a line.
     Joined(usize),
     /// Markers alone.
     Markers(usize),
+    /// A line alone, with markers only where it is flagged.
+    Curve(usize),
+    /// Small dots, for thousands of points.
+    Dots(usize),
     /// A dashed black curve. The axes do not stretch to fit it.
     Theory,
 }
@@ -121,6 +129,17 @@ pub struct Rule {
     pub label: Text,
 }
 
+/// A named and shaded polygon.
+#[derive(Clone, Debug)]
+pub struct Region {
+    /// Its name, in the legend and, if there is room, inside it.
+    pub label: Text,
+    /// Picks green, amber or grey.
+    pub shade: usize,
+    /// Its corners. An infinite coordinate stands for the edge of the panel.
+    pub outline: Vec<(f64, f64)>,
+}
+
 /// One cell of a heat map.
 #[derive(Clone, Copy, Debug)]
 pub struct Cell {
@@ -137,8 +156,9 @@ pub struct Cell {
 impl Figure {
     /// A figure one column wide, with its panels one above another.
     pub fn new(x: Axis, y: Axis, panels: Vec<Panel>) -> Self {
-        let (heading, colour, height, flag, bound) = Default::default();
-        Self { heading, x, y, colour, panels, per_row: 1, width: COLUMN_WIDTH, height, flag, bound }
+        let (heading, colour, height, has_equal_units, flag, bound) = Default::default();
+        let (per_row, width) = (1, COLUMN_WIDTH);
+        Self { heading, x, y, colour, panels, per_row, width, height, has_equal_units, flag, bound }
     }
 }
 
@@ -146,6 +166,18 @@ impl Axis {
     /// An axis that fits the data.
     pub fn new(label: Text, scale: Scale) -> Self {
         Self { label, scale, range: None }
+    }
+}
+
+impl Style {
+    /// The number that picks black.
+    pub const BLACK: usize = 6;
+
+    pub(crate) fn index(self) -> Option<usize> {
+        match self {
+            Self::Joined(k) | Self::Markers(k) | Self::Curve(k) | Self::Dots(k) => Some(k),
+            Self::Theory => None,
+        }
     }
 }
 

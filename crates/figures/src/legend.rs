@@ -3,7 +3,7 @@
 use plotters::style::{BLACK, RGBColor, text_anchor::HPos};
 
 use crate::canvas::{Canvas, Position, SMALL};
-use crate::{Figure, Mark, Style, Text, heat_map, series};
+use crate::{Figure, Mark, Style, Text, heat_map, region, series};
 
 const SAMPLE: f64 = 13.0;
 const SAMPLE_GAP: f64 = 3.0;
@@ -34,10 +34,16 @@ impl Legend {
         samples.extend(
             panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)),
         );
-        samples.sort_by_key(|&(style, _)| style);
+        samples.sort_by_key(|&(style, _)| style.index().unwrap_or(usize::MAX));
 
         let mut entries: Vec<(Sample, &Text)> = Vec::new();
         for entry in samples.into_iter().map(|(style, label)| (Sample::Series(style), label)) {
+            if !entries.contains(&entry) {
+                entries.push(entry);
+            }
+        }
+        for region in panels().flat_map(|panel| &panel.regions) {
+            let entry = (Sample::Swatch(region::shade(region)), &region.label);
             if !entries.contains(&entry) {
                 entries.push(entry);
             }
@@ -95,6 +101,10 @@ impl Legend {
                                 series::colour(index),
                                 Mark::Sound,
                             );
+                        } else if let Style::Dots(index) = style {
+                            for dx in [-3.0, 0.0, 3.0] {
+                                series::dot(canvas, (centre.0 + dx, y), index);
+                            }
                         }
                     }
                     Some(Sample::Mark(mark)) => series::marker(canvas, centre, 0, BLACK, mark),

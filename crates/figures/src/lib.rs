@@ -20,6 +20,7 @@ mod frame;
 mod heat_map;
 mod legend;
 mod page;
+mod region;
 mod series;
 mod svg;
 mod text;
@@ -27,6 +28,6 @@ mod ticks;
 
 pub use export::{RenderError, Rendered};
 pub use figure::{
-    Axis, COLUMN_WIDTH, Cell, Figure, Mark, Panel, Point, Rule, Scale, Series, Style,
+    Axis, COLUMN_WIDTH, Cell, Figure, Mark, Panel, Point, Region, Rule, Scale, Series, Style,
 };
 pub use text::Text;

@@ -6,7 +6,7 @@ use crate::canvas::{Canvas, NORMAL, SMALL, UNITS_PER_POINT};
 use crate::frame::{Frame, LABEL_GAP};
 use crate::legend::Legend;
 use crate::ticks::widest;
-use crate::{Figure, Panel, RenderError, Style, Text, heat_map, series};
+use crate::{Figure, Panel, RenderError, Style, Text, heat_map, region, series};
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
 const MARGIN: f64 = 2.0;
@@ -72,12 +72,14 @@ impl<'a> Page<'a> {
         );
         let overhead =
             top + (down - 1.0) * row_gap + TO_X_LABEL + TO_LEGEND + legend.height() + MARGIN;
+        let (x, y) = (figure.x_extent(), figure.y_extent());
+        let to_scale = (0.8 * y.length() / x.length()).clamp(0.3, 1.0);
+        let aspect = if figure.has_equal_units { to_scale } else { ASPECT };
         let height = figure
             .height
-            .map_or(ASPECT * width / across, |mm| (mm * POINTS_PER_MM - overhead) / down);
+            .map_or(aspect * width / across, |mm| (mm * POINTS_PER_MM - overhead) / down);
 
         // The margins depend on the ticks' labels, and those on a first guess at a panel's size.
-        let (x, y) = (figure.x_extent(), figure.y_extent());
         let guess = Frame {
             x,
             y,
@@ -101,6 +103,14 @@ impl<'a> Page<'a> {
                 "its panels would be too small to read. Give it more width or height".into(),
             ));
         }
+        let guess = match figure.has_equal_units {
+            true => Frame {
+                x: x.widened(y.length() * breadth / height),
+                y: y.widened(x.length() * height / breadth),
+                ..guess
+            },
+            false => guess,
+        };
         let frame = |k: usize| {
             let left = left + (k % per_row) as f64 * (breadth + column_gap);
             let top = top + (k / per_row) as f64 * (height + row_gap);
@@ -152,6 +162,7 @@ impl<'a> Page<'a> {
                 HPos::Center,
             );
         }
+        region::draw(canvas, frame, &panel.regions);
         if let Some(colours) = self.figure.colour_extent() {
             heat_map::draw(canvas, frame, &panel.cells, colours);
         }

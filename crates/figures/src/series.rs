@@ -1,5 +1,6 @@
 //! Lines, markers and error bars.
 
+use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use plotters::style::{RGBColor, WHITE};
@@ -26,6 +27,7 @@ const MARKERS: [(usize, f64, f64); 6] =
     [(20, 0.0, 1.6), (4, 0.125, 2.0), (3, 0.75, 2.2), (4, 0.0, 2.1), (3, 0.25, 2.2), (3, 0.0, 2.2)];
 
 const LINE: f64 = 0.75;
+const DOT: f64 = 0.55;
 const CAP: f64 = 1.1;
 
 pub(crate) fn colour(index: usize) -> RGBColor {
@@ -36,9 +38,18 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
     let joint = |p: &Point| frame.place(p.x, p.y).filter(|_| p.mark != Mark::LowerBound);
     let path: Vec<Option<Position>> = series.points.iter().map(joint).collect();
     frame.clip(&path).iter().for_each(|stretch| line(canvas, stretch, series.style));
-    let (Style::Joined(index) | Style::Markers(index)) = series.style else { return };
+    let Some(index) = series.style.index() else { return };
+    if series.style == Style::Dots(index) {
+        // A dot that another hides is left out, which bounds the size of the file.
+        let mut taken = HashSet::new();
+        let is_new = |&(x, y): &Position| taken.insert(((x / DOT) as i32, (y / DOT) as i32));
+        let places = path.into_iter().flatten().filter(|&at| frame.contains(at));
+        return places.filter(is_new).for_each(|at| dot(canvas, at, index));
+    }
 
-    for point in &series.points {
+    let is_marked =
+        |point: &&Point| series.style != Style::Curve(index) || point.mark != Mark::Sound;
+    for point in series.points.iter().filter(is_marked) {
         let Some(at) = frame.place(point.x, point.y).filter(|&at| frame.contains(at)) else {
             continue;
         };
@@ -58,14 +69,24 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
 
 pub(crate) fn line(canvas: &Canvas, path: &[Position], style: Style) {
     match style {
-        Style::Joined(index) => canvas.line(path, colour(index), LINE),
+        Style::Joined(index) | Style::Curve(index) => canvas.line(path, colour(index), LINE),
         Style::Theory => {
             // White under the dashes keeps them visible on a dark heat map.
             canvas.line(path, WHITE, 1.1);
             canvas.dashed(path);
         }
-        Style::Markers(_) => {}
+        Style::Markers(_) | Style::Dots(_) => {}
     }
+}
+
+pub(crate) fn dot(canvas: &Canvas, at: Position, index: usize) {
+    canvas.polygon(&polygon(at, 8, 0.0, DOT), colour(index));
+}
+
+/// A regular polygon, whose first corner is at an angle of `first` turns.
+fn polygon((x, y): Position, corners: usize, first: f64, radius: f64) -> Vec<Position> {
+    let angles = (0..corners).map(|k| TAU * (first + k as f64 / corners as f64));
+    angles.map(|angle| (x + radius * angle.cos(), y + radius * angle.sin())).collect()
 }
 
 pub(crate) fn marker(
@@ -80,10 +101,7 @@ pub(crate) fn marker(
         return canvas.polygon(&[(x - 1.4, y - 0.3), (x, y - 3.0), (x + 1.4, y - 0.3)], colour);
     }
     let (corners, first, radius) = MARKERS[index % MARKERS.len()];
-    let outline = |radius: f64| -> Vec<Position> {
-        let angles = (0..corners).map(|k| TAU * (first + k as f64 / corners as f64));
-        angles.map(|angle| (x + radius * angle.cos(), y + radius * angle.sin())).collect()
-    };
+    let outline = |radius: f64| polygon((x, y), corners, first, radius);
     canvas.polygon(&outline(radius), colour);
     if mark == Mark::Flagged {
         canvas.polygon(&outline(radius - THIN / (TAU / 2.0 / corners as f64).cos()), WHITE);

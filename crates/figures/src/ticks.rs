@@ -29,6 +29,16 @@ impl Extent {
         Self { scale, low: low - margin, high: high + margin }
     }
 
+    /// The same middle, with at least this length.
+    pub fn widened(self, length: f64) -> Self {
+        let margin = (length - self.length()).max(0.0) / 2.0;
+        Self { low: self.low - margin, high: self.high + margin, ..self }
+    }
+
+    pub fn length(self) -> f64 {
+        self.high - self.low
+    }
+
     /// How far along the axis a spaced value lies.
     pub fn fraction(self, spaced: f64) -> f64 {
         (spaced - self.low) / (self.high - self.low)

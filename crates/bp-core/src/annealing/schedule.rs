@@ -14,7 +14,7 @@
 //! An infinite coupling would freeze the chain at once. It begins R beyond the finite ones, and
 //! recedes as β grows, until no gain elsewhere pays for breaking its rule.
 
-use crate::posterior::{LOG_ZERO, Posterior, entrywise};
+use crate::posterior::{LOG_ZERO, Posterior};
 use crate::{Affinity, BlockModel, Graph};
 
 /// At β_cold, a node makes a move that costs g about once in exp(this) sweeps.
@@ -72,7 +72,7 @@ impl Schedule {
         let (low, high) = self.finite;
         // With one finite level the rules are all there is, and β alone hardens them.
         let wall = if high > low { (high - low) * cooling } else { 1.0 };
-        let softened = entrywise(&self.coupling, |j| j.clamp(low - wall, high + wall) - low);
+        let softened = self.coupling.map(|j| j.clamp(low - wall, high + wall) - low);
         (self.hot * cooling, self.on_edges(softened))
     }
 

@@ -9,6 +9,7 @@
 //! ```
 
 mod population;
+mod settling;
 mod strata;
 
 use rand::Rng;
@@ -20,18 +21,12 @@ use population::Population;
 /// it over the barrier of a hard phase.
 const WEAK: f64 = 2e-3;
 
-/// Results are averages over the last third of the sweeps, which is judged in this many parts.
-const PARTS: usize = 4;
-
-/// With fewer sweeps in each part, a slow passage beside a spinodal would pass for a fixed point.
-const SHORTEST_PART: usize = 6;
-
 /// How the population is iterated.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// How many messages stand for the distribution.
     pub population: usize,
-    /// It has converged when the parts of the last third of its sweeps agree to this fraction.
+    /// It has converged when its later sweeps agree to this fraction, and show no slow drift.
     pub tolerance: f64,
     /// The most times that the whole population is replaced.
     pub max_sweeps: usize,
@@ -39,7 +34,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { population: 20_000, tolerance: 0.02, max_sweeps: 1500 }
+        Self { population: 20_000, tolerance: 0.05, max_sweeps: 1500 }
     }
 }
 
@@ -89,24 +84,16 @@ pub fn solve(
         {
             return Outcome { state: State::uniform(model), converged: true, history };
         }
-        let part = history.len() / (3 * PARTS);
-        let window = &history[history.len() - (PARTS * part).max(1)..];
-        let converged = part >= SHORTEST_PART && is_steady(window, options.tolerance);
+        let converged = settling::has_settled(&history, options.tolerance);
         if converged || history.len() >= options.max_sweeps {
-            return Outcome { state: State::mean(window), converged, history };
+            return Outcome { state: State::mean(settling::window(&history)), converged, history };
         }
     }
 }
 
 /// About the most bytes that [`solve`] uses.
 pub fn memory(population: f64, groups: usize) -> f64 {
-    population * (32 + 16 * groups) as f64
-}
-
-fn is_steady(window: &[State], tolerance: f64) -> bool {
-    let parts = window.chunks(window.len() / PARTS).map(|part| State::mean(part).spread);
-    let (low, high) = parts.fold((f64::MAX, 0f64), |(low, high), x| (low.min(x), high.max(x)));
-    high - low <= tolerance * high + f64::EPSILON
+    population * (24 + 12 * groups) as f64
 }
 
 impl State {

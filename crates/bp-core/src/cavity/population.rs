@@ -13,18 +13,17 @@
 //! is, the population's own noise cannot drown it. Each ψ_b is first scaled so that its mean is
 //! n_b, as the field does on a graph.
 
-use fearless_simd::{Level, dispatch};
 use rand::{Rng, RngExt};
 
 use super::State;
 use super::strata::{Poisson, fill_urn, log_power};
-use crate::BlockModel;
+use crate::{BlockModel, buffer::Buffer};
 
 /// Groups are multiplied in fours, which fill a SIMD register.
-type Bundle = [f64; 4];
+type Bundle<T> = [T; 4];
 
 /// A product of this many factors stays within the range of a float.
-const FACTORS_PER_RESCALING: usize = 16;
+const FACTORS_PER_RESCALING: usize = 24;
 
 pub(super) struct Population<'a> {
     model: &'a BlockModel,
@@ -37,7 +36,7 @@ pub(super) struct Population<'a> {
     /// q probabilities for each.
     messages: Vec<f64>,
     /// u^k_a / c_a for each message, and then for a revealed node of each group.
-    factors: Vec<Bundle>,
+    factors: Buffer<f32>,
     /// The messages that the group in hand draws from, each as often as it is likely.
     urn: Vec<u32>,
 }
@@ -48,9 +47,10 @@ struct Sums {
     accuracy: f64,
     /// Σ (ψ_b − n_b)²
     squares: Vec<f64>,
-    /// Z_i is exp(−c_a) c_aᵈ `z_own` at a revealed node, and n_a `z_others` times that at another.
-    z_own: LogProduct,
-    z_others: LogProduct,
+    /// Z_i is exp(−c_a) c_aᵈ `scale` times n_a `z_node`, or else times `z_node_revealed`.
+    scale: LogProduct,
+    z_node: LogProduct,
+    z_node_revealed: LogProduct,
     z_edge: LogProduct,
     z_edge_revealed: LogProduct,
 }
@@ -68,7 +68,7 @@ impl<'a> Population<'a> {
         }
         Self {
             poisson: degrees.iter().map(|&c_a| Poisson::new(c_a)).collect(),
-            factors: vec![[0.0; 4]; q * (per_group + 1) * q.div_ceil(4)],
+            factors: Buffer::zeroed(q * (per_group + 1) * q.next_multiple_of(4)),
             urn: vec![0; q * per_group],
             model,
             alpha,
@@ -80,14 +80,14 @@ impl<'a> Population<'a> {
 
     /// Replaces every message.
     pub fn sweep(&mut self, rng: &mut impl Rng) -> State {
-        dispatch!(Level::new(), _simd => match self.model.groups() {
+        match self.model.groups() {
             // As constants, these numbers of groups unroll.
             2 => self.sweep_with(2, rng),
             3 => self.sweep_with(3, rng),
             4 => self.sweep_with(4, rng),
             5 => self.sweep_with(5, rng),
             q => self.sweep_with(q, rng),
-        })
+        }
     }
 
     #[inline(always)]
@@ -104,7 +104,9 @@ impl<'a> Population<'a> {
             self.fill_urn(a, rng);
             let (sums, c_a) = (self.send(a, q, rng), self.degrees[a]);
             let weight = n_a / self.per_group as f64;
-            let log_z_node = sums.z_own.log() + (1.0 - alpha) * sums.z_others.log();
+            let log_z_node = sums.scale.log()
+                + (1.0 - alpha) * sums.z_node.log()
+                + alpha * sums.z_node_revealed.log();
             let log_z_edge = (1.0 - alpha) * sums.z_edge.log() + alpha * sums.z_edge_revealed.log();
             state.free_energy += weight * (c_a / 2.0 * log_z_edge - log_z_node)
                 - n_a * ((1.0 - alpha) * libm::log(*n_a) - c_a + log_power(c_a, c_a));
@@ -131,27 +133,30 @@ impl<'a> Population<'a> {
         let per_degree: Vec<f64> =
             self.degrees.iter().map(|&c_a| if c_a > 0.0 { 1.0 / c_a } else { 0.0 }).collect();
 
-        let mut rows = self.factors.as_flattened_mut().chunks_exact_mut(q.next_multiple_of(4));
-        let mut scaled = vec![0.0; q];
-        for (psi, u) in self.messages.chunks_exact(q).zip(&mut rows) {
+        let mut rows = self.factors.chunks_exact_mut(q.next_multiple_of(4));
+        let [mut scaled, mut u] = [(); 2].map(|()| vec![0.0; q]);
+        let (scaled, u, scales, per_degree) =
+            (&mut scaled[..q], &mut u[..q], &scales[..q], &per_degree[..q]);
+        for (psi, row) in self.messages.chunks_exact(q).zip(&mut rows) {
             (0..q).for_each(|b| scaled[b] = psi[b] * scales[b]);
-            self.model.affinity().multiply(&scaled, u);
-            (0..q).for_each(|a| u[a] = u[a].max(0.0) * per_degree[a]);
+            self.model.affinity().multiply(scaled, u);
+            (0..q).for_each(|a| row[a] = (u[a].max(0.0) * per_degree[a]) as f32);
         }
-        for (b, u) in rows.enumerate() {
-            (0..q).for_each(|a| u[a] = self.model.affinity().get(a, b) * per_degree[a]);
+        for (b, row) in rows.enumerate() {
+            (0..q).for_each(|a| row[a] = (self.model.affinity().get(a, b) * per_degree[a]) as f32);
         }
     }
 
     fn fill_urn(&mut self, a: usize, rng: &mut impl Rng) {
         let (sizes, alpha, count) = (self.model.sizes(), self.alpha, self.per_group);
         let width = sizes.len().next_multiple_of(4);
-        let (hidden, revealed) = self.factors.as_flattened().split_at(width * self.urn.len());
+        let (hidden, revealed) = self.factors.split_at(width * self.urn.len());
         let hidden = hidden.chunks(width * count).zip(sizes).flat_map(|(group, n_b)| {
             let share = (1.0 - alpha) * n_b / count as f64;
-            group.chunks_exact(width).map(move |u| share * u[a])
+            group.chunks_exact(width).map(move |u| share * f64::from(u[a]))
         });
-        let revealed = revealed.chunks(width).zip(sizes).map(|(u, n_b)| alpha * n_b * u[a]);
+        let revealed =
+            revealed.chunks(width).zip(sizes).map(|(u, n_b)| alpha * n_b * f64::from(u[a]));
         fill_urn(&mut self.urn, hidden.chain(revealed), rng.random());
     }
 
@@ -160,6 +165,7 @@ impl<'a> Population<'a> {
     fn send(&mut self, a: usize, q: usize, rng: &mut impl Rng) -> Sums {
         let Self { model, degrees, factors, urn, per_group, .. } = self;
         let (sizes, degrees, bundles) = (&model.sizes()[..q], &degrees[..q], q.div_ceil(4));
+        let factors: &[Bundle<f32>] = factors.as_chunks().0;
         let tally = self.poisson[a].tally(*per_group, rng.random());
         let mut draw = || {
             let place = (u64::from(rng.next_u32()) * urn.len() as u64) >> 32;
@@ -167,9 +173,16 @@ impl<'a> Population<'a> {
         };
         let mut messages = self.messages[a * *per_group * q..].chunks_exact_mut(q);
         let (mut prior, mut product) = (vec![[0.0; 4]; bundles], vec![[0.0; 4]; bundles]);
-        let [z_own, z_others, z_edge, z_edge_revealed] = [LogProduct::ONE; 4];
-        let mut sums =
-            Sums { accuracy: 0.0, squares: vec![0.0; q], z_own, z_others, z_edge, z_edge_revealed };
+        let [scale, z_node, z_node_revealed, z_edge, z_edge_revealed] = [LogProduct::ONE; 5];
+        let mut sums = Sums {
+            accuracy: 0.0,
+            squares: vec![0.0; q],
+            scale,
+            z_node,
+            z_node_revealed,
+            z_edge,
+            z_edge_revealed,
+        };
         let mut drawn = [0; FACTORS_PER_RESCALING];
 
         for (degree, count) in tally {
@@ -178,32 +191,36 @@ impl<'a> Population<'a> {
             (0..q).for_each(|b| prior[b / 4][b % 4] = libm::exp(log_prior(b) - log_prior(a)));
 
             for psi in messages.by_ref().take(count) {
-                // The product is kept at 1 for the true group, which no factor rules out.
                 product.copy_from_slice(&prior);
                 for done in (0..degree).step_by(FACTORS_PER_RESCALING) {
+                    if done > 0 {
+                        // No factor rules out the true group.
+                        let own = product[a / 4][a % 4];
+                        product.iter_mut().for_each(|p| *p = times(*p, [1.0 / own; 4]));
+                        sums.scale.times(own);
+                    }
                     let drawn = &mut drawn[..FACTORS_PER_RESCALING.min(degree - done)];
                     drawn.fill_with(&mut draw);
                     for (j, bundle) in product.iter_mut().enumerate() {
-                        *bundle = drawn.iter().fold(*bundle, |p, k| times(p, factors[k + j]));
+                        let factor = |k: &usize| factors[k + j].map(f64::from);
+                        *bundle = drawn.iter().map(factor).fold(*bundle, times);
                     }
-                    let own = product[a / 4][a % 4];
-                    product.iter_mut().for_each(|bundle| *bundle = times(*bundle, [1.0 / own; 4]));
-                    sums.z_own.times(own);
                 }
                 let (weights, u) = (product.as_flattened(), factors[draw()..].as_flattened());
-                let z: f64 = weights.iter().sum();
+                let z: f64 = weights[..q].iter().sum();
                 let (mut best, mut z_edge) = (0f64, 0.0);
                 for b in 0..q {
                     psi[b] = weights[b] * (1.0 / z);
                     best = best.max(psi[b]);
-                    z_edge += psi[b] * u[b] * degrees[b];
+                    z_edge += psi[b] * f64::from(u[b]) * degrees[b];
                     sums.squares[b] += (psi[b] - sizes[b]).powi(2);
                 }
                 sums.accuracy += best;
-                sums.z_others.times(z);
+                sums.z_node.times(z);
+                sums.z_node_revealed.times(weights[a]);
                 if degrees[a] > 0.0 {
                     sums.z_edge.times(z_edge);
-                    sums.z_edge_revealed.times(u[a] * degrees[a]);
+                    sums.z_edge_revealed.times(f64::from(u[a]) * degrees[a]);
                 }
             }
         }
@@ -212,7 +229,7 @@ impl<'a> Population<'a> {
 }
 
 #[inline(always)]
-fn times(x: Bundle, y: Bundle) -> Bundle {
+fn times(x: Bundle<f64>, y: Bundle<f64>) -> Bundle<f64> {
     std::array::from_fn(|k| x[k] * y[k])
 }
 

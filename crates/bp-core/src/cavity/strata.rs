@@ -1,6 +1,9 @@
 //! Samples that are spread evenly over their distribution, which leaves less noise than
 //! independent ones. One random `offset` in [0, 1) keeps each of them unbiased.
 
+/// Places in an urn are counted in whole fractions of a slot, which add up faster than floats.
+const UNIT: f64 = (1u64 << 32) as f64;
+
 /// The Poisson distribution, by its cumulative probabilities.
 pub(super) struct Poisson(Vec<f64>);
 
@@ -31,14 +34,19 @@ impl Poisson {
 pub(super) fn fill_urn(urn: &mut [u32], weights: impl Iterator<Item = f64>, offset: f64) {
     // Each index is written where its share begins, and those with no share are written over.
     urn.fill(0);
-    let (size, mut position) = (urn.len() as f64, offset);
-    for (index, weight) in weights.enumerate() {
-        if let Some(first) = urn.get_mut(position as usize) {
-            *first = if weight > 0.0 { index as u32 } else { *first };
+    let (size, mut position) = (urn.len() as f64 * UNIT, (offset * UNIT) as i64);
+    weights.enumerate().for_each(|(index, weight)| {
+        let share = (size * weight) as i64;
+        if let Some(first) = urn.get_mut((position / UNIT as i64) as usize).filter(|_| share > 0) {
+            *first = index as u32;
         }
-        position += size * weight;
+        position += share;
+    });
+    let mut last = 0;
+    for index in urn {
+        last = last.max(*index);
+        *index = last;
     }
-    (1..urn.len()).for_each(|k| urn[k] = urn[k].max(urn[k - 1]));
 }
 
 /// log xᵈ, with 0⁰ = 1.

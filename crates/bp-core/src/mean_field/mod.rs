@@ -60,9 +60,10 @@ pub struct Outcome {
     pub free_energy: f64,
     /// Whether they had converged.
     pub converged: bool,
-    /// The sweeps of descent. The warm-up of a random start makes 1000 more, or up to 1640 if the
-    /// groups are not alike.
+    /// The sweeps of descent.
     pub sweeps: usize,
+    /// Those, and the sweeps of the warm-up.
+    pub sweeps_total: usize,
 }
 
 /// Runs mean field on `graph`, from the `planted` labels if they are given.
@@ -81,9 +82,7 @@ pub fn infer(
     let start = planted.cloned().unwrap_or_else(|| Labels::random(n, model.sizes(), rng));
     let adjacency = AdjacencyList::new(graph);
     let mut state = Product::new(&adjacency, model, revealed, &start);
-    if planted.is_none() {
-        warm_up(&mut state, model, n, rng);
-    }
+    let warming = if planted.is_none() { warm_up(&mut state, model, n, rng) } else { 0 };
 
     let posterior = Posterior::new(model, n);
     let (mut sweeps, mut converged, mut last_spread) = (0, false, 0.0);
@@ -96,16 +95,23 @@ pub fn infer(
 
     let energy = posterior::energy(model, n, |terms| state.mean_log_weight(terms));
     let free_energy = energy - state.entropy() / n.max(1) as f64;
-    Outcome { marginals: state.marginals(), free_energy, converged, sweeps }
+    Outcome {
+        marginals: state.marginals(),
+        free_energy,
+        converged,
+        sweeps,
+        sweeps_total: warming + sweeps,
+    }
 }
 
-fn warm_up(state: &mut Product, model: &BlockModel, n: usize, rng: &mut impl Rng) {
+/// Returns the number of sweeps made.
+fn warm_up(state: &mut Product, model: &BlockModel, n: usize, rng: &mut impl Rng) -> usize {
     for step in 0..RAMP {
         let weakened = Posterior::weakened(model, n, step as f64 / RAMP as f64);
         state.sweep(&weakened, || NOISE * rng.random::<f64>());
     }
     let posterior = Posterior::new(model, n);
-    naming::improve(state, model, NAMINGS, |state, swap| {
+    let trials = naming::improve(state, model, NAMINGS, |state, swap| {
         if let Some(pair) = swap {
             state.swap_names(pair);
         }
@@ -114,6 +120,7 @@ fn warm_up(state: &mut Product, model: &BlockModel, n: usize, rng: &mut impl Rng
         }
         state.mean_log_weight(&posterior) + state.entropy()
     });
+    RAMP + trials * SETTLING
 }
 
 /// About the most bytes that [`infer`] uses, beside the graph.

@@ -26,6 +26,11 @@ pub(super) fn is_split(point: &Point) -> bool {
 pub(super) fn estimate(side: &[&Point], floor: f64) -> Option<Estimate> {
     // Before it jumps, a graph may hover above the floor without having found the groups.
     let level = if side.iter().any(|point| is_split(point)) { floor.max(GAP / 2.0) } else { floor };
+    place(side, level)
+}
+
+/// Where the graphs pass `level`, on their way up from the start of `side`.
+pub(super) fn place(side: &[&Point], level: f64) -> Option<Estimate> {
     let share = |point: &&Point| {
         point.runs.iter().filter(|&&y| y > level).count() as f64 / point.runs.len() as f64
     };

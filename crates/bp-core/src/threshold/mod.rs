@@ -3,8 +3,19 @@
 //! The data are an order parameter y, which is 0 when nothing is found and 1 when everything is,
 //! on several graphs at each value of a control x. No formula for the threshold enters.
 
+mod condensation;
 mod continuous;
+mod critical;
+mod fit;
 mod jump;
+mod scaling;
+mod step;
+mod walkers;
+
+pub use condensation::condensation;
+pub use critical::critical_point;
+pub use scaling::{Scaling, extrapolate};
+pub use step::{Step, steepest_steps};
 
 /// The runs at one value of the control.
 #[derive(Clone, Debug)]
@@ -24,6 +35,8 @@ pub struct Crossing {
     pub between: [f64; 2],
     /// Where it is, unless there are too few points nearby for an honest error.
     pub estimate: Option<Estimate>,
+    /// Whether it was placed as a jump, and not as the end of a continuous fall.
+    pub is_abrupt: bool,
 }
 
 /// A measurement.
@@ -35,10 +48,28 @@ pub struct Estimate {
     pub error: f64,
 }
 
+impl Estimate {
+    /// The mean of some values, and their standard deviation.
+    fn of_sample(values: impl IntoIterator<Item = f64>) -> Self {
+        let sample = Point { x: 0.0, runs: values.into_iter().collect() };
+        Self { value: sample.mean(), error: sample.variance().sqrt() }
+    }
+}
+
 impl Point {
     /// The mean of the runs.
     pub fn mean(&self) -> f64 {
         self.runs.iter().sum::<f64>() / self.runs.len() as f64
+    }
+
+    /// The variance of the runs, which is 0 if there is only one.
+    fn variance(&self) -> f64 {
+        let (mean, count) = (self.mean(), self.runs.len() as f64);
+        self.runs.iter().map(|y| (y - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)
+    }
+
+    fn variance_of_mean(&self) -> f64 {
+        self.variance() / self.runs.len() as f64
     }
 
     /// Whether the mean is well clear of the noise `floor`.
@@ -57,6 +88,9 @@ pub struct Noise {
 }
 
 impl Noise {
+    /// That of the theory, which is the bias of its uninformed start.
+    pub const IN_THE_LIMIT: Self = Self { floor: 2e-3, tail: 2e-3 };
+
     /// Near a threshold each of the q − 1 unstable modes fluctuates by about n^(−1/2). The floor's
     /// second term is the mutual information of unrelated labels.
     pub fn of_size(nodes: usize, groups: usize) -> Self {
@@ -80,8 +114,8 @@ pub fn crossings(curve: &[Point], noise: Noise) -> Vec<Crossing> {
     let crossing = |(side, first, rising): (Vec<&Point>, usize, bool)| {
         side[first..].iter().find(|point| point.is_ordered(floor))?;
         let (inner, outer) = (side[first - 1].x, side[first].x);
-        let estimate =
-            continuous::estimate(&side, first, noise).or_else(|| jump::estimate(&side, floor));
+        let continuous = continuous::estimate(&side, first, noise);
+        let estimate = continuous.or_else(|| jump::estimate(&side, floor));
         let between = [inner.min(outer), inner.max(outer)];
         // A sweep can sink into the noise just before it reaches the threshold.
         let swept = curve[0].x..=curve[curve.len() - 1].x;
@@ -89,6 +123,7 @@ pub fn crossings(curve: &[Point], noise: Noise) -> Vec<Crossing> {
             rising,
             between,
             estimate,
+            is_abrupt: continuous.is_none(),
         })
     };
     sides.into_iter().filter_map(crossing).collect()

@@ -1,8 +1,10 @@
 //! Tests of the science, from exact results down to seeded statistical ones.
 
 mod bp_exact;
+mod bp_study;
 mod bp_theory;
 mod bp_traps;
+mod cavity;
 mod enumeration;
 mod monte_carlo_exact;
 mod monte_carlo_planted;
@@ -15,3 +17,4 @@ mod spectra_ends;
 mod spectra_whole;
 mod support;
 mod thresholds;
+mod transitions;

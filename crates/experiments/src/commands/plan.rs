@@ -64,7 +64,7 @@ impl Plan {
                     bytes(limit)
                 ),
             });
-            if spec.graphs.iter().any(|graph| graph.is_adaptive()) {
+            if cases.iter().any(|case| case.is_adaptive()) {
                 lines.push(
                     "Their results may call for more replicates or points, which are not counted."
                         .into(),
@@ -84,7 +84,7 @@ impl Pace {
         for row in rows.iter().filter(|row| !row.runs.is_empty()) {
             let [taken, expected] = totals.entry(row.case.method.method.name).or_insert([0.0; 2]);
             *taken += row.values("seconds").sum::<f64>();
-            *expected += row.runs.len() as f64 * expected_seconds(row);
+            *expected += row.runs.len() as f64 * row.case.method_seconds;
         }
         Self(totals)
     }
@@ -94,19 +94,14 @@ impl Pace {
             .0
             .get(row.case.method.method.name)
             .map_or(1.0, |[taken, expected]| taken / expected);
-        let of_method = row.mean("seconds").unwrap_or(factor * expected_seconds(row));
-        let of_job = of_method + row.case.needs().seconds - expected_seconds(row);
+        let of_method = row.mean("seconds").unwrap_or(factor * row.case.method_seconds);
+        let of_job = of_method + row.case.needs.seconds - row.case.method_seconds;
         of_job * (row.case.replicates as usize - row.runs.len()) as f64
     }
 }
 
-/// Of the method alone, without drawing the graph.
-fn expected_seconds(row: &Row) -> f64 {
-    (row.case.method.method.needs)(row.case.size).seconds
-}
-
 fn largest<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> f64 {
-    rows.into_iter().map(|row| row.case.needs().bytes).fold(0.0, f64::max)
+    rows.into_iter().map(|row| row.case.needs.bytes).fold(0.0, f64::max)
 }
 
 fn time(seconds: f64) -> String {

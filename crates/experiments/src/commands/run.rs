@@ -176,11 +176,11 @@ fn bytes(text: &str) -> Result<f64, &'static str> {
 
 /// Refuses a job that is too large for this machine, unless a larger machine has done it already.
 fn check_memory(cases: &[Case], folder: &Path, limit: f64) -> Result<()> {
-    let mut large = cases.iter().filter(|case| case.needs().bytes > limit).peekable();
+    let mut large = cases.iter().filter(|case| case.needs.bytes > limit).peekable();
     if large.peek().is_some() {
         let records = Journal::of(folder).read()?;
         if let Some(job) = large.flat_map(Case::jobs).find(|job| !job.is_done(&records)) {
-            limits::check_memory(job.case, job.case.needs().bytes, limit)?;
+            limits::check_memory(job.case, job.case.needs.bytes, limit)?;
         }
     }
     Ok(())

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::job::{self, Job, JobId};
+use crate::key::Key;
 use crate::record::Record;
 use crate::spec::Spec;
+use crate::table::{Layout, Table};
 
 /// Raised whenever a line that is written could be misread by the version before. The reader must
 /// then keep reading every older format.
@@ -19,6 +21,15 @@ struct Stored<'a> {
     replicate: u32,
     #[serde(borrow)]
     numbers: BTreeMap<&'a str, f64>,
+    #[serde(borrow, default)]
+    tables: BTreeMap<&'a str, StoredTable<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTable<'a> {
+    #[serde(borrow)]
+    columns: Vec<&'a str>,
+    rows: Vec<Vec<Option<f64>>>,
 }
 
 /// All that a line of any format is sure to have.
@@ -45,7 +56,9 @@ impl Line {
                 .numbers
                 .iter()
                 .filter_map(|(name, &number)| Some((job::column(name)?, number)));
-            return Self::Finished((case, stored.replicate), known.collect());
+            let tables = stored.tables.iter().filter_map(|(name, table)| table.read(name));
+            let record = Record { numbers: known.collect(), tables: tables.collect() };
+            return Self::Finished((case, stored.replicate), record);
         }
         match serde_json::from_slice(bytes) {
             Ok(Versioned { format }) if format > FORMAT => Self::Newer(format),
@@ -54,16 +67,35 @@ impl Line {
     }
 }
 
+impl StoredTable<'_> {
+    fn of(table: &Table) -> Self {
+        let row = |row: &[f64]| row.iter().map(|&x| Some(x).filter(|x| x.is_finite())).collect();
+        let columns = table.layout.columns.iter().map(|key| key.name).collect();
+        Self { columns, rows: table.rows().map(row).collect() }
+    }
+
+    fn read(&self, name: &str) -> Option<Table> {
+        let layout = Layout::named(name)?;
+        let place = |key: &&Key| self.columns.iter().position(|&column| column == key.name);
+        let places: Vec<Option<usize>> = layout.columns.iter().map(place).collect();
+        let cell = |row: &[Option<f64>], place: Option<usize>| *row.get(place?)?;
+        let cells = self.rows.iter().flat_map(|row| places.iter().map(move |&k| cell(row, k)));
+        Some(Table::new(layout, cells.map(|cell| cell.unwrap_or(f64::NAN))))
+    }
+}
+
 /// The line for `job`. Its parameters are there for people: the program goes by `case`.
 pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
     #[derive(Serialize)]
-    struct Written<P, N> {
+    struct Written<'a, P, N> {
         format: u32,
         case: String,
         replicate: u32,
         seed: u64,
         parameters: P,
         numbers: N,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        tables: BTreeMap<&'a str, StoredTable<'a>>,
     }
     let parameters =
         spec.columns.iter().filter_map(|column| Some((column.name(), column.of(job.case)?)));
@@ -73,7 +105,8 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
         replicate: job.replicate,
         seed: spec.seed,
         parameters: Object(parameters.collect()),
-        numbers: Object(record.iter().collect()),
+        numbers: Object(record.numbers.clone()),
+        tables: record.tables.iter().map(|t| (t.layout.flag.name, StoredTable::of(t))).collect(),
     };
     serde_json::to_vec(&written).expect("names are text, and numbers are finite")
 }

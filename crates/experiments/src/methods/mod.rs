@@ -1,15 +1,34 @@
 //! The methods that a `[[method]]` may name. A new one is a [`Method`] and a place in [`METHODS`].
 
-mod bp;
-mod spectral;
+pub mod assumed;
+pub mod spectral;
+pub mod start;
 
-use bp_core::{BlockModel, Generator, Graph, Labels, Revealed};
+mod annealing;
+mod bp;
+mod cavity;
+mod mcmc;
+mod mean_field;
+
+use bp_core::bp::Watcher;
+use bp_core::{BlockModel, Generator, Graph, Labels, Marginals, Revealed};
 
 use crate::key::{Key, Parameters};
 use crate::record::Record;
 
-pub static METHODS: [&Method; 4] =
-    [&bp::BP, &spectral::NON_BACKTRACKING, &spectral::BETHE_HESSIAN, &spectral::ADJACENCY];
+pub static METHODS: [&Method; 11] = [
+    &bp::BP,
+    &cavity::CAVITY,
+    &spectral::NON_BACKTRACKING,
+    &spectral::BETHE_HESSIAN,
+    &spectral::ADJACENCY,
+    &spectral::LAPLACIAN,
+    &spectral::RANDOM_WALK,
+    &spectral::MODULARITY_MATRIX,
+    &mcmc::MCMC,
+    &annealing::ANNEALING,
+    &mean_field::MEAN_FIELD,
+];
 
 pub struct Method {
     pub name: &'static str,
@@ -17,36 +36,41 @@ pub struct Method {
     pub title: &'static str,
     /// Raised by hand whenever the same job would give another result.
     pub revision: u32,
-    pub options: &'static [&'static Key],
-    /// What it records, beside the columns that every run has.
+    /// In sets, since methods share some.
+    pub options: &'static [&'static [&'static Key]],
+    /// What it records, beside the scores of its labels.
     pub columns: &'static [&'static str],
-    /// What it may know, with these options.
-    pub grants: fn(&Parameters) -> Grants,
-    pub run: fn(&Evidence, &Parameters, &mut Generator) -> Answer,
-    /// How much a run found: 0 for nothing, 1 for everything, and linear near a threshold.
-    pub order: fn(&Record, &BlockModel) -> Option<f64>,
-    /// Roughly the seconds and the bytes that it needs.
-    pub needs: fn(Size) -> Needs,
+    /// Whether it is told the model's parameters, and the labels that `alpha` reveals.
+    pub knows_model: bool,
+    /// Whether, with these options, it solves the true posterior's BP equations. Then its
+    /// confidence says how much it has found, and its transitions are those between the phases.
+    pub is_optimal: fn(&Parameters) -> bool,
+    pub run: Run,
+    /// Roughly the seconds and the bytes that it needs, or why it cannot do the job.
+    pub needs: fn(Size, &Parameters) -> Result<Needs, Refusal>,
 }
 
-/// What a method may know beside the graph and the number of groups.
-#[derive(Clone, Copy, Default)]
-pub struct Grants {
-    /// The true n_a and c_ab.
-    pub parameters: bool,
-    /// The labels that `alpha` reveals.
-    pub revealed: bool,
-    /// All the true labels, to start from.
-    pub planted: bool,
+pub enum Run {
+    OnGraph(fn(&Evidence, &Parameters, &mut Generator) -> Answer),
+    /// At n = ∞, from the model and `alpha`.
+    InTheLimit(fn(&BlockModel, f64, &Parameters, &mut Generator) -> Record),
 }
 
-/// All that a method is shown. What it was not granted is `None`.
+/// The option at fault, and what is wrong with it.
+pub type Refusal = (&'static Key, String);
+
+/// All that a method is shown. What it was not granted is `None`, or empty.
+#[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub graph: &'a Graph,
     pub groups: usize,
+    /// The true ones, or those that it is to assume.
     pub parameters: Option<&'a BlockModel>,
-    pub revealed: Option<&'a Revealed>,
+    pub revealed: &'a Revealed,
+    /// All the true labels, to start from.
     pub planted: Option<&'a Labels>,
+    /// Scores each sweep for the trace, and tells the method nothing.
+    pub watcher: Option<Watcher<'a>>,
 }
 
 pub struct Answer {
@@ -55,6 +79,7 @@ pub struct Answer {
     pub record: Record,
 }
 
+/// In the limit, that of one node's share of a graph.
 #[derive(Clone, Copy)]
 pub struct Size {
     pub nodes: f64,
@@ -68,15 +93,46 @@ pub struct Needs {
     pub bytes: f64,
 }
 
-impl Grants {
-    /// For the `granted` column.
-    pub fn describe(self) -> String {
+impl Method {
+    pub fn options(&self) -> impl Iterator<Item = &'static Key> {
+        self.options.iter().copied().flatten().copied()
+    }
+
+    pub fn is_theory(&self) -> bool {
+        matches!(self.run, Run::InTheLimit(_))
+    }
+
+    /// What it knows beside the graph, for the `granted` column.
+    pub fn grants(&self, options: &Parameters) -> String {
+        let is_assuming = assumed::is_any_in(options);
         let grants = [
             ("groups", true),
-            ("parameters", self.parameters),
-            ("revealed", self.revealed),
-            ("planted", self.planted),
+            ("parameters", self.knows_model && !is_assuming),
+            ("assumed", is_assuming),
+            ("revealed", self.knows_model),
+            ("planted", start::informed(options) > 0.0),
         ];
         grants.iter().filter(|grant| grant.1).map(|grant| grant.0).collect::<Vec<_>>().join("+")
+    }
+}
+
+impl<'a> Evidence<'a> {
+    fn model(&self) -> &'a BlockModel {
+        self.parameters.expect("the method knows the model")
+    }
+
+    /// The answer that `marginals` give, with what they say of themselves.
+    fn answer(&self, marginals: &Marginals, record: Record, rng: &mut Generator) -> Answer {
+        let record = record
+            .with("confidence", marginals.confidence(self.model().sizes()))
+            .with("predicted_accuracy", marginals.predicted_accuracy(self.revealed));
+        Answer { labels: Some(marginals.labels(rng)), record }
+    }
+}
+
+impl Size {
+    /// What one pass over the graph works on: each group of each arc and node.
+    fn entries(self) -> f64 {
+        (2.0 * self.edges + self.nodes) * self.groups as f64
     }
 }

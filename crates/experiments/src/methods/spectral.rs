@@ -1,64 +1,95 @@
 //! The spectral methods, which know only the graph and the number of groups.
 
-use bp_core::spectral::{self, Options, Outliers};
-use bp_core::{Generator, Graph};
+use bp_core::Generator;
+use bp_core::spectral::{self, Matrix, Options};
 
-use super::{Answer, Evidence, Grants, Method, Needs};
+use super::{Answer, Evidence, Method, Needs, Refusal, Run, Size};
 use crate::key::{Key, Kind, Parameters};
 use crate::record::Record;
+use crate::table::{EIGENVECTORS, OUTLIERS, SPECTRUM};
+
+/// A whole spectrum takes a dense solver, whose time grows as n³.
+const MAX_DENSE: f64 = 5000.0;
+
+/// What one row of a table takes while it is written to the journal.
+const BYTES_PER_ROW: f64 = 200.0;
 
 static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-6..=0.1))
     .or(|| Options::default().tolerance.into());
 static MAX_PRODUCTS: Key = Key::new("max_products", "cap", "most products", Kind::Whole(1.0..=1e9))
     .or(|| (Options::default().max_products as f64).into());
 
-pub static NON_BACKTRACKING: Method =
-    method("non-backtracking", "non-backtracking", |evidence, options, rng| {
-        run(spectral::non_backtracking, evidence, options, rng)
-    });
-pub static BETHE_HESSIAN: Method =
-    method("bethe-hessian", "Bethe Hessian", |evidence, options, rng| {
-        run(spectral::bethe_hessian, evidence, options, rng)
-    });
-pub static ADJACENCY: Method = method("adjacency", "adjacency", |evidence, options, rng| {
-    run(spectral::adjacency, evidence, options, rng)
-});
-
-static OPTIONS: [&Key; 2] = [&TOLERANCE, &MAX_PRODUCTS];
-
-const fn method(
-    name: &'static str,
-    title: &'static str,
-    run: fn(&Evidence, &Parameters, &mut Generator) -> Answer,
-) -> Method {
-    Method {
-        name,
-        title,
-        revision: 1,
-        options: &OPTIONS,
-        columns: &["outliers", "products"],
-        grants: |_| Grants::default(),
-        run,
-        // It is the squared overlap near a threshold, and unlike that it serves unequal groups too.
-        order: |record, _| record.get("nmi"),
-        needs: |size| Needs {
-            seconds: 3e-7 * (2.0 * size.edges + size.nodes) * size.groups as f64,
-            bytes: spectral::memory(size.nodes, size.edges, size.groups),
-        },
-    }
+macro_rules! method {
+    ($name:literal, $title:literal, $matrix:expr) => {
+        Method {
+            name: $name,
+            title: $title,
+            revision: 1,
+            options: &[
+                &[&TOLERANCE, &MAX_PRODUCTS],
+                &[&SPECTRUM.flag, &OUTLIERS.flag, &EIGENVECTORS.flag],
+            ],
+            columns: &["converged", "outliers", "products"],
+            knows_model: false,
+            is_optimal: |_| false,
+            run: Run::OnGraph(|evidence, options, rng| run($matrix, evidence, options, rng)),
+            needs: |size, options| needs($matrix, size, options),
+        }
+    };
 }
 
-type Solver = fn(&Graph, usize, &Options, &mut Generator) -> Outliers;
+pub static NON_BACKTRACKING: Method =
+    method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking);
+pub static BETHE_HESSIAN: Method = method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian);
+pub static ADJACENCY: Method = method!("adjacency", "adjacency", Matrix::Adjacency);
+pub static LAPLACIAN: Method = method!("laplacian", "Laplacian", Matrix::Laplacian);
+pub static RANDOM_WALK: Method = method!("random-walk", "random walk", Matrix::RandomWalk);
+pub static MODULARITY_MATRIX: Method =
+    method!("modularity-matrix", "modularity matrix", Matrix::Modularity);
 
-fn run(solve: Solver, evidence: &Evidence, options: &Parameters, rng: &mut Generator) -> Answer {
+fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
     let options = Options {
-        tolerance: options.number(&TOLERANCE),
-        max_products: options.number(&MAX_PRODUCTS) as usize,
+        tolerance: given.number(&TOLERANCE),
+        max_products: given.number(&MAX_PRODUCTS) as usize,
     };
-    let outliers = solve(evidence.graph, evidence.groups, &options, rng);
+    let graph = evidence.graph;
+    let outliers = matrix.outliers(graph, evidence.groups, &options, rng);
+    let ranked = || (1u32..).map(f64::from).zip(&outliers.pairs);
     let record = Record::default()
         .with("converged", f64::from(outliers.converged))
         .with("outliers", outliers.pairs.len() as f64)
-        .with("products", outliers.products as f64);
+        .with("products", outliers.products as f64)
+        .with_table(SPECTRUM.if_asked(given, || {
+            let values = (1u32..).zip(matrix.spectrum(graph));
+            values.map(|(rank, value)| [rank.into(), value.real, value.imaginary])
+        }))
+        .with_table(OUTLIERS.if_asked(given, || {
+            ranked().map(|(rank, pair)| [rank, pair.value, pair.localisation()])
+        }))
+        .with_table(EIGENVECTORS.if_asked(given, || {
+            ranked().flat_map(|(rank, pair)| {
+                // The job fills in the true group.
+                let nodes = (0u32..).zip(graph.degrees()).zip(&pair.vector);
+                nodes.map(move |((node, d), &x)| [rank, node.into(), d.into(), f64::NAN, x])
+            })
+        }));
     Answer { labels: outliers.labels(evidence.groups, rng), record }
+}
+
+fn needs(matrix: Matrix, size: Size, options: &Parameters) -> Result<Needs, Refusal> {
+    let mut seconds = 3e-7 * size.entries();
+    let mut bytes = spectral::memory(size.nodes, size.edges, size.groups);
+    if options.has(&SPECTRUM.flag) {
+        if size.nodes > MAX_DENSE {
+            let remedy = "Use fewer `nodes`, or ask for `outliers = true` instead";
+            let why = format!("a whole spectrum takes up to {MAX_DENSE} nodes. {remedy}");
+            return Err((&SPECTRUM.flag, why));
+        }
+        seconds += matrix.spectrum_seconds(size.nodes);
+        bytes += matrix.spectrum_memory(size.nodes);
+    }
+    if options.has(&EIGENVECTORS.flag) {
+        bytes += BYTES_PER_ROW * size.nodes * size.groups as f64;
+    }
+    Ok(Needs { seconds, bytes })
 }

@@ -22,16 +22,21 @@ pub struct Manifest<'a> {
     pub partial: bool,
     pub verdict: Verdict,
     pub figures: Vec<String>,
+    pub tables: Vec<&'a str>,
     /// Of the commands that wrote the journal.
     pub computed_by: Vec<Provenance>,
 }
 
-/// The figures that the manifest in `folder` lists, if there is one.
-pub fn figures_in(folder: &Path) -> Vec<String> {
-    #[derive(Deserialize)]
-    struct Earlier {
-        figures: Vec<String>,
-    }
+/// What an earlier run wrote.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Earlier {
+    pub figures: Vec<String>,
+    pub tables: Vec<String>,
+}
+
+/// What the manifest in `folder` lists, if there is one.
+pub fn earlier(folder: &Path) -> Earlier {
     let bytes = std::fs::read(folder.join("manifest.json")).unwrap_or_default();
-    serde_json::from_slice(&bytes).map_or(Vec::new(), |earlier: Earlier| earlier.figures)
+    serde_json::from_slice(&bytes).unwrap_or_default()
 }

@@ -10,13 +10,16 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use crate::column::Column;
 use crate::error::{BadInput, Origin};
 use crate::folder::{Folder, Lock};
 use crate::journal::{Journal, Records};
 use crate::plots::{self, Plot};
 use crate::provenance::Provenance;
 use crate::spec::Spec;
+use crate::summary::Row;
 use crate::sweep::Case;
+use crate::table::LAYOUTS;
 use crate::{effort, summary, thresholds};
 use manifest::Manifest;
 use verdict::Verdict;
@@ -40,8 +43,10 @@ impl Outputs<'_> {
         folder.write("runs.csv", |out| tables::runs(out, spec, &rows))?;
         folder.write("summary.csv", |out| tables::summary(out, spec, &rows))?;
         folder.write("thresholds.csv", |out| tables::thresholds(out, spec, &thresholds))?;
+        let tables = self.write_tables(&rows)?;
 
-        let plots = if self.with_figures { plots::all(spec, &rows)? } else { Vec::new() };
+        let plots =
+            if self.with_figures { plots::all(spec, &rows, &thresholds)? } else { Vec::new() };
         let render = |plot: &Plot| {
             let name = plot.design.name.clone();
             plot.figure(&thresholds)
@@ -70,6 +75,7 @@ impl Outputs<'_> {
             partial: !jobs.is_complete(),
             verdict: Verdict::new(&rows, &thresholds, &spec.columns),
             figures: self.retire_figures(figures.iter().map(|(name, _)| name.clone()).collect()),
+            tables,
             computed_by: Journal::of(folder.path()).writers()?,
         };
         let page = report::page(&manifest, &figures, folder.path())?;
@@ -79,10 +85,26 @@ impl Outputs<'_> {
         Ok(manifest.verdict)
     }
 
+    /// Writes the tables that the spec asks for, and removes those that it no longer does.
+    fn write_tables(&self, rows: &[Row]) -> Result<Vec<&'static str>> {
+        let (earlier, mut written) = (manifest::earlier(self.folder.path()).tables, Vec::new());
+        for layout in LAYOUTS {
+            let (name, file) = (layout.flag.name, format!("tables/{}.csv", layout.flag.name));
+            if self.spec.columns.contains(&Column::Option(&layout.flag)) {
+                self.folder.write(&file, |out| tables::of_runs(out, self.spec, rows, layout))?;
+                written.push(name);
+            } else if earlier.iter().any(|earlier| earlier == name) {
+                // The user may have removed it already.
+                let _ = std::fs::remove_file(self.folder.path().join(file));
+            }
+        }
+        Ok(written)
+    }
+
     /// Removes the figures that an earlier run drew and the spec no longer has, so that none is
     /// published stale. Returns the names of those that remain.
     fn retire_figures(&self, drawn: Vec<String>) -> Vec<String> {
-        let earlier = manifest::figures_in(self.folder.path());
+        let earlier = manifest::earlier(self.folder.path()).figures;
         if !self.with_figures {
             return earlier;
         }
@@ -112,7 +134,9 @@ pub fn check_nothing_is_in_the_way(folder: &Path) -> Result<(), BadInput> {
         ("report.html", report::GENERATOR),
         ("manifest.json", "\"journal_format\""),
     ];
-    for (name, mark) in marks.into_iter().filter(|_| !Folder::is_of_a_run(folder)) {
+    let tables = LAYOUTS.map(|layout| (format!("tables/{}.csv", layout.flag.name), TABLE));
+    let marks = marks.map(|(name, mark)| (name.to_owned(), mark)).into_iter().chain(tables);
+    for (name, mark) in marks.filter(|_| !Folder::is_of_a_run(folder)) {
         let path = folder.join(name);
         if std::fs::read(&path)
             .is_ok_and(|bytes| !bytes.is_empty() && !String::from_utf8_lossy(&bytes).contains(mark))

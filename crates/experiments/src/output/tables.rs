@@ -1,22 +1,20 @@
-//! The three CSV files.
+//! The CSV files.
 
 use std::io::{self, Write};
+
+use bp_core::threshold::Estimate;
 
 use crate::column::Column;
 use crate::job;
 use crate::record::DIGITS;
 use crate::spec::Spec;
 use crate::summary::{Row, STATISTICS};
+use crate::table::{Layout, REPLICATE};
 use crate::thresholds::Threshold;
 use crate::value::{Value, rounded};
 
 pub fn runs(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
-    let mut measures = job::COLUMNS.to_vec();
-    for &name in spec.methods.iter().flat_map(|entry| entry.method.columns) {
-        if !measures.contains(&name) {
-            measures.push(name);
-        }
-    }
+    let measures = [job::COLUMNS.to_vec(), further_columns(spec)].concat();
     let columns = &spec.columns;
     let mut table = Table::begin(out, columns, ["replicate"].iter().chain(&measures))?;
     for row in rows {
@@ -33,57 +31,75 @@ pub fn runs(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
 }
 
 pub fn summary(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
-    let names = STATISTICS.iter().map(|statistic| &statistic.name);
-    let mut table = Table::begin(out, &spec.columns, names.chain([&"complete"]))?;
+    let further = further_columns(spec);
+    let averages = further.iter().flat_map(|name| [format!("{name}_mean"), format!("{name}_sem")]);
+    let names = STATISTICS.iter().map(|statistic| statistic.name.to_owned()).chain(averages);
+    let mut table = Table::begin(out, &spec.columns, names.chain(["complete".into()]))?;
     for row in rows {
         let case = spec.columns.iter().map(|column| column.of(row.case));
-        let statistics = STATISTICS.iter().map(|statistic| statistic.of(row).map(Value::from));
-        table.row(case.chain(statistics).map(cell).chain([row.is_complete().to_string()]))?;
+        let averages = further.iter().flat_map(|name| [row.mean(name), row.sem(name)]);
+        let numbers = STATISTICS.iter().map(|statistic| (statistic.compute)(row)).chain(averages);
+        let numbers = numbers.map(|number| number.map(|x| rounded(x, DIGITS).into()));
+        table.row(case.chain(numbers).map(cell).chain([row.is_complete().to_string()]))?;
     }
     table.0.flush()
 }
 
 pub fn thresholds(out: &mut dyn Write, spec: &Spec, thresholds: &[Threshold]) -> io::Result<()> {
     let columns = &spec.columns;
-    let mut table = Table::begin(
-        out,
-        columns,
-        &["kind", "axis", "status", "measured", "error", "theory", "complete"],
-    )?;
+    let names = ["kind", "axis", "status", "measured", "error", "theory", "complete"];
+    let mut table =
+        Table::begin(out, columns, names.iter().chain(&["exponent", "exponent_error"]))?;
     for threshold in thresholds {
-        let is_fixed = |column: &Column| *column != Column::Parameter(threshold.axis);
-        let fixed =
-            columns.iter().map(|column| column.of(threshold.case).filter(|_| is_fixed(column)));
-        let words = [threshold.kind, threshold.axis.name, threshold.status.name()]
+        let fixed = columns.iter().map(|&column| threshold.value(column));
+        let words = [threshold.kind.name(), threshold.axis.name, threshold.status.name()]
             .map(|word| Some(word.into()));
-        let estimate = threshold.status.estimate();
-        let numbers = [
-            (estimate.map(|e| e.value), 6),
-            (estimate.map(|e| e.error), 3),
-            (threshold.theory, DIGITS),
-        ];
-        let numbers = numbers.map(|(number, digits)| number.map(|x| rounded(x, digits).into()));
-        table.row(
-            fixed.chain(words).chain(numbers).map(cell).chain([threshold.is_complete.to_string()]),
-        )?;
+        let number = |x: Option<f64>, digits| cell(x.map(|x| rounded(x, digits).into()));
+        let with_error =
+            |e: Option<Estimate>| [number(e.map(|e| e.value), 6), number(e.map(|e| e.error), 3)];
+        let cells = (fixed.chain(words).map(cell))
+            .chain(with_error(threshold.status.estimate()))
+            .chain([number(threshold.theory, DIGITS), threshold.is_complete.to_string()])
+            .chain(with_error(threshold.scaling.map(|scaling| scaling.exponent)));
+        table.row(cells)?;
     }
     table.0.flush()
+}
+
+/// The rows of every run's table of one layout.
+pub fn of_runs(out: &mut dyn Write, spec: &Spec, rows: &[Row], layout: &Layout) -> io::Result<()> {
+    let names = [&REPLICATE].into_iter().chain(layout.columns.iter().copied()).map(|key| key.name);
+    let mut table = Table::begin(out, &spec.columns, names)?;
+    for row in rows {
+        let case = Vec::from_iter(spec.columns.iter().map(|column| cell(column.of(row.case))));
+        for (replicate, entries) in row.tables(layout) {
+            for entry in entries.rows() {
+                let numbers = entry.iter().map(|&x| cell(x.is_finite().then(|| x.into())));
+                table.row(case.iter().cloned().chain([replicate.to_string()]).chain(numbers))?;
+            }
+        }
+    }
+    table.0.flush()
+}
+
+fn further_columns(spec: &Spec) -> Vec<&'static str> {
+    job::further_columns(spec.methods.iter().map(|entry| entry.method))
 }
 
 struct Table<'a>(csv::Writer<&'a mut dyn Write>);
 
 impl<'a> Table<'a> {
-    fn begin<'n>(
+    fn begin(
         out: &'a mut dyn Write,
         columns: &[Column],
-        more: impl IntoIterator<Item = &'n &'n str>,
+        more: impl IntoIterator<Item = impl ToString>,
     ) -> io::Result<Self> {
         let mut table = Self(csv::Writer::from_writer(out));
         table.row(
             columns
                 .iter()
                 .map(|column| column.name())
-                .chain(more.into_iter().map(|&name| name.to_owned())),
+                .chain(more.into_iter().map(|name| name.to_string())),
         )?;
         Ok(table)
     }

@@ -3,10 +3,11 @@
 use bp_core::threshold::Estimate;
 
 use crate::column::Column;
+use crate::models::{ALPHA, NODES};
 use crate::summary::{self, Row};
 use crate::sweep::Case;
-use crate::thresholds::{Status, Threshold};
-use crate::value::rounded;
+use crate::thresholds::{Kind, Status, Threshold};
+use crate::value::{rounded, with_error};
 
 /// A measurement agrees with theory when it is within this many of its errors.
 const AGREEMENT: f64 = 3.0;
@@ -52,12 +53,7 @@ impl Verdict {
         }
         let misses = |row: &&Row| {
             row.is_complete()
-                && row
-                    .case
-                    .graph
-                    .replicates
-                    .target
-                    .is_some_and(|target| row.sem("overlap") > Some(target))
+                && row.case.rule().target.is_some_and(|target| row.sem("overlap") > Some(target))
         };
         if let short @ 1.. = rows.iter().filter(misses).count() {
             verdict.remarks.push(format!(
@@ -94,6 +90,12 @@ impl Verdict {
                     "too coarse".into(),
                     format!("add points or replicates around [{low}, {high}]"),
                 ),
+                (Status::NotBracketed { detects: true }, _)
+                    if threshold.kind == Kind::Jump
+                        && threshold.case.point.number(&ALPHA) > 0.0 =>
+                {
+                    ("not bracketed".into(), "no jump at this resolution".into())
+                }
                 (Status::NotBracketed { detects: true }, _) => {
                     ("not bracketed".into(), "the sweep does not get past it".into())
                 }
@@ -101,11 +103,10 @@ impl Verdict {
                     ("not bracketed".into(), "finds no groups in this sweep".into())
                 }
             };
-            let [method, graph] =
-                describe(threshold.case, columns, Some(Column::Parameter(threshold.axis)));
+            let [method, graph] = describe(threshold.case, columns, &threshold.free);
             let axis = match threshold.kind {
-                "detectability" => threshold.axis.name.to_owned(),
-                kind => format!("{} ({kind})", threshold.axis.name),
+                Kind::Detectability => threshold.axis.name.to_owned(),
+                kind => format!("{} ({})", threshold.axis.name, kind.name()),
             };
             let predicted =
                 threshold.theory.map_or(String::new(), |theory| rounded(theory, 5).to_string());
@@ -133,7 +134,7 @@ impl Verdict {
     /// For a sweep that has no threshold to look for.
     fn of_overlaps(rows: &[Row], columns: &[Column]) -> Self {
         let line = |row: &Row| {
-            let [method, graph] = describe(row.case, columns, None);
+            let [method, graph] = describe(row.case, columns, &[]);
             let overlap = match (row.mean("overlap"), row.sem("overlap")) {
                 (Some(value), Some(error)) if error > 0.0 => with_error(Estimate { value, error }),
                 (mean, _) => mean.map_or(String::new(), |mean| format!("{mean:.4}")),
@@ -170,23 +171,23 @@ fn agrees(threshold: &Threshold) -> bool {
     is_sharp && deviation(threshold) <= Some(AGREEMENT)
 }
 
-/// The value to the place of its error's second digit.
-fn with_error(Estimate { value, error }: Estimate) -> String {
-    let places = (1.0 - error.log10().floor()).clamp(0.0, 12.0) as usize;
-    format!("{value:.places$} ± {error:.places$}")
-}
-
-/// A case's method with the options that it sweeps, and its graph, both without `axis`.
-fn describe(case: &Case, columns: &[Column], axis: Option<Column>) -> [String; 2] {
-    let [mut method, mut graph] = [case.method.label.clone(), case.graph.name.clone()];
-    for &column in columns.iter().filter(|&&column| Some(column) != axis) {
+/// A case's method with the options that it sweeps, and its graph, both without the `free` columns.
+fn describe(case: &Case, columns: &[Column], free: &[Column]) -> [String; 2] {
+    let name = if free.contains(&Column::Graph) { "" } else { &case.graph.name };
+    let [mut method, mut graph] = [case.method.label.clone(), name.to_owned()];
+    if case.is_theory() || free.contains(&Column::Parameter(&NODES)) {
+        graph = format!("{graph} nodes=∞").trim_start().to_owned();
+    }
+    for &column in columns.iter().filter(|column| !free.contains(column)) {
         let (text, grid) = match column {
             Column::Option(_) => (&mut method, &case.method.grid),
             _ => (&mut graph, &case.graph.grid),
         };
         let (Some(key), Some(value)) = (column.key(), column.of(case)) else { continue };
         let is_swept = grid.axis(key).is_some_and(|axis| axis.values.len() > 1);
-        if is_swept || (key.default.is_none() && key.is_numeric()) {
+        if is_swept
+            || (matches!(column, Column::Parameter(_)) && key.default.is_none() && key.is_numeric())
+        {
             *text = format!("{text} {}={value}", key.name).trim_start().to_owned();
         }
     }

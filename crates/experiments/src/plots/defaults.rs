@@ -3,12 +3,15 @@
 //! One swept number gives lines, and two give a heat map. Sizes, methods and words such as
 //! `start` share a figure as separate lines. Each value of any further axis gets its own figure.
 
-use super::Plot;
+use super::{Plot, spectra};
 use crate::column::{Column, partition};
+use crate::job;
 use crate::models::{CONTROLS, NODES};
-use crate::spec::{Design, Spec};
+use crate::spec::{Design, Spec, View};
 use crate::summary::Row;
 use crate::sweep::Case;
+use crate::table::{EIGENVALUE, IMAGINARY, OUTLIERS, OVERLAP, RANK, REAL, SPECTRUM, SWEEP, TRACE};
+use crate::thresholds::Threshold;
 
 /// A second axis with this many values or fewer is drawn as lines too.
 const FEW: usize = 6;
@@ -18,7 +21,11 @@ const MOST: usize = 40;
 
 type Draft<'r> = (Design, Vec<&'r Row<'r>>);
 
-pub fn suited_to<'r>(spec: &'r Spec, rows: &'r [Row<'r>]) -> Vec<Plot<'r>> {
+pub fn suited_to<'r>(
+    spec: &'r Spec,
+    rows: &'r [Row<'r>],
+    thresholds: &[Threshold],
+) -> Vec<Plot<'r>> {
     let mut drafts: Vec<Draft> = Vec::new();
     for entry in partition(rows, &[Column::Graph, Column::Label], |row| row.case) {
         let swept = swept(entry[0].case);
@@ -41,9 +48,15 @@ pub fn suited_to<'r>(spec: &'r Spec, rows: &'r [Row<'r>]) -> Vec<Plot<'r>> {
             let apart: Vec<Column> =
                 spec.columns.iter().copied().filter(|&c| c != x && c != across).collect();
             let planes = partition(entry.iter().copied(), &apart, |row| row.case).into_iter();
-            drafts.extend(planes.map(|rows| (Design::new("overlap", across, Some(x)), rows)));
+            drafts.extend(planes.map(|rows| (Design::new(across, View::Map("overlap", x)), rows)));
         }
     }
+    drafts.extend(thresholds.iter().filter_map(|threshold| collapse(spec, rows, threshold)));
+    drafts.extend(
+        partition(rows, &[Column::Graph, Column::Label], |row| row.case)
+            .iter()
+            .flat_map(|entry| tables(entry)),
+    );
     if drafts.len() > MOST {
         eprintln!("note: only the first {MOST} figures are drawn. Choose others with [[figure]]");
         drafts.truncate(MOST);
@@ -64,7 +77,7 @@ fn swept(case: &Case) -> Vec<(Column, usize)> {
     let options = case.method.grid.0.iter().map(|axis| (Column::Option(axis.key), axis));
     let mut axes: Vec<_> = parameters
         .chain(options)
-        .filter(|(_, axis)| axis.key.is_numeric() && axis.values.len() > 1)
+        .filter(|(column, axis)| column.number(case).is_some() && axis.values.len() > 1)
         .collect();
     axes.sort_by_key(|(_, axis)| {
         let rank = CONTROLS.iter().position(|&key| key == axis.key).unwrap_or(CONTROLS.len());
@@ -82,7 +95,8 @@ fn add_lines<'r>(
     shared: &[Column],
 ) {
     let case = rows[0].case;
-    if measure != "overlap" && !rows.iter().any(|row| row.mean(measure).is_some()) {
+    // The theory's sweeps are those of its population, and say nothing of BP's.
+    if !job::measures(case.method.method, measure) || (measure == "sweeps" && case.is_theory()) {
         return;
     }
     let is_match = |(design, earlier): &&mut Draft| {
@@ -94,7 +108,7 @@ fn add_lines<'r>(
             }
             _ => false,
         };
-        (design.measure, design.x, design.y) == (measure, shared[0], None)
+        (design.view, design.x) == (View::Lines(measure), shared[0])
             && spec
                 .columns
                 .iter()
@@ -103,8 +117,42 @@ fn add_lines<'r>(
     };
     match drafts.iter_mut().find(is_match) {
         Some((_, earlier)) => earlier.extend(rows),
-        None => drafts.push((Design::new(measure, shared[0], None), rows.to_vec())),
+        None => drafts.push((Design::new(shared[0], View::Lines(measure)), rows.to_vec())),
     }
+}
+
+/// The collapse that gave a threshold, if one did.
+fn collapse<'r>(spec: &Spec, rows: &'r [Row<'r>], threshold: &Threshold) -> Option<Draft<'r>> {
+    let ([low, high], x) = (threshold.scaling?.window, Column::Parameter(threshold.axis));
+    let is_fitted = |row: &&Row| {
+        threshold.is_of(row.case, &spec.columns)
+            && x.number(row.case).is_some_and(|x| (low..=high).contains(&x))
+    };
+    Some((Design::new(x, View::Collapse), rows.iter().filter(is_fitted).collect()))
+}
+
+/// A figure for each table that one method records on one graph.
+fn tables<'r>(entry: &[&'r Row<'r>]) -> Vec<Draft<'r>> {
+    let (case, is_few) = (entry[0].case, entry.len() <= FEW);
+    let axes: Vec<Column> = swept(case).into_iter().map(|(column, _)| column).collect();
+    let is_complex = spectra::is_complex(case);
+    let in_panels = |design: Design| Design { panels: Some(axes.clone()), ..design };
+    let design = |x: Column, layout, y| Design::new(x, View::Table(layout, y));
+    let spectrum = match is_few {
+        true => {
+            in_panels(design(Column::Entry(&REAL), &SPECTRUM, is_complex.then_some(&IMAGINARY)))
+        }
+        false => {
+            design(axes.first().copied().unwrap_or(Column::Entry(&RANK)), &SPECTRUM, Some(&REAL))
+        }
+    };
+    let designs = [
+        design(Column::Entry(&SWEEP), &TRACE, Some(&OVERLAP)),
+        spectrum,
+        design(axes.first().copied().unwrap_or(Column::Entry(&RANK)), &OUTLIERS, Some(&EIGENVALUE)),
+    ];
+    let is_recorded = |design: &Design| matches!(design.view, View::Table(layout, _) if case.options.has(&layout.flag));
+    designs.into_iter().filter(is_recorded).map(|design| (design, entry.to_vec())).collect()
 }
 
 fn number_namesakes(drafts: &mut [Draft]) {

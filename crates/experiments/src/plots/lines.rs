@@ -1,52 +1,115 @@
 //! A measure against one axis, with a line for each method and each value of the other axes.
 
+use std::collections::HashSet;
+
 use figures::{Panel, Point, Rule, Series, Style, Text};
 
+use super::phases::{self, Stretch};
 use super::{Plot, captions, measure, span};
-use crate::column::partition;
+use crate::column::{Column, partition};
+use crate::methods::start;
+use crate::models::{ALPHA, NODES};
 use crate::prediction;
 use crate::summary::Row;
 use crate::sweep::Case;
+use crate::thresholds::Threshold;
 
-/// The rows of each line, across all the panels, in the order of the spec's methods.
-pub fn all<'r>(plot: &Plot<'r>) -> Vec<Vec<&'r Row<'r>>> {
-    let mut lines = partition(plot.rows.iter().copied(), &plot.series, |row| row.case);
-    lines.sort_by_key(|line| std::ptr::from_ref(line[0].case.method));
+/// The rows of one line, across all the panels. It looks the same in each.
+pub struct Line<'r> {
+    rows: Vec<&'r Row<'r>>,
+    pub label: Text,
+    /// Picks its colour and marker.
+    pub index: usize,
+}
+
+impl<'r> Line<'r> {
+    /// Its rows in one panel.
+    pub fn within(&self, panel: &[&Row]) -> Vec<&'r Row<'r>> {
+        let here: HashSet<_> = panel.iter().map(|&row| std::ptr::from_ref(row)).collect();
+        self.rows.iter().copied().filter(|&row| here.contains(&std::ptr::from_ref(row))).collect()
+    }
+
+    fn case(&self) -> &Case<'r> {
+        self.rows[0].case
+    }
+}
+
+/// The lines, in the order of the spec's methods. A theory takes the colour of the simulation that
+/// it is of, or black if it is the only one.
+pub fn all<'r>(plot: &Plot<'r>) -> Vec<Line<'r>> {
+    let mut parts = partition(plot.rows.iter().copied(), &plot.series, |row| row.case);
+    parts.sort_by_key(|rows| (rows[0].case.is_theory(), std::ptr::from_ref(rows[0].case.method)));
+    let theories = parts.iter().filter(|rows| rows[0].case.is_theory()).count();
+    let is_black_free = theories == 1 && (2..=Style::BLACK + 1).contains(&parts.len());
+    let mut lines: Vec<Line> = Vec::new();
+    for rows in parts {
+        let case = rows[0].case;
+        let partner = lines.iter().find(|line| is_theory_of(plot, case, line.case()));
+        let index = match partner {
+            _ if case.is_theory() && is_black_free => Style::BLACK,
+            Some(line) => line.index,
+            None => lines.iter().map(|line| line.index + 1).max().unwrap_or(0),
+        };
+        lines.push(Line { label: captions(&plot.series, case), rows, index });
+    }
     lines
 }
 
-/// The panel that `member` belongs to. A line looks the same in every panel.
-pub fn panel(plot: &Plot, lines: &[Vec<&Row>], member: &Case) -> Panel {
-    let is_here =
-        |row: &&Row| plot.panels.iter().all(|column| column.of(row.case) == column.of(member));
-    let point =
-        |row: &&Row| measure::point(plot.design.measure, row, plot.design.x.number(row.case)?);
+pub fn panel(
+    plot: &Plot,
+    measure: &str,
+    lines: &[Line],
+    rows: &[&Row],
+    thresholds: &[Threshold],
+) -> Panel {
+    let x = plot.design.x;
+    let point = |row: &&Row| measure::point(measure, row, x.number(row.case)?);
     let mut panel = Panel::default();
-    for (index, line) in lines.iter().enumerate() {
-        let line: Vec<&Row> = line.iter().copied().filter(is_here).collect();
-        let mut points: Vec<Point> = line.iter().filter_map(point).collect();
+    for line in lines {
+        let rows = line.within(rows);
+        let mut points: Vec<Point> = rows.iter().filter_map(point).collect();
         if points.is_empty() {
             continue;
         }
         points.sort_by(|p, q| p.x.total_cmp(&q.x));
-        panel.series.push(Series {
-            label: captions(&plot.series, line[0].case),
-            style: Style::Joined(index),
-            points,
-        });
-        for x in predictions(plot, &line) {
+        // Where the theory draws the line, the simulation needs none.
+        let style = match lines.iter().any(|other| is_theory_of(plot, other.case(), line.case())) {
+            true => Style::Markers(line.index),
+            false if line.case().is_theory() && points.len() > 1 => Style::Curve(line.index),
+            false => Style::Joined(line.index),
+        };
+        panel.series.push(Series { label: line.label.clone(), style, points });
+        for x in predictions(plot, &rows) {
             if !panel.rules.iter().any(|rule| rule.x == x) {
                 panel.rules.push(Rule { x, label: Text::plain("predicted threshold") });
             }
         }
     }
+    let ensembles = partition(rows, &phases::ensemble_columns(plot.spec, x), |row| row.case);
+    if plot.design.has_phases && ensembles.len() == 1 {
+        let [low, high] = span(rows, x);
+        let stretches =
+            phases::stretches(&phases::best_known(plot.spec, rows[0].case, x, thresholds));
+        let is_seen = |s: &Stretch| s.has_width() && s.ends[0] < high && s.ends[1] > low;
+        panel.regions.extend(stretches.into_iter().flatten().filter(is_seen).map(Stretch::band));
+    }
     panel
 }
 
-/// The predicted thresholds that fall within one line.
+/// Whether one line is the limit of another as n grows.
+fn is_theory_of(plot: &Plot, theory: &Case, simulation: &Case) -> bool {
+    let is_of_graph = |column: &&Column| matches!(column, Column::Model | Column::Parameter(_) if column.key() != Some(&NODES));
+    (theory.is_theory() && !simulation.is_theory() && simulation.is_optimal())
+        && start::informed(&theory.options) == start::informed(&simulation.options)
+        && plot.series.iter().filter(is_of_graph).all(|c| c.of(theory) == c.of(simulation))
+}
+
+/// The predicted thresholds that fall within one line. Revealed labels leave none.
 fn predictions(plot: &Plot, line: &[&Row]) -> Vec<f64> {
-    let Some(axis) = plot.design.x.control() else { return Vec::new() };
+    let case = line[0].case;
+    let is_aided = case.method.method.knows_model && case.point.number(&ALPHA) > 0.0;
+    let Some(axis) = plot.design.x.control().filter(|_| !is_aided) else { return Vec::new() };
     let [low, high] = span(line, plot.design.x);
-    let all = prediction::along(line[0].case.graph.form, &line[0].case.point, axis, [low, high]);
+    let all = prediction::along(case.graph.form, &case.point, axis, [low, high]);
     all.iter().map(|prediction| prediction.value).filter(|x| (low..=high).contains(x)).collect()
 }

@@ -10,11 +10,14 @@ pub fn axis(measure: &str) -> Axis {
         "sweeps_total" => ("sweeps, with restarts", Scale::Log),
         "seconds" => ("seconds", Scale::Log),
         "overlap_all" => ("overlap on all nodes", Scale::Linear),
+        "excess_free_energy" => ("free energy *f* − *f*_{uniform}", Scale::Linear),
+        "cut" => ("fraction of edges cut", Scale::Linear),
+        "replica_overlap" => ("overlap of two runs", Scale::Linear),
         "nmi" => ("NMI", Scale::Linear),
         "converged" => ("fraction converged", Scale::Linear),
-        other => (other, Scale::Linear),
+        other => return Axis::new(Text::plain(&other.replace('_', " ")), Scale::Linear),
     };
-    Axis::new(Text::plain(&label.replace('_', " ")), scale)
+    Axis::new(Text::markup(label), scale)
 }
 
 /// The row's point at `x`: a mean with its standard error, or for sweeps a median with quartiles.

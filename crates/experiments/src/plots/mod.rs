@@ -1,10 +1,14 @@
 //! From the rows of the summary to figures.
 
+mod collapse;
 mod defaults;
 mod lines;
 mod measure;
+mod phases;
 mod plane;
 mod selection;
+mod spectra;
+mod table;
 
 use figures::{Axis, COLUMN_WIDTH, Figure, Panel, Scale, Text};
 
@@ -13,7 +17,7 @@ use crate::error::BadInput;
 use crate::journal::Records;
 use crate::key::Kind;
 use crate::models::{MATRIX, NODES};
-use crate::spec::{AxisStyle, Design, Spec};
+use crate::spec::{AxisStyle, Design, Spec, View};
 use crate::summary::{self, Row};
 use crate::sweep::Case;
 use crate::thresholds::Threshold;
@@ -32,9 +36,13 @@ pub struct Plot<'r> {
 }
 
 /// The spec's own figures or, if it has none, those that suit its axes.
-pub fn all<'r>(spec: &'r Spec, rows: &'r [Row<'r>]) -> Result<Vec<Plot<'r>>, BadInput> {
+pub fn all<'r>(
+    spec: &'r Spec,
+    rows: &'r [Row<'r>],
+    thresholds: &[Threshold],
+) -> Result<Vec<Plot<'r>>, BadInput> {
     match &spec.figures[..] {
-        [] => Ok(defaults::suited_to(spec, rows)),
+        [] => Ok(defaults::suited_to(spec, rows, thresholds)),
         entries => entries.iter().map(|entry| Plot::chosen(spec, entry, rows)).collect(),
     }
 }
@@ -52,24 +60,36 @@ pub fn check(spec: &Spec, cases: &[Case]) -> Result<(), BadInput> {
 
 impl Plot<'_> {
     pub fn figure(&self, thresholds: &[Threshold]) -> Figure {
-        let Design { measure, x, y, styles, .. } = &self.design;
+        let Design { x, view, ref styles, .. } = self.design;
         let lines = lines::all(self);
         let panel = |rows: Vec<&Row>| {
-            let contents = y.map_or_else(
-                || lines::panel(self, &lines, rows[0].case),
-                |y| plane::panel(self, y, &rows, thresholds),
-            );
-            Panel { caption: captions(&self.panels, rows[0].case), ..contents }
+            let contents = match view {
+                View::Lines(measure) => lines::panel(self, measure, &lines, &rows, thresholds),
+                View::Map(measure, y) => plane::map(self, measure, y, &rows, thresholds),
+                View::Phases(y) => plane::phases(self, y, &rows, thresholds),
+                View::Collapse => collapse::panel(self, &lines, &rows, thresholds),
+                View::Table(layout, y) => table::panel(self, (layout, y), &lines, &rows),
+            };
+            let caption = [captions(&self.panels, rows[0].case), contents.caption.clone()];
+            Panel {
+                caption: Text::list(caption.into_iter().filter(|text| *text != Text::default())),
+                ..contents
+            }
         };
-        let panels: Vec<Panel> = partition(self.rows.iter().copied(), &self.panels, |row| row.case)
-            .into_iter()
-            .map(panel)
-            .collect();
+        let panels: Vec<Panel> = self.rows_by_panel().into_iter().map(panel).collect();
 
-        let vertical = y.map_or_else(|| measure::axis(measure), |y| self.axis(y));
-        let mut figure =
-            Figure::new(styled(self.axis(*x), &styles[0]), styled(vertical, &styles[1]), panels);
-        figure.colour = y.map(|_| styled(measure::axis(measure), &styles[2]));
+        let [across, up] = match view {
+            View::Lines(measure) => [self.axis(x), measure::axis(measure)],
+            View::Map(_, y) | View::Phases(y) => [self.axis(x), self.axis(y)],
+            View::Collapse => collapse::axes(self),
+            View::Table(_, Some(y)) => [self.axis(x), table::axis(self, y)],
+            View::Table(_, None) => {
+                [self.axis(x), Axis::new(Text::plain("density"), Scale::Linear)]
+            }
+        };
+        let mut figure = Figure::new(styled(across, &styles[0]), styled(up, &styles[1]), panels);
+        figure.colour = view.y().and(view.measure()).map(|m| styled(measure::axis(m), &styles[2]));
+        figure.has_equal_units = spectra::is_complex_plane(&self.design);
         figure.per_row = self.design.per_row.unwrap_or(match figure.panels.len() {
             4 => 2,
             count => count.min(3),
@@ -81,6 +101,28 @@ impl Plot<'_> {
         (figure.flag, figure.bound) =
             (Text::plain("not all converged"), Text::plain("half or more capped"));
         figure
+    }
+
+    /// The rows of each panel. The theory stands in that of every size.
+    fn rows_by_panel(&self) -> Vec<Vec<&Row<'_>>> {
+        let is_shared = |row: &&Row| {
+            row.case.is_theory()
+                && self.design.view.y().is_none()
+                && self.panels.contains(&Column::Parameter(&NODES))
+        };
+        let (shared, own): (Vec<&Row>, Vec<&Row>) = self.rows.iter().copied().partition(is_shared);
+        let mut panels =
+            partition(if own.is_empty() { shared.clone() } else { own }, &self.panels, |row| {
+                row.case
+            });
+        for rows in panels.iter_mut().filter(|rows| !is_shared(&rows[0])) {
+            let first = rows[0].case;
+            let belongs = |row: &&Row| {
+                self.panels.iter().all(|column| column.admits(row.case, column.of(first).as_ref()))
+            };
+            rows.extend(shared.iter().copied().filter(belongs));
+        }
+        panels
     }
 
     /// A figure's own title replaces the spec's and the conditions, but never the mark of a partial run.
@@ -105,6 +147,9 @@ impl Plot<'_> {
 
     /// The axis of a column: logarithmic for sizes, and for values that span decades unevenly.
     fn axis(&self, column: Column) -> Axis {
+        if let Column::Entry(key) = column {
+            return table::axis(self, key);
+        }
         let mut values: Vec<f64> =
             self.rows.iter().filter_map(|row| column.number(row.case)).collect();
         values.sort_by(f64::total_cmp);
@@ -116,10 +161,13 @@ impl Plot<'_> {
         let mut axis =
             Axis::new(column.axis_label(), if is_log { Scale::Log } else { Scale::Linear });
 
+        if let View::Phases(_) = self.design.view {
+            axis.range = (low < high).then_some([low, high]);
+        }
         // The outer cells of a heat map stop where their key's values must.
         values.dedup();
-        if let (Some(_), false, [_, second, ..], [.., last_but_one, _]) =
-            (self.design.y, is_log, &values[..], &values[..])
+        if let (View::Map(..), false, [_, second, ..], [.., last_but_one, _]) =
+            (self.design.view, is_log, &values[..], &values[..])
             && let Some(Kind::Real(allowed)) = column.key().map(|key| &key.kind)
         {
             let ends = [low - (second - low) / 2.0, high + (high - last_but_one) / 2.0];
@@ -132,21 +180,22 @@ impl Plot<'_> {
 
     /// What all the rows have in common, such as "q = 2, c = 3".
     fn conditions(&self) -> Text {
-        let first = self.rows[0].case;
+        let first =
+            self.rows.iter().find(|row| !row.case.is_theory()).unwrap_or(&self.rows[0]).case;
         let is_worth_saying = |column: &Column| {
             let Some(value) = column.of(first) else { return false };
             let is_notable = match *column {
-                Column::Model => value == "coloring".into(),
+                Column::Model => value == "coloring".into() || first.graph.form.is_regular(),
                 Column::Label => true,
                 Column::Parameter(key) if key == &MATRIX => value.items().len() <= 3,
                 Column::Parameter(key) => {
                     key.default_value() != Some(0.0.into()) || value != 0.0.into()
                 }
-                Column::Option(key) => key.default_value().as_ref() != Some(&value),
+                Column::Option(key) if key.is_flag() => false,
+                Column::Option(key) => first.options.changed().any(|(option, _)| *option == key),
                 _ => false,
             };
-            let is_common =
-                || self.rows.iter().all(|row| column.of(row.case).as_ref() == Some(&value));
+            let is_common = || self.rows.iter().all(|row| column.admits(row.case, Some(&value)));
             is_notable
                 && !self.series.contains(column)
                 && !self.panels.contains(column)

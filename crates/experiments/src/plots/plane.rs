@@ -1,25 +1,39 @@
-//! A measure as colour on the plane of two axes, under the measured and predicted thresholds.
+//! The plane of two axes: a measure as colour or else the phases, under the measured and predicted
+//! transitions.
 
-use figures::{Cell, Mark, Panel, Point, Series, Style, Text};
+use figures::{Cell, Mark, Panel, Point, Region, Series, Style, Text};
 
+use super::phases::{self, Stretch};
 use super::{Plot, measure, span};
-use crate::column::Column;
+use crate::column::{Column, partition};
 use crate::key::{Key, Kind};
 use crate::models::{ALPHA, DEGREE, DIFFERENCE};
 use crate::prediction;
 use crate::summary::Row;
-use crate::thresholds::Threshold;
+use crate::thresholds::{self, Threshold};
 
 /// Points along each branch of the predicted curve.
 const CURVE_POINTS: u32 = 160;
 
-/// Vermilion squares stand out on every colour of the map.
-const MEASURED: Style = Style::Markers(1);
+/// Each kind of transition, with a marker that stands out on every colour of the map.
+const MARKERS: [(thresholds::Kind, &str, usize); 4] = [
+    (thresholds::Kind::Detectability, "measured threshold", 1),
+    (thresholds::Kind::Condensation, "condensation", 3),
+    (thresholds::Kind::Spinodal, "spinodal", 4),
+    (thresholds::Kind::Jump, "jump", 8),
+];
+const CRITICAL_POINT: Style = Style::Markers(Style::BLACK);
 
-pub fn panel(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) -> Panel {
+pub fn map(
+    plot: &Plot,
+    measure: &str,
+    y: Column,
+    rows: &[&Row],
+    thresholds: &[Threshold],
+) -> Panel {
     let x = plot.design.x;
     let cell = |row: &&Row| {
-        let point = measure::point(plot.design.measure, row, 0.0);
+        let point = measure::point(measure, row, 0.0);
         Some(Cell {
             x: x.number(row.case)?,
             y: y.number(row.case)?,
@@ -27,29 +41,69 @@ pub fn panel(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) ->
             flagged: point.is_some_and(|point| point.mark != Mark::Sound),
         })
     };
-    let mut series = predicted(rows, x, y);
-
-    let first = rows[0].case;
-    let fixed = || plot.spec.columns.iter().filter(|&&column| column != x && column != y);
-    let is_shown = |threshold: &&Threshold| {
-        fixed().all(|column| column.of(threshold.case) == column.of(first))
-    };
-    let marker = |threshold: &Threshold| {
-        let (estimate, axis) = (threshold.status.estimate()?, Column::Parameter(threshold.axis));
-        let bar = Some([estimate.value - estimate.error, estimate.value + estimate.error]);
-        if axis == y {
-            Some(Point { y_bar: bar, ..Point::at(x.number(threshold.case)?, estimate.value) })
-        } else {
-            let point =
-                Point { x_bar: bar, ..Point::at(estimate.value, y.number(threshold.case)?) };
-            (axis == x).then_some(point)
-        }
-    };
-    let points: Vec<Point> = thresholds.iter().filter(is_shown).filter_map(marker).collect();
-    if !points.is_empty() {
-        series.push(Series { label: Text::plain("measured threshold"), style: MEASURED, points });
-    }
+    let fixed = plot.spec.columns_but(&[x, y]);
+    let is_shown = |t: &&Threshold| t.scaling.is_none() && t.is_of(rows[0].case, &fixed);
+    let mut series = measured(x, y, &Vec::from_iter(thresholds.iter().filter(is_shown)));
+    series.extend(predicted(rows, x, y));
     Panel { cells: rows.iter().filter_map(cell).collect(), series, ..Panel::default() }
+}
+
+pub fn phases(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) -> Panel {
+    let x = plot.design.x;
+    let is_upright = thresholds::control(rows[0].case.graph).map(Column::Parameter) == Some(y);
+    let (along, across) = if is_upright { (y, x) } else { (x, y) };
+    let (mut shown, mut slices) = (Vec::new(), Vec::new());
+    for slice in partition(rows.iter().copied(), &[across], |row| row.case) {
+        let best = phases::best_known(plot.spec, slice[0].case, along, thresholds);
+        slices.extend(across.number(slice[0].case).map(|u| (u, phases::stretches(&best))));
+        shown.extend(best);
+    }
+    slices.sort_by(|s, t| s.0.total_cmp(&t.0));
+
+    let mut regions = Vec::new();
+    for place in 0..phases::STRETCHES {
+        let known: Vec<(f64, Option<Stretch>)> =
+            slices.iter().map(|(u, all)| (*u, all[place])).collect();
+        for run in known.split(|(_, stretch)| stretch.is_none()).filter(|run| run.len() > 1) {
+            let edge = |k: usize| run.iter().filter_map(move |&(u, s)| Some((u, s?.ends[k])));
+            let corners = edge(0).chain(edge(1).rev());
+            let outline = corners.map(|(u, v)| if is_upright { (u, v) } else { (v, u) }).collect();
+            let widest = run.iter().filter_map(|(_, stretch)| *stretch).find(Stretch::has_width);
+            regions.extend(widest.map(|stretch| Region { outline, ..stretch.band() }));
+        }
+    }
+    let mut series = measured(x, y, &shown);
+    series.extend(predicted(rows, x, y));
+    Panel { regions, series, ..Panel::default() }
+}
+
+/// The transitions that lie on the plane, with their errors.
+fn measured(x: Column, y: Column, thresholds: &[&Threshold]) -> Vec<Series> {
+    // Each coordinate is either measured, with an error bar, or fixed.
+    let coordinate = |column: Column, rows: &[&Threshold]| match rows
+        .iter()
+        .find(|threshold| Column::Parameter(threshold.axis) == column)
+    {
+        Some(row) => {
+            row.status.estimate().map(|e| (e.value, Some([e.value - e.error, e.value + e.error])))
+        }
+        None => Some((rows.first()?.value(column)?.number()?, None)),
+    };
+    let point = |rows: &[&Threshold]| {
+        let ((x, x_bar), (y, y_bar)) = (coordinate(x, rows)?, coordinate(y, rows)?);
+        x_bar.or(y_bar).map(|_| Point { x_bar, y_bar, ..Point::at(x, y) })
+    };
+    let of_kind = |kind| Vec::from_iter(thresholds.iter().copied().filter(|t| t.kind == kind));
+    let ends = of_kind(thresholds::Kind::CriticalPoint).chunks(2).filter_map(point).collect();
+    let mut series =
+        vec![Series { label: Text::plain("critical point"), style: CRITICAL_POINT, points: ends }];
+    series.extend(MARKERS.map(|(kind, label, index)| Series {
+        label: Text::plain(label),
+        style: Style::Markers(index),
+        points: of_kind(kind).chunks(1).filter_map(point).collect(),
+    }));
+    series.retain(|series| !series.points.is_empty());
+    series
 }
 
 /// The branches of the curve c λ² = 1 that cross the plane.

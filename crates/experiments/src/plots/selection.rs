@@ -5,8 +5,11 @@ use std::collections::HashSet;
 use super::Plot;
 use crate::column::{Column, partition};
 use crate::error::BadInput;
-use crate::spec::{Design, FigureEntry, Spec};
+use crate::job;
+use crate::models::NODES;
+use crate::spec::{Design, FigureEntry, Spec, View};
 use crate::summary::Row;
+use crate::sweep::Case;
 
 /// There are no more ways to draw a line.
 const MAX_SERIES: usize = 42;
@@ -20,9 +23,9 @@ impl<'r> Plot<'r> {
         entry: &FigureEntry,
         rows: &'r [Row<'r>],
     ) -> Result<Self, BadInput> {
-        for (column, choice) in
-            entry.filters.iter().flat_map(|f| f.choices.iter().map(|choice| (f.column, choice)))
-        {
+        let filters = &entry.design.filters;
+        let of_cases = filters.iter().filter(|filter| !matches!(filter.column, Column::Entry(_)));
+        for (column, choice) in of_cases.flat_map(|f| f.choices.iter().map(|c| (f.column, c))) {
             if !rows
                 .iter()
                 .any(|row| column.of(row.case).is_some_and(|value| choice.admits(&value)))
@@ -38,8 +41,7 @@ impl<'r> Plot<'r> {
                 )));
             }
         }
-        let rows =
-            rows.iter().filter(|row| entry.filters.iter().all(|filter| filter.admits(row.case)));
+        let rows = rows.iter().filter(|row| filters.iter().all(|filter| filter.admits(row.case)));
         Self::new(spec, entry.design.clone(), rows.collect())
             .map_err(|why| entry.origin.error(format_args!("this [[figure]] {why}")))
     }
@@ -50,36 +52,32 @@ impl<'r> Plot<'r> {
         design: Design,
         mut rows: Vec<&'r Row<'r>>,
     ) -> Result<Self, String> {
-        let axes: Vec<Column> = [Some(design.x), design.y].into_iter().flatten().collect();
-        // A heat map needs a grid, which the extra points near transitions are not on.
+        let (view, is_plane) = (design.view, design.view.y().is_some());
+        let axes: Vec<Column> = [Some(design.x), view.y()].into_iter().flatten().collect();
         rows.retain(|row| {
-            axes.iter().all(|axis| axis.of(row.case).is_some())
-                && !(design.y.is_some() && row.case.is_extra)
+            let has_axis =
+                |axis: &Column| matches!(axis, Column::Entry(_)) || axis.of(row.case).is_some();
+            axes.iter().all(has_axis) && can_show(view, row.case)
         });
-        // A method that has run, and has no such measure, is left out.
-        let lacks = |rows: &Vec<&Row>| {
-            rows.iter().any(|row| !row.runs.is_empty())
-                && rows.iter().all(|row| row.mean(design.measure).is_none())
-        };
-        let (lacking, others): (Vec<_>, Vec<_>) =
-            partition(rows.iter().copied(), &[Column::Label], |row| row.case)
-                .into_iter()
-                .partition(lacks);
-        if !others.is_empty() {
-            rows.retain(|row| {
-                !lacking.iter().any(|part| part[0].case.method.label == row.case.method.label)
-            });
+        if rows.is_empty() {
+            return Err(
+                "has no points. Check that a method within `where` records what it shows".into()
+            );
         }
-        if rows.is_empty() || rows.len() > MAX_POINTS {
+        if rows.len() > MAX_POINTS {
             return Err(format!(
                 "has {} points. Choose from 1 to {MAX_POINTS}, with `x` and `where`",
                 rows.len()
             ));
         }
+        let is_of_ensemble = matches!(view, View::Phases(_));
         let free = |taken: &[Column]| -> Vec<Column> {
             let is_free = |column: &Column| !axes.contains(column) && !taken.contains(column);
             let tells_apart = |column: &Column| match column {
-                Column::Label => design.y.is_none() || varies(&rows, *column),
+                // The phases belong to the ensemble, whichever method and size found them.
+                Column::Label | Column::Option(_) if is_of_ensemble => false,
+                Column::Parameter(key) if is_of_ensemble && *key == &NODES => false,
+                Column::Label => !is_plane || varies(&rows, *column),
                 Column::Model | Column::Parameter(_) | Column::Option(_) => varies(&rows, *column),
                 _ => false,
             };
@@ -88,14 +86,18 @@ impl<'r> Plot<'r> {
             columns.sort_by_key(|&column| column != Column::Label);
             columns
         };
-        let panels = design
-            .panels
-            .clone()
-            .unwrap_or_else(|| if design.y.is_some() { free(&[]) } else { Vec::new() });
+        let panels = design.panels.clone().unwrap_or_else(|| match view {
+            View::Map(..) | View::Phases(_) => free(&[]),
+            View::Collapse => free(&[Column::Parameter(&NODES)])
+                .into_iter()
+                .filter(|&c| varies(&rows, c))
+                .collect(),
+            _ => Vec::new(),
+        });
         let series = design
             .series
             .clone()
-            .unwrap_or_else(|| if design.y.is_some() { Vec::new() } else { free(&panels) });
+            .unwrap_or_else(|| if is_plane { Vec::new() } else { free(&panels) });
 
         for (columns, most, name) in
             [(&series, MAX_SERIES, "series"), (&panels, MAX_PANELS, "panels")]
@@ -106,6 +108,9 @@ impl<'r> Plot<'r> {
                     "has {count} {name}, and the limit is {most}. Choose fewer with `where`"
                 ));
             }
+        }
+        if is_of_ensemble {
+            return Ok(Self { spec, design, rows, series, panels });
         }
         // Two graphs of a spec may have points in common, which are drawn once.
         let mut hidden = HashSet::new();
@@ -131,6 +136,18 @@ impl<'r> Plot<'r> {
         }
         rows.retain(|&row| !hidden.contains(&std::ptr::from_ref(row)));
         Ok(Self { spec, design, rows, series, panels })
+    }
+}
+
+/// Whether a case has what the view shows.
+fn can_show(view: View, case: &Case) -> bool {
+    match view {
+        View::Lines(measure) => job::measures(case.method.method, measure),
+        // A heat map needs a grid, which the extra points near transitions are not on.
+        View::Map(measure, _) => job::measures(case.method.method, measure) && !case.is_extra,
+        View::Phases(_) => case.is_optimal(),
+        View::Collapse => !case.is_theory(),
+        View::Table(layout, _) => case.options.has(&layout.flag),
     }
 }
 

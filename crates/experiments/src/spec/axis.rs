@@ -8,18 +8,16 @@ use crate::key::{Axis, Grid, Key, Kind};
 use crate::limits::MAX_CASES;
 use crate::value::Value;
 
-/// The grid of `keys` in `table`. Those that it does not give take their defaults.
+/// The grid of `keys` in `table`. Those that it does not give take their defaults, or else are
+/// left out.
 pub fn grid(table: &Table, keys: impl IntoIterator<Item = &'static Key>) -> Result<Grid, BadInput> {
-    let axis = |key: &'static Key| {
-        let missing =
-            || table.origin.error(format_args!("`{}` is missing. Add it to this table", key.name));
-        let values = match table.get(key.name) {
-            Some(node) => values(key, node)?,
-            None => vec![key.default_value().ok_or_else(missing)?],
-        };
-        Ok(Axis { key, values })
-    };
-    keys.into_iter().map(axis).collect::<Result<_, _>>().map(Grid)
+    let mut axes = Vec::new();
+    for key in keys {
+        let given = table.get(key.name).map(|node| values(key, node)).transpose()?;
+        let values = given.unwrap_or_else(|| Vec::from_iter(key.default_value()));
+        axes.extend((!values.is_empty()).then_some(Axis { key, values }));
+    }
+    Ok(Grid(axes))
 }
 
 /// The number given for a key that cannot be swept, or else its default.
@@ -32,8 +30,10 @@ pub fn single(table: &Table, key: &Key) -> Result<Option<f64>, BadInput> {
 
 /// In increasing order, each once.
 pub fn values(key: &Key, node: &Node) -> Result<Vec<Value>, BadInput> {
-    if let Kind::Array(depth) = key.kind {
-        return Ok(vec![array(key, node, depth)?]);
+    match key.kind {
+        Kind::Array(depth) => return Ok(vec![array(key, node, depth)?]),
+        Kind::Flag => return Ok(Vec::from_iter(node.flag(key.name)?.then(|| "true".into()))),
+        _ => {}
     }
     let mut values = Vec::new();
     for node in node.one_or_many() {

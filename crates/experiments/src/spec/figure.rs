@@ -3,12 +3,14 @@
 use figures::{Scale, Text};
 
 use super::axis;
+use super::design::{AxisStyle, Design, View};
 use super::filter::{Filter, column};
 use super::tree::{Item, Node, Table};
 use crate::column::Column;
 use crate::error::{BadInput, Origin};
 use crate::job;
 use crate::key::{Key, Kind};
+use crate::table::{LAYOUTS, Layout, REPLICATE};
 
 pub const AXES: [&str; 3] = ["x", "y", "color"];
 pub const SCALES: [&str; 2] = ["linear", "log"];
@@ -19,46 +21,9 @@ pub static SIZE: [Key; 3] = [
     Key::new("per_row", "", "panels side by side", Kind::Whole(1.0..=12.0)),
 ];
 
-/// What a figure shows, and how. What is `None` is chosen to suit the data.
-#[derive(Clone)]
-pub struct Design {
-    pub name: String,
-    pub title: Option<Text>,
-    /// A column of `runs.csv`.
-    pub measure: &'static str,
-    pub x: Column,
-    /// With a second axis, the measure is drawn as colour.
-    pub y: Option<Column>,
-    pub series: Option<Vec<Column>>,
-    pub panels: Option<Vec<Column>>,
-    /// Of x, y and the colour.
-    pub styles: [AxisStyle; 3],
-    pub width: Option<f64>,
-    pub height: Option<f64>,
-    pub per_row: Option<usize>,
-}
-
-#[derive(Clone, Default)]
-pub struct AxisStyle {
-    pub label: Option<Text>,
-    pub scale: Option<Scale>,
-    pub range: Option<[f64; 2]>,
-}
-
 pub struct FigureEntry {
     pub design: Design,
-    pub filters: Vec<Filter>,
     pub origin: Origin,
-}
-
-impl Design {
-    /// Named after what it shows, such as `overlap-ratio`.
-    pub fn new(measure: &'static str, x: Column, y: Option<Column>) -> Self {
-        let axes = [Some(x), y].into_iter().flatten().filter_map(Column::key).map(|key| key.name);
-        let name = [measure].into_iter().chain(axes).collect::<Vec<_>>().join("-");
-        let (title, series, panels, styles, width, height, per_row) = Default::default();
-        Self { name, title, measure, x, y, series, panels, styles, width, height, per_row }
-    }
 }
 
 impl FigureEntry {
@@ -66,40 +31,31 @@ impl FigureEntry {
         let styles =
             AXES.map(|axis| ["label", "scale", "range"].map(|part| format!("{axis}_{part}")));
         let mut known = vec!["name", "title", "x", "y", "color", "where", "series", "panels"];
+        known.extend(["table", "collapse", "phases"]);
         known.extend(
             SIZE.iter().map(|key| key.name).chain(styles.as_flattened().iter().map(String::as_str)),
         );
         table.allow(&known, "[[figure]]")?;
 
-        let numeric: Vec<Column> =
-            columns.iter().copied().filter(|c| c.key().is_some_and(Key::is_numeric)).collect();
-        let axis = |key: &str| {
-            let missing = || {
-                table.origin.error(format_args!(
-                    "`{key}` is missing from [[figure]]. Name a swept key, such as \"ratio\""
-                ))
-            };
-            let node = table.get(key).ok_or_else(missing)?;
-            column(node.text(key)?, key, &node.origin, &numeric)
-        };
-        let mut design = match table.get("color") {
-            Some(node) => Design::new(measure(node, "color")?, axis("x")?, Some(axis("y")?)),
-            None => Design::new(
-                table.get("y").map_or(Ok("overlap"), |node| measure(node, "y"))?,
-                axis("x")?,
-                None,
-            ),
-        };
-        let misplaced = if design.y.is_some() { &["series".to_owned()][..] } else { &styles[2] };
+        let layout = layout(table, columns)?;
+        let entries = layout
+            .into_iter()
+            .flat_map(|layout| layout.columns.iter().copied().chain([&REPLICATE]));
+        let all: Vec<Column> = columns.iter().copied().chain(entries.map(Column::Entry)).collect();
+        let (x, view) = axes(table, layout, &all)?;
+        let mut design = Design::new(x, view);
+        let misplaced =
+            if design.view.y().is_some() { &["series".to_owned()][..] } else { &styles[2] };
         if let Some((key, node)) = misplaced.iter().find_map(|key| Some((key, table.get(key)?))) {
             return Err(node.origin.error(format_args!("`{key}` does not fit here. A figure with `color` is a heat map, and one without has series")));
         }
 
-        let list = |key: &str| {
+        let list = |key: &str, columns: &[Column]| {
             let one = |node: &Node| column(node.text(key)?, key, &node.origin, columns);
             table.get(key).map(|node| node.one_or_many().iter().map(one).collect()).transpose()
         };
-        (design.series, design.panels) = (list("series")?, list("panels")?);
+        (design.series, design.panels) = (list("series", &all)?, list("panels", columns)?);
+        design.has_phases = table.get("phases").map_or(Ok(true), |node| node.flag("phases"))?;
         design.name = table.get("name").map_or(Ok(design.name), file_name)?;
         design.title = text(table, "title")?;
         for (style, keys) in design.styles.iter_mut().zip(&styles) {
@@ -109,14 +65,68 @@ impl FigureEntry {
         (design.width, design.height, design.per_row) =
             (width?, height?, per_row?.map(|count| count as usize));
 
-        let filters = match table.get("where") {
-            Some(Node { item: Item::Table(conditions), .. }) => {
-                Filter::read_all(conditions, columns)?
-            }
+        design.filters = match table.get("where") {
+            Some(Node { item: Item::Table(conditions), .. }) => Filter::read_all(conditions, &all)?,
             Some(node) => return Err(node.mistyped("where", "a table, such as { nodes = 1e5 }")),
             None => Vec::new(),
         };
-        Ok(Self { design, filters, origin: table.origin.clone() })
+        Ok(Self { design, origin: table.origin.clone() })
+    }
+}
+
+/// The table that the figure is of, if any.
+fn layout(table: &Table, columns: &[Column]) -> Result<Option<&'static Layout>, BadInput> {
+    let Some(node) = table.get("table") else { return Ok(None) };
+    let name = node.word("table", &LAYOUTS.map(|layout| layout.flag.name))?;
+    match Layout::named(name).filter(|layout| columns.contains(&Column::Option(&layout.flag))) {
+        None => Err(node.origin.error(format_args!(
+            "`table`: no method records \"{name}\". Add {name} = true to a [[method]]"
+        ))),
+        layout => Ok(layout),
+    }
+}
+
+/// The x axis and the view that a figure's keys ask for. `columns` include those of its table.
+fn axes(
+    table: &Table,
+    layout: Option<&'static Layout>,
+    columns: &[Column],
+) -> Result<(Column, View), BadInput> {
+    let axis = |key: &str, is_allowed: fn(&Column) -> bool| {
+        let missing = || {
+            table.origin.error(format_args!(
+                "`{key}` is missing from [[figure]]. Name a swept key, such as \"ratio\""
+            ))
+        };
+        let node = table.get(key).ok_or_else(missing)?;
+        let allowed = Vec::from_iter(columns.iter().copied().filter(is_allowed));
+        column(node.text(key)?, key, &node.origin, &allowed)
+    };
+    let is_numeric: fn(&Column) -> bool = |column| column.key().is_some_and(Key::is_numeric);
+    let is_entry: fn(&Column) -> bool = |column| matches!(column, Column::Entry(_));
+    let is_called = |key: &str, word: &str| {
+        table.text(key).map(|text| text.is_some_and(|text| text.eq_ignore_ascii_case(word)))
+    };
+    let collapse = table.get("collapse").map_or(Ok(false), |node| node.flag("collapse"))?;
+    let (view, misplaced) = match (layout, table.get("color")) {
+        (Some(layout), _) if table.get("y").is_none() || is_called("y", "density")? => {
+            axis("x", is_entry)?;
+            (View::Table(layout, None), &["color", "collapse"][..])
+        }
+        (Some(layout), _) => {
+            (View::Table(layout, axis("y", is_entry)?.key()), &["color", "collapse"][..])
+        }
+        _ if collapse => (View::Collapse, &["color", "y"][..]),
+        _ if is_called("color", "phase")? => (View::Phases(axis("y", is_numeric)?), &[][..]),
+        (_, Some(node)) => (View::Map(measure(node, "color")?, axis("y", is_numeric)?), &[][..]),
+        _ => (View::Lines(table.get("y").map_or(Ok("overlap"), |y| measure(y, "y"))?), &[][..]),
+    };
+    match misplaced.iter().find(|key| table.get(key).is_some()) {
+        Some(key) => Err(table.origin_of(key).error(format_args!(
+            "`{key}` does not fit a figure with `{}`. Leave it out",
+            if layout.is_some() { "table" } else { "collapse" }
+        ))),
+        None => Ok((axis("x", is_numeric)?, view)),
     }
 }
 

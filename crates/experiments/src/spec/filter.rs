@@ -3,16 +3,19 @@
 use super::tree::{Item, Node, Table};
 use crate::column::Column;
 use crate::error::{BadInput, Origin, suggest};
+use crate::models::NODES;
 use crate::sweep::Case;
 use crate::value::Value;
 
 /// One column's condition: its value must lie in one of these intervals.
+#[derive(Clone)]
 pub struct Filter {
     pub column: Column,
     pub choices: Vec<Choice>,
 }
 
 /// A single value is an interval with equal ends.
+#[derive(Clone)]
 pub struct Choice {
     pub low: Value,
     pub high: Value,
@@ -42,12 +45,20 @@ impl Filter {
         Ok(filters)
     }
 
-    /// A condition on an option leaves the methods without that option alone.
+    /// A condition on an option leaves the methods without that option alone, and one on the size
+    /// leaves the theory.
     pub fn admits(&self, case: &Case) -> bool {
         match self.column.of(case) {
-            Some(value) => self.choices.iter().any(|choice| choice.admits(&value)),
-            None => matches!(self.column, Column::Option(_)),
+            Some(value) => self.admits_value(&value),
+            None => {
+                matches!(self.column, Column::Option(_) | Column::Entry(_))
+                    || self.column == Column::Parameter(&NODES)
+            }
         }
+    }
+
+    pub fn admits_value(&self, value: &Value) -> bool {
+        self.choices.iter().any(|choice| choice.admits(value))
     }
 
     fn read(name: &str, node: &Node, columns: &[Column]) -> Result<Self, BadInput> {

@@ -7,7 +7,8 @@ use super::replicates::{REFINE, Replicates};
 use super::tree::Table;
 use crate::error::{BadInput, Origin};
 use crate::key::{Grid, Key, Parameters};
-use crate::models::{FORMS, Form, KEYS, MATRIX, MODELS, NODES, SIZES};
+use crate::models::{DEGREE, FORMS, Form, KEYS, MATRIX, MODELS, NODES, SIZES};
+use crate::value::Value;
 
 pub struct GraphEntry {
     /// Empty if the spec's only graph has none.
@@ -37,21 +38,23 @@ impl GraphEntry {
         })
     }
 
-    /// Whether the results of some of its jobs decide which others are run.
-    pub fn is_adaptive(&self) -> bool {
-        self.refine > 0 || self.replicates.target.is_some()
-    }
-
     /// Where `key` was set, or else where the table begins.
     pub fn origin(&self, key: &Key) -> &Origin {
-        self.table.get(key.name).map_or(&self.table.origin, |node| &node.origin)
+        self.table.origin_of(key.name)
     }
 
     /// The model at one point of the grid, if graphs can be drawn from it.
     pub fn model(&self, point: &Parameters) -> Result<BlockModel, BadInput> {
         let model = (self.form.build)(point);
-        let nodes = point.number(&NODES) as usize;
-        model.and_then(|model| model.group_counts(nodes).map(|_| model)).map_err(|error| {
+        let nodes = point.get(&NODES).and_then(Value::number);
+        if let Some(nodes) = nodes.filter(|_| self.form.is_regular()) {
+            self.check_regular(nodes, point.number(&DEGREE))?;
+        }
+        let fitting = |model: BlockModel| match nodes {
+            Some(nodes) => model.group_counts(nodes as usize).map(|_| model),
+            None => Ok(model),
+        };
+        model.and_then(fitting).map_err(|error| {
             let last = self.form.keys[self.form.keys.len() - 1];
             let (key, remedy) = match error {
                 ModelError::Groups(_) | ModelError::Sizes(_) => {
@@ -81,6 +84,16 @@ impl GraphEntry {
                 at.join(", ")
             ))
         })
+    }
+
+    fn check_regular(&self, nodes: f64, degree: f64) -> Result<(), BadInput> {
+        if degree.fract() == 0.0 && degree < nodes && (nodes * degree) % 2.0 == 0.0 {
+            return Ok(());
+        }
+        Err(self.origin(&DEGREE).error(format_args!(
+            "`degree`: no graph of {nodes} nodes has every degree {degree}. \
+             Give a whole number below `nodes`, and make one of the two even"
+        )))
     }
 
     /// The key that does most to set the number of edges.

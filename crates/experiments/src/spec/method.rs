@@ -2,9 +2,10 @@
 
 use super::axis;
 use super::graph::GraphEntry;
+use super::replicates::{REPLICATES, Replicates};
 use super::tree::Table;
-use crate::error::{BadInput, suggest};
-use crate::key::{Axis, Grid};
+use crate::error::{BadInput, Origin, suggest};
+use crate::key::{Axis, Grid, Key};
 use crate::methods::{METHODS, Method};
 use crate::value::Value;
 
@@ -16,6 +17,9 @@ pub struct MethodEntry {
     pub grid: Grid,
     /// The names of the graphs that it runs on, if not all.
     graphs: Option<Vec<String>>,
+    /// Its own, in place of each graph's.
+    replicates: Option<Replicates>,
+    table: Table,
 }
 
 impl MethodEntry {
@@ -29,8 +33,7 @@ impl MethodEntry {
             let [label, caption] = [method.name, method.title]
                 .map(|name| given.map_or(format!("{name}{options}"), str::to_owned));
             if entries[..k].iter().any(|earlier| earlier.label == label) {
-                let origin = table.get("label").map_or(&table.origin, |node| &node.origin);
-                return Err(origin.error(format_args!(
+                return Err(table.origin_of("label").error(format_args!(
                     "two methods are labelled \"{label}\". Give each its own `label`"
                 )));
             }
@@ -41,6 +44,15 @@ impl MethodEntry {
 
     pub fn runs_on(&self, graph: &GraphEntry) -> bool {
         self.graphs.as_ref().is_none_or(|names| names.contains(&graph.name))
+    }
+
+    pub fn replicates_on(&self, graph: &GraphEntry) -> Replicates {
+        self.replicates.unwrap_or(graph.replicates)
+    }
+
+    /// Where `key` was set, or else where the table begins.
+    pub fn origin(&self, key: &Key) -> &Origin {
+        self.table.origin_of(key.name)
     }
 
     fn read(table: &Table, graphs: &[GraphEntry]) -> Result<Self, BadInput> {
@@ -54,15 +66,18 @@ impl MethodEntry {
         let method =
             METHODS.into_iter().find(|method| method.name == name).expect("the name is known");
 
-        let mut known = vec!["name", "label", "graphs"];
-        known.extend(method.options.iter().map(|key| key.name));
+        let mut known = vec!["name", "label", "graphs", REPLICATES.name];
+        known.extend(method.options().map(|key| key.name));
         table.allow(&known, &format!("the method \"{name}\""))?;
+        let has_own = table.get(REPLICATES.name).is_some() || method.is_theory();
         Ok(Self {
             label: String::new(),
             caption: String::new(),
             method,
-            grid: axis::grid(table, method.options.iter().copied())?,
+            grid: axis::grid(table, method.options())?,
             graphs: chosen_graphs(table, graphs)?,
+            replicates: has_own.then(|| Replicates::THEORY.replaced_by(table)).transpose()?,
+            table: table.clone(),
         })
     }
 

@@ -1,6 +1,7 @@
 //! Reading a spec. Each fault is reported with its line, its key and a remedy.
 
 mod axis;
+mod design;
 mod figure;
 mod filter;
 mod graph;
@@ -10,10 +11,11 @@ mod replicates;
 mod schema;
 mod tree;
 
-pub use figure::{AxisStyle, Design, FigureEntry};
+pub use design::{AxisStyle, Design, View};
+pub use figure::FigureEntry;
 pub use graph::GraphEntry;
 pub use method::MethodEntry;
-pub use replicates::REPLICATES;
+pub use replicates::{REPLICATES, Replicates};
 pub use schema::schema;
 
 use std::path::Path;
@@ -21,7 +23,8 @@ use std::path::Path;
 use crate::column::Column;
 use crate::error::{BadInput, Origin};
 use crate::key::{Key, Kind};
-use replicates::{REFINE, Replicates};
+use crate::models::NODES;
+use replicates::REFINE;
 use tree::{Item, Node, Table};
 
 /// The keys above every table.
@@ -94,6 +97,10 @@ impl Spec {
         pairs.filter(|(graph, method)| method.runs_on(graph))
     }
 
+    pub fn columns_but(&self, left_out: &[Column]) -> Vec<Column> {
+        self.columns.iter().copied().filter(|column| !left_out.contains(column)).collect()
+    }
+
     fn read(document: &Table) -> Result<Self, BadInput> {
         document.allow(
             &[&TOP_LEVEL[..], &["graph", "method", "figure"]].concat(),
@@ -131,6 +138,11 @@ impl Spec {
             return Err(graph_tables[idle]
                 .origin
                 .error("no method runs on this graph. Add its name to a method's `graphs`"));
+        }
+        for graph in graphs.iter().filter(|graph| graph.grid.axis(&NODES).is_none()) {
+            if methods.iter().any(|entry| entry.runs_on(graph) && !entry.method.is_theory()) {
+                return Err(graph.origin(&NODES).error("`nodes` is missing. Add it to this table"));
+            }
         }
 
         let columns = Column::all(&graphs, &methods);

@@ -32,6 +32,9 @@ pub struct Replicates {
 impl Replicates {
     pub const DEFAULT: Self = Self::fixed(10);
 
+    /// Populations scatter far less than graphs, and this many can still place a jump.
+    pub const THEORY: Self = Self::fixed(4);
+
     const fn fixed(count: u32) -> Self {
         Self { min: count, max: count, target: None }
     }

@@ -8,6 +8,7 @@ use super::replicates::{ADAPTIVE, REFINE, REPLICATES};
 use crate::key::{Key, Kind};
 use crate::methods::{METHODS, Method};
 use crate::models::{KEYS, MODELS};
+use crate::table::LAYOUTS;
 
 type Properties = Map<String, Json>;
 
@@ -25,11 +26,14 @@ pub fn schema() -> Json {
         &["from", "to", "step"],
     );
 
+    let adaptive = table(singles(&ADAPTIVE), &["overlap_sem", "max"]);
+
     let mut schema = table(top, &["graph", "method"]);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "blockphase spec".into();
     schema["definitions"] = json!({
         "range": range,
+        "replicates": { "anyOf": [single(&REPLICATES), adaptive] },
         "graph": graph(),
         "method": { "oneOf": METHODS.map(method) },
         "figure": figure(),
@@ -41,7 +45,7 @@ fn graph() -> Json {
     let mut keys = properties([("name", text()), ("model", json!({ "enum": MODELS }))]);
     keys.extend(effort());
     keys.extend(properties(KEYS.map(|key| (key.name, swept(key)))));
-    table(keys, &["nodes"])
+    table(keys, &[])
 }
 
 fn method(method: &Method) -> Json {
@@ -49,8 +53,9 @@ fn method(method: &Method) -> Json {
         ("name", json!({ "const": method.name })),
         ("label", text()),
         ("graphs", one_or_many(text())),
+        ("replicates", reference("replicates")),
     ]);
-    keys.extend(properties(method.options.iter().map(|key| (key.name, swept(key)))));
+    keys.extend(properties(method.options().map(|key| (key.name, swept(key)))));
     table(keys, &["name"])
 }
 
@@ -62,6 +67,9 @@ fn figure() -> Json {
     let mut keys = properties([
         ("name", text()),
         ("title", caption.clone()),
+        ("table", json!({ "enum": LAYOUTS.map(|layout| layout.flag.name) })),
+        ("collapse", json!({ "type": "boolean" })),
+        ("phases", json!({ "type": "boolean" })),
         ("where", json!({ "type": "object" })),
         ("series", one_or_many(text())),
         ("panels", one_or_many(text())),
@@ -80,16 +88,13 @@ fn figure() -> Json {
 }
 
 fn effort() -> Properties {
-    let adaptive = table(singles(&ADAPTIVE), &["overlap_sem", "max"]);
-    properties([
-        ("replicates", json!({ "anyOf": [single(&REPLICATES), adaptive] })),
-        ("refine", single(&REFINE)),
-    ])
+    properties([("replicates", reference("replicates")), ("refine", single(&REFINE))])
 }
 
 /// One value of `key`.
 fn single(key: &Key) -> Json {
     let mut schema = match &key.kind {
+        Kind::Flag => json!({ "type": "boolean" }),
         Kind::Word(words) => json!({ "enum": words }),
         Kind::Array(depth) => (0..*depth)
             .fold(json!({ "type": "number" }), |item, _| json!({ "type": "array", "items": item })),
@@ -116,7 +121,7 @@ fn single(key: &Key) -> Json {
 /// The values of `key`, if it can be an axis.
 fn swept(key: &Key) -> Json {
     match key.kind {
-        Kind::Array(_) => single(key),
+        Kind::Array(_) | Kind::Flag => single(key),
         Kind::Word(_) => one_or_many(single(key)),
         _ => one_or_many(json!({ "anyOf": [single(key), reference("range")] })),
     }

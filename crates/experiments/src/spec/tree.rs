@@ -55,6 +55,11 @@ impl Table {
         self.entries.iter().find(|(k, _)| k == key).map(|(_, node)| node)
     }
 
+    /// Where `key` was set, or else where the table begins.
+    pub fn origin_of(&self, key: &str) -> &Origin {
+        self.get(key).map_or(&self.origin, |node| &node.origin)
+    }
+
     pub fn set(&mut self, key: &str, node: Node) {
         self.entries.retain(|(k, _)| k != key);
         self.entries.push((key.to_owned(), node));
@@ -108,6 +113,13 @@ impl Node {
         match &self.item {
             Item::Text(text) => Ok(text),
             _ => Err(self.mistyped(key, "text in quotes")),
+        }
+    }
+
+    pub fn flag(&self, key: &str) -> Result<bool, BadInput> {
+        match self.item {
+            Item::Flag(flag) => Ok(flag),
+            _ => Err(self.mistyped(key, "true or false, without quotes")),
         }
     }
 

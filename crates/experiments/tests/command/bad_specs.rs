@@ -167,3 +167,32 @@ fn bad_command_lines() {
     assert!(!project.path("results").exists());
     project.fail(&["spec.toml", "--out", "bad.toml/below"], 1, &["cannot write", "bad.toml/below"]);
 }
+
+#[test]
+fn options_that_do_not_fit_their_graphs() {
+    let option = |keys: &str, words: &[&str]| refuse(&format!("{SMALL}{keys}"), words);
+    option("trace = 'yes'", &["line 8", "`trace`", "true or false"]);
+    option("start = 'planted'\nstart_overlap = 0.2", &["line 9", "`start_overlap`", "only one"]);
+    option("assumed_c_in = 5", &["line 8", "`assumed_c_in`", "no model"]);
+    option("assumed_difference = 50", &["line 8", "`assumed_difference`", "negative"]);
+    option("assumed_sizes = [0.2, 0.3, 0.5]\nassumed_signal = 0.5", &["line 9", "2 groups"]);
+    option("[[figure]]\ntable = 'trace'\nx = 'sweep'", &["line 9", "trace = true"]);
+    option("[[figure]]\nx = 'ratio'\ny = 'cut'", &["line 8", "no points"]);
+    let large = SMALL.replace("500", "50_000").replace("'bp'", "'adjacency'\nspectrum = true");
+    refuse(&large, &["line 8", "`spectrum`", "outliers = true"]);
+    for (nodes, degree) in [(501, 3.0), (500, 2.5), (4, 4.0)] {
+        let graph = format!("[graph]\nmodel = 'regular'\nnodes = {nodes}\ndegree = {degree}");
+        refuse(&format!("{graph}\n[[method]]\nname = 'bp'"), &["line 4", "`degree`", "even"]);
+    }
+}
+
+#[test]
+fn every_shipped_spec_is_sound() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments");
+    let specs =
+        Vec::from_iter(std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
+    assert!(specs.len() > 10);
+    for spec in specs {
+        Project::new(std::fs::read(spec).unwrap()).succeed(&["plan", "spec.toml"]);
+    }
+}

@@ -192,7 +192,12 @@ fn bp_still_gives_the_stored_results() {
         project.run(&["--no-figures"]);
         Vec::from_iter(project.table("summary.csv").into_iter().filter(|row| row["method"] == "bp"))
     });
-    assert_eq!(summaries[0], summaries[1]);
+    assert_eq!(summaries[0].len(), summaries[1].len());
+    // The stored jobs lack the numbers that have been added since.
+    for (old, new) in summaries[0].iter().zip(&summaries[1]) {
+        let stored = old.iter().filter(|(_, value)| !value.is_empty());
+        stored.for_each(|(column, value)| assert_eq!(&new[column], value, "{column}"));
+    }
 }
 
 #[test]

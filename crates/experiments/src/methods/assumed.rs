@@ -1,0 +1,59 @@
+//! Parameters that a method assumes in place of the true ones.
+
+use bp_core::BlockModel;
+
+use super::Refusal;
+use crate::key::{Key, Kind, Parameters};
+use crate::models::{ANY, DEGREE, FORMS, Form, GROUPS, KEYS, NOT_NEGATIVE};
+
+const PREFIX: &str = "assumed_";
+
+/// Each stands in for the graph's key of the same name.
+pub static ASSUMED: [&Key; 8] = [
+    &Key::new("assumed_sizes", "assumed *n*_{*a*}", "assumed sizes", Kind::Array(1)),
+    &Key::new("assumed_matrix", "assumed *c*_{*ab*}", "assumed matrix", Kind::Array(2)),
+    &Key::new("assumed_degree", "*c*′", "assumed mean degree", NOT_NEGATIVE),
+    &Key::new("assumed_c_in", "assumed *c*_{in}", "assumed c_in", NOT_NEGATIVE),
+    &Key::new("assumed_c_out", "assumed *c*_{out}", "assumed c_out", NOT_NEGATIVE),
+    &Key::new("assumed_ratio", "assumed *c*_{out}/*c*_{in}", "assumed ratio", NOT_NEGATIVE),
+    &Key::new("assumed_difference", "assumed *c*_{in} − *c*_{out}", "assumed difference", ANY),
+    &Key::new("assumed_signal", "*λ*′", "assumed signal", ANY),
+];
+
+pub fn is_any_in(options: &Parameters) -> bool {
+    ASSUMED.iter().any(|key| options.has(key))
+}
+
+/// The model that `options` assume on graphs of `nodes` nodes, if they assume any. What they
+/// leave out is as it is at `point`, where the model is `truth`.
+pub fn model(
+    options: &Parameters,
+    (form, point, truth): (&Form, &Parameters, &BlockModel),
+    nodes: usize,
+) -> Result<Option<BlockModel>, Refusal> {
+    let Some(&blamed) = ASSUMED.iter().rfind(|key| options.has(key)) else { return Ok(None) };
+    let given = options.0.iter().filter_map(|(option, value)| {
+        let name = option.name.strip_prefix(PREFIX)?;
+        Some((KEYS.into_iter().find(|key| key.name == name)?, value.clone()))
+    });
+    let given: Vec<_> = given.collect();
+    let implied = [(&GROUPS, (truth.groups() as f64).into()), (&DEGREE, truth.degree().into())];
+    // The first value of a key is the one that counts.
+    let all = Parameters([&given[..], &point.0, &implied].concat());
+
+    let fits = |form: &&Form| {
+        given.iter().all(|(key, _)| form.takes(key)) && form.keys.iter().all(|key| all.has(key))
+    };
+    let form = [form].into_iter().chain(&FORMS).find(fits).ok_or_else(|| {
+        let remedy =
+            "Assume other values of the keys that the graph has, or all those of one model";
+        (blamed, format!("the assumed keys describe no model. {remedy}"))
+    })?;
+    let model = (form.build)(&all)
+        .and_then(|model| model.group_counts(nodes).map(|_| model))
+        .map_err(|error| (blamed, format!("in the assumed model, {error}. {}", form.remedy)))?;
+    match model.groups() == truth.groups() {
+        true => Ok(Some(model)),
+        false => Err((blamed, format!("the graph has {} groups. Assume as many", truth.groups()))),
+    }
+}

@@ -1,0 +1,89 @@
+//! What a figure shows, and how. What is `None` is chosen to suit the data.
+
+use figures::{Scale, Text};
+
+use super::filter::Filter;
+use crate::column::Column;
+use crate::key::Key;
+use crate::table::Layout;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum View {
+    /// A column of `runs.csv`, against x.
+    Lines(&'static str),
+    /// The same, as colour on the plane of x and a second axis.
+    Map(&'static str, Column),
+    /// The phases, on such a plane.
+    Phases(Column),
+    /// The order parameter of every size, rescaled onto one curve.
+    Collapse,
+    /// A column of the runs' own tables against x, or else a histogram of x.
+    Table(&'static Layout, Option<&'static Key>),
+}
+
+#[derive(Clone)]
+pub struct Design {
+    pub name: String,
+    pub title: Option<Text>,
+    pub x: Column,
+    pub view: View,
+    pub filters: Vec<Filter>,
+    pub series: Option<Vec<Column>>,
+    pub panels: Option<Vec<Column>>,
+    /// Whether lines stand on the shaded phases, where those are known.
+    pub has_phases: bool,
+    /// Of x, y and the colour.
+    pub styles: [AxisStyle; 3],
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub per_row: Option<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct AxisStyle {
+    pub label: Option<Text>,
+    pub scale: Option<Scale>,
+    pub range: Option<[f64; 2]>,
+}
+
+impl View {
+    pub fn measure(self) -> Option<&'static str> {
+        if let Self::Lines(measure) | Self::Map(measure, _) = self { Some(measure) } else { None }
+    }
+
+    /// The second axis of a plane.
+    pub fn y(self) -> Option<Column> {
+        if let Self::Map(_, y) | Self::Phases(y) = self { Some(y) } else { None }
+    }
+}
+
+impl Design {
+    /// Named after what it shows, such as `overlap-ratio`.
+    pub fn new(x: Column, view: View) -> Self {
+        let subject = match view {
+            View::Lines(measure) | View::Map(measure, _) => vec![measure],
+            View::Phases(_) => vec!["phase"],
+            View::Collapse => vec!["collapse"],
+            View::Table(layout, y) => vec![layout.flag.name, y.map_or("density", |key| key.name)],
+        };
+        let axes = [Some(x), view.y()].into_iter().flatten().filter_map(Column::key);
+        let name =
+            subject.into_iter().chain(axes.map(|key| key.name)).collect::<Vec<_>>().join("-");
+        let (title, filters, series, panels, styles, width, height, per_row) = Default::default();
+        let has_phases = true;
+        Self {
+            name,
+            title,
+            x,
+            view,
+            filters,
+            series,
+            panels,
+            has_phases,
+            styles,
+            width,
+            height,
+            per_row,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The curves along which transitions are looked for. A case lies on at most one.
+
+use bp_core::threshold::{self, Crossing, Noise, Point};
+
+use super::{Kind, Status, Threshold};
+use crate::column::{Column, partition};
+use crate::key::{Axis, Key};
+use crate::models::{ALPHA, CONTROLS};
+use crate::record::Record;
+use crate::spec::{GraphEntry, Spec};
+use crate::summary::Row;
+use crate::sweep::Case;
+
+/// A jump shows only beside gentler steps, so it takes this many values.
+const FEWEST_FOR_A_JUMP: usize = 6;
+
+/// The order parameter along one axis, with all else fixed.
+pub(super) struct Curve<'r, 'a> {
+    /// The first of its cases.
+    pub case: &'a Case<'a>,
+    pub axis: &'static Key,
+    pub rows: Vec<&'r Row<'a>>,
+    /// At least two.
+    pub points: Vec<Point>,
+    pub noise: Noise,
+}
+
+/// The axis along which a graph's groups are lost: its most finely swept control.
+pub fn control(graph: &GraphEntry) -> Option<&'static Key> {
+    finest(graph, &CONTROLS, 2)
+}
+
+/// The axis along which to look for jumps when labels are revealed.
+pub fn jump_axis(graph: &GraphEntry) -> Option<&'static Key> {
+    finest(graph, &[&[&ALPHA], &CONTROLS[..]].concat(), FEWEST_FOR_A_JUMP)
+}
+
+fn finest(graph: &GraphEntry, keys: &[&Key], fewest: usize) -> Option<&'static Key> {
+    let is_swept = |axis: &&Axis| axis.values.len() >= fewest && !graph.form.is_regular();
+    let swept = keys.iter().filter_map(|key| graph.grid.axis(key)).filter(is_swept);
+    swept.min_by_key(|axis| std::cmp::Reverse(axis.values.len())).map(|axis| axis.key)
+}
+
+/// Whether a case can find nothing. With any labels to go on, a method always finds something.
+pub(super) fn has_onset(case: &Case) -> bool {
+    case.point.number(&ALPHA) == 0.0 || !case.method.method.knows_model
+}
+
+/// The items whose cases differ only along the axis that they are searched on, each in order along it.
+pub fn curves<'c, T>(
+    spec: &Spec,
+    items: impl IntoIterator<Item = T>,
+    case: impl Fn(&T) -> &'c Case<'c>,
+) -> Vec<(&'static Key, Vec<T>)> {
+    let mut curves = Vec::new();
+    for items in partition(items, &[Column::Graph], &case) {
+        let graph = case(&items[0]).graph;
+        let (onsets, aided): (Vec<T>, _) =
+            items.into_iter().partition(|item| has_onset(case(item)));
+        for (axis, items) in [(control(graph), onsets), (jump_axis(graph), aided)] {
+            let Some(axis) = axis else { continue };
+            let others = spec.columns_but(&[Column::Parameter(axis)]);
+            curves.extend(partition(items, &others, &case).into_iter().map(|curve| (axis, curve)));
+        }
+    }
+    curves
+}
+
+/// How much each run of a case found: 0 for nothing, 1 for everything, and linear near a threshold.
+pub fn order(case: &Case) -> impl Fn(&Record) -> Option<f64> + use<> {
+    // Only the true posterior's confidence is warranted. The NMI goes as the squared overlap, and
+    // unlike that it serves unequal groups too.
+    let (name, largest) = match case.is_optimal() {
+        true => ("confidence", 1.0 - case.model().sizes().iter().map(|n| n * n).sum::<f64>()),
+        false => ("nmi", 1.0),
+    };
+    move |run| Some(run.get(name)? / largest)
+}
+
+/// The points of a curve, and the steps that hold or may hide a transition, with which way they rise.
+pub fn steps_to_refine(axis: &'static Key, rows: &[&Row]) -> (Vec<Point>, Vec<(usize, bool)>) {
+    let Some(curve) = Curve::new(axis, rows.to_vec()) else { return Default::default() };
+    let crossings = match has_onset(curve.case) {
+        true => curve.crossings(),
+        false => threshold::steepest_steps(&curve.points).iter().map(|s| s.crossing).collect(),
+    };
+    let step = |crossing: &Crossing| {
+        (curve.points.partition_point(|point| point.x < crossing.between[0]), crossing.rising)
+    };
+    let steps = crossings.iter().map(step).collect();
+    (curve.points, steps)
+}
+
+impl<'r, 'a> Curve<'r, 'a> {
+    pub fn new(axis: &'static Key, rows: Vec<&'r Row<'a>>) -> Option<Self> {
+        let point = |row: &&Row| {
+            let order = order(row.case);
+            let runs = row.runs.iter().filter_map(|(_, run)| order(run));
+            Point { x: row.case.point.number(axis), runs: runs.collect() }
+        };
+        let points: Vec<Point> = rows.iter().map(point).filter(|p| !p.runs.is_empty()).collect();
+        let case = rows[0].case;
+        let noise = match case.is_theory() {
+            true => Noise::IN_THE_LIMIT,
+            false => Noise::of_size(case.size.nodes as usize, case.size.groups),
+        };
+        (points.len() > 1).then_some(Self { case, axis, rows, points, noise })
+    }
+
+    /// Sorts curves into those along one axis that differ only in the `free` columns.
+    pub fn families<'c>(
+        spec: &Spec,
+        curves: impl Iterator<Item = &'c Self>,
+        free: &[Column],
+    ) -> Vec<Vec<&'c Self>> {
+        let mut curves: Vec<&Self> = curves.collect();
+        curves.sort_by_key(|curve| curve.axis.name);
+        let of_one_axis = |curves: &[&'c Self]| {
+            let fixed = spec.columns_but(&[free, &[Column::Parameter(curves[0].axis)]].concat());
+            partition(curves.iter().copied(), &fixed, |curve| curve.case)
+        };
+        curves.chunk_by(|a, b| a.axis == b.axis).flat_map(of_one_axis).collect()
+    }
+
+    pub fn crossings(&self) -> Vec<Crossing> {
+        threshold::crossings(&self.points, self.noise)
+    }
+
+    /// The least value of its axis, and the greatest.
+    pub fn span(&self) -> [f64; 2] {
+        [self.points[0].x, self.points[self.points.len() - 1].x]
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.rows.iter().all(|row| row.is_complete())
+    }
+
+    /// A transition of this curve alone, for which there is no formula.
+    pub fn threshold(&self, kind: Kind, status: Status, rising: Option<bool>) -> Threshold<'a> {
+        let (case, axis, is_complete) = (self.case, self.axis, self.is_complete());
+        let free = vec![Column::Parameter(axis)];
+        Threshold {
+            case,
+            free,
+            axis,
+            kind,
+            status,
+            rising,
+            theory: None,
+            scaling: None,
+            is_complete,
+        }
+    }
+}

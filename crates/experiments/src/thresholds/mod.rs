@@ -1,0 +1,112 @@
+//! Looking for transitions in a sweep's results, and setting theory beside them.
+
+mod curve;
+mod jumps;
+mod onset;
+mod sizes;
+
+pub use curve::{control, curves, jump_axis, order, steps_to_refine};
+
+use bp_core::threshold::{Crossing, Estimate, Scaling};
+
+use crate::column::Column;
+use crate::key::Key;
+use crate::spec::Spec;
+use crate::summary::Row;
+use crate::sweep::Case;
+use crate::value::Value;
+use curve::Curve;
+
+/// One row of `thresholds.csv`.
+#[derive(Clone)]
+pub struct Threshold<'a> {
+    /// Any of the cases that it was measured from.
+    pub case: &'a Case<'a>,
+    /// The columns in which those differ.
+    pub free: Vec<Column>,
+    pub axis: &'static Key,
+    pub kind: Kind,
+    pub status: Status,
+    /// Whether more is found above it than below, if it was crossed.
+    pub rising: Option<bool>,
+    pub theory: Option<f64>,
+    /// How it was carried to n = ∞, if it was.
+    pub scaling: Option<Scaling>,
+    /// Whether its cases have all their runs.
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Detectability,
+    Spinodal,
+    Condensation,
+    Jump,
+    CriticalPoint,
+}
+
+#[derive(Clone, Copy)]
+pub enum Status {
+    Found(Estimate),
+    /// The sweep stays on one side: where the method finds the groups, or where it does not.
+    NotBracketed {
+        detects: bool,
+    },
+    /// It is crossed between these values, with too few points nearby for an honest error.
+    TooCoarse([f64; 2]),
+}
+
+pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
+    let curves = curves(spec, rows, |row| row.case).into_iter();
+    let curves: Vec<Curve> = curves.filter_map(|(axis, rows)| Curve::new(axis, rows)).collect();
+    let (onsets, aided): (Vec<&Curve>, Vec<&Curve>) =
+        curves.iter().partition(|curve| curve::has_onset(curve.case));
+    let mut found: Vec<Threshold> = onsets.iter().flat_map(|curve| onset::along(curve)).collect();
+    found.extend(sizes::extrapolated(spec, &onsets));
+    found.extend(aided.iter().flat_map(|curve| jumps::along(curve)));
+    found.extend(jumps::critical_points(spec, &aided));
+    found
+}
+
+impl Threshold<'_> {
+    /// The value that all its cases have in `column`.
+    pub fn value(&self, column: Column) -> Option<Value> {
+        column.of(self.case).filter(|_| !self.free.contains(&column))
+    }
+
+    /// Whether `case` agrees with its cases, in those of `columns` that are not free.
+    pub fn is_of(&self, case: &Case, columns: &[Column]) -> bool {
+        let agrees = |column: &Column| column.of(case) == column.of(self.case);
+        columns.iter().all(|column| self.free.contains(column) || agrees(column))
+    }
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Detectability => "detectability",
+            Self::Spinodal => "spinodal",
+            Self::Condensation => "condensation",
+            Self::Jump => "jump",
+            Self::CriticalPoint => "critical-point",
+        }
+    }
+}
+
+impl Status {
+    fn of(crossing: Crossing) -> Self {
+        crossing.estimate.map_or(Self::TooCoarse(crossing.between), Self::Found)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Found(_) => "found",
+            Self::NotBracketed { .. } => "not-bracketed",
+            Self::TooCoarse(_) => "too-coarse",
+        }
+    }
+
+    pub fn estimate(self) -> Option<Estimate> {
+        if let Self::Found(estimate) = self { Some(estimate) } else { None }
+    }
+}

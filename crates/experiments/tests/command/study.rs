@@ -1,0 +1,78 @@
+//! Assumed parameters, informed starts, the regular model, and the methods beside BP.
+
+use crate::support::{Project, number};
+
+fn summary(graph: &str, methods: &[&str]) -> Vec<crate::support::Row> {
+    let methods: String = methods.iter().map(|keys| format!("[[method]]\n{keys}\n")).collect();
+    Project::finished(&format!("replicates = 2\n[graph]\n{graph}\n{methods}")).table("summary.csv")
+}
+
+#[test]
+fn every_method_finds_clear_groups_and_none_finds_absent_ones() {
+    let names = ["bp", "cavity", "non-backtracking", "bethe-hessian", "adjacency", "laplacian"];
+    let more = ["random-walk", "modularity-matrix", "mcmc", "annealing", "mean-field"];
+    let methods = Vec::from_iter(names.iter().chain(&more).map(|name| format!("name = '{name}'")));
+    let graph = "nodes = 600\ngroups = 3\ndegree = 20\nratio = [0.03, 1]";
+    let rows = summary(graph, &Vec::from_iter(methods.iter().map(String::as_str)));
+    assert_eq!(rows.len(), 22);
+    for row in rows {
+        let expected = if row["ratio"] == "1" { -0.01..0.12 } else { 0.95..1.01 };
+        assert!(expected.contains(&number(&row, "overlap_mean")), "{row:?}");
+    }
+}
+
+#[test]
+fn assumed_parameters_reach_bp_however_the_graph_is_written() {
+    let rows = summary(
+        "nodes = 4000\nc_in = 5.5\nc_out = 0.5",
+        &["name = 'bp'", "name = 'bp'\nassumed_ratio = [0.01, 0.6]"],
+    );
+    let [truthful, bold, timid] = &rows[..] else { panic!("not three rows") };
+    assert_eq!(
+        [&truthful["granted"], &bold["granted"]],
+        ["groups+parameters+revealed", "groups+assumed+revealed"]
+    );
+    assert!(number(bold, "predicted_accuracy_mean") > number(bold, "accuracy_mean") + 0.02);
+    assert!(number(timid, "overlap_mean") < 0.06 && number(truthful, "overlap_mean") > 0.75);
+}
+
+#[test]
+fn one_assumed_value_on_two_ways_of_writing_a_graph_is_two_jobs() {
+    // Both graphs have c_in = 6 and c_out = 2, but a new degree keeps either the ratio or the difference.
+    let project = Project::finished(
+        "replicates = 1\n[[graph]]\nname = 'a'\nnodes = 500\ndegree = 4\ndifference = 4\n\
+         [[graph]]\nname = 'b'\nnodes = 500\ndegree = 4\nsignal = 0.5\n\
+         [[method]]\nname = 'bp'\n[[method]]\nname = 'bp'\nassumed_degree = 8",
+    );
+    assert_eq!(project.lines(), 1 + 2);
+}
+
+#[test]
+fn an_informed_start_is_recorded_as_a_grant() {
+    let graph = "model = 'coloring'\nnodes = 5000\ngroups = 5\ndegree = 14";
+    let rows = summary(graph, &["name = 'bp'\nstart_overlap = [0, 0.6]"]);
+    let seen = rows
+        .iter()
+        .map(|row| (row["granted"].contains("planted"), number(row, "overlap_mean") > 0.8));
+    assert_eq!(Vec::from_iter(seen), [(false, false), (true, true)]);
+}
+
+#[test]
+fn a_regular_graph_has_good_bisections_that_disagree() {
+    let project = Project::finished(
+        "replicates = 3\n[graph]\nmodel = 'regular'\nnodes = 1000\ndegree = 3\n\
+         [[method]]\nname = 'annealing'\nreplica = true\nsweeps = 2000",
+    );
+    assert_eq!(project.column("runs.csv", "edges"), ["1500"; 3]);
+    let row = &project.table("summary.csv")[0];
+    assert!(number(row, "cut_mean") < 0.1 && number(row, "replica_overlap_mean") < 0.3);
+}
+
+#[test]
+fn a_method_may_have_its_own_replicates() {
+    let rows = summary(
+        "nodes = 200\ndegree = 4\nratio = 0.1",
+        &["name = 'bp'", "name = 'adjacency'\nreplicates = 5"],
+    );
+    assert_eq!([&rows[0]["replicates"], &rows[1]["replicates"]], ["2", "5"]);
+}

@@ -1,0 +1,50 @@
+//! Shaded areas and their names.
+
+use plotters::style::{RGBColor, text_anchor::HPos};
+
+use crate::Region;
+use crate::canvas::{Canvas, Position, SMALL};
+use crate::frame::Frame;
+
+/// Pale enough for data to stand out, and of three greys when printed without colour.
+const SHADES: [RGBColor; 3] =
+    [RGBColor(237, 248, 240), RGBColor(254, 228, 180), RGBColor(214, 214, 219)];
+
+pub(crate) fn shade(region: &Region) -> RGBColor {
+    SHADES[region.shade % SHADES.len()]
+}
+
+pub(crate) fn draw(canvas: &Canvas, frame: &Frame, regions: &[Region]) {
+    for region in regions {
+        let place = |&(x, y): &(f64, f64)| {
+            // What a log axis cannot show lies below it.
+            let [x, y] = [frame.x.scale.apply(x), frame.y.scale.apply(y)].map(|v| v.max(f64::MIN));
+            frame.clamp(frame.place_spaced(x, y))
+        };
+        let outline: Vec<Position> = region.outline.iter().map(place).collect();
+        canvas.polygon(&outline, shade(region));
+
+        // The name goes in the middle of the highest line that has room for it.
+        let half_width = SMALL * region.label.width() / 2.0 + 1.0;
+        let lines = (1..).map(|k| frame.top + 1.3 * SMALL * f64::from(k));
+        let room = |y: f64| {
+            let ([a, b], [c, d]) = (width_at(&outline, y - SMALL)?, width_at(&outline, y + 2.0)?);
+            let (left, right) = (a.max(c), b.min(d));
+            (right - left > 2.0 * half_width).then(|| (left.midpoint(right), y))
+        };
+        if let Some(at) = lines.take_while(|&y| y < frame.bottom).find_map(room) {
+            canvas.text(&region.label, at, SMALL, HPos::Center);
+        }
+    }
+}
+
+/// The ends of the polygon's leftmost stretch at the height `y`.
+fn width_at(outline: &[Position], y: f64) -> Option<[f64; 2]> {
+    let sides = outline.iter().zip(outline.iter().cycle().skip(1));
+    let mut crossings: Vec<f64> = sides
+        .filter(|(p, q)| (p.1 < y) != (q.1 < y))
+        .map(|(p, q)| p.0 + (q.0 - p.0) * (y - p.1) / (q.1 - p.1))
+        .collect();
+    crossings.sort_by(f64::total_cmp);
+    crossings.first_chunk().copied()
+}
