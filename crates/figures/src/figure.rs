@@ -85,7 +85,7 @@ pub enum Style {
     Joined(usize),
     /// Markers alone.
     Markers(usize),
-    /// A line alone, with markers only where it is flagged.
+    /// A line alone, with small rings where it is flagged.
     Curve(usize),
     /// Small dots, for thousands of points.
     Dots(usize),

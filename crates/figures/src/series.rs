@@ -27,7 +27,7 @@ const MARKERS: [(usize, f64, f64); 6] =
     [(20, 0.0, 1.6), (4, 0.125, 2.0), (3, 0.75, 2.2), (4, 0.0, 2.1), (3, 0.25, 2.2), (3, 0.0, 2.2)];
 
 const LINE: f64 = 0.75;
-const DOT: f64 = 0.55;
+const DOT: f64 = 0.7;
 const CAP: f64 = 1.1;
 
 pub(crate) fn colour(index: usize) -> RGBColor {
@@ -47,12 +47,18 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
         return places.filter(is_new).for_each(|at| dot(canvas, at, index));
     }
 
-    let is_marked =
-        |point: &&Point| series.style != Style::Curve(index) || point.mark != Mark::Sound;
-    for point in series.points.iter().filter(is_marked) {
+    for point in &series.points {
         let Some(at) = frame.place(point.x, point.y).filter(|&at| frame.contains(at)) else {
             continue;
         };
+        if series.style == Style::Curve(index) {
+            // Small, so as not to pass for a measurement.
+            if point.mark != Mark::Sound {
+                canvas.polygon(&polygon(at, 12, 0.0, DOT + 0.4), colour(index));
+                canvas.polygon(&polygon(at, 12, 0.0, DOT), WHITE);
+            }
+            continue;
+        }
         let across = point.x_bar.map(|ends| (ends.map(|x| frame.place(x, point.y)), (0.0, CAP)));
         let up = point.y_bar.map(|ends| (ends.map(|y| frame.place(point.x, y)), (CAP, 0.0)));
         for (ends, (dx, dy)) in across.into_iter().chain(up) {

@@ -54,9 +54,16 @@ impl Text {
         Self(written.replace('-', "−"))
     }
 
-    /// The pieces, with commas between them.
+    /// The pieces that are not empty, with commas between them.
     pub fn list(pieces: impl IntoIterator<Item = Self>) -> Self {
-        Self(pieces.into_iter().map(|piece| piece.0).collect::<Vec<_>>().join(", "))
+        Self(
+            pieces
+                .into_iter()
+                .map(|piece| piece.0)
+                .filter(|piece| !piece.is_empty())
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     }
 
     pub(crate) fn spans(&self) -> Vec<Span> {

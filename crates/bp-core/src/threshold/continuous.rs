@@ -10,7 +10,9 @@
 //! of x_c adds, in quadrature, the scatter of the graphs, the spread over other reasonable fits,
 //! and the width over which a finite size and a finite step round the corner off.
 
-use super::fit::intercept;
+use faer::linalg::solvers::{DenseSolveCore, Solve};
+use faer::{Col, Mat};
+
 use super::jump::is_split;
 use super::{Estimate, Noise, Point};
 
@@ -61,7 +63,30 @@ pub(super) fn estimate(side: &[&Point], first: usize, noise: Noise) -> Option<Es
 
     // A curve that jumps to zero has no such intercept: it falls far from where the curve ends.
     let miss = (value - inner.midpoint(outer)).abs() - (outer - inner).abs() / 2.0;
-    (error > 0.0 && error.is_finite() && miss < 3.0 * error).then_some(Estimate { value, error })
+    let allowed = if noise.tail > 0.0 { 3.0 * error } else { noise.floor / steepness };
+    (error > 0.0 && error.is_finite() && miss < allowed).then_some(Estimate { value, error })
+}
+
+/// The x at y = 0 of the least-squares polynomial x(y). Its error is that which the scatter of the
+/// graphs or of the points about the fit implies, whichever is larger.
+fn intercept(points: &[&Point], degree: usize) -> Option<Estimate> {
+    let powers = Mat::from_fn(points.len(), degree + 1, |i, k| points[i].mean().powi(k as i32));
+    let xs = Col::from_fn(points.len(), |i| points[i].x);
+    let normal = (powers.transpose() * &powers).llt(faer::Side::Lower).ok()?;
+    let coefficients = normal.solve(powers.transpose() * &xs);
+    // The intercept is Σ_i w_i x_i.
+    let weights = &powers * normal.inverse().col(0);
+
+    let slope = |y: f64| {
+        (1..=degree).map(|k| k as f64 * coefficients[k] * y.powi(k as i32 - 1)).sum::<f64>()
+    };
+    let of_point =
+        |(point, w): (&&Point, &f64)| (w * slope(point.mean())).powi(2) * point.variance_of_mean();
+    let of_graphs: f64 = points.iter().zip(weights.iter()).map(of_point).sum();
+    let freedom = (points.len() - degree - 1).max(1) as f64;
+    let of_points =
+        weights.squared_norm_l2() * (xs - &powers * &coefficients).squared_norm_l2() / freedom;
+    Some(Estimate { value: coefficients[0], error: of_graphs.max(of_points).sqrt() })
 }
 
 /// The mean at `x`, along straight lines between the points.

@@ -22,6 +22,19 @@ pub(super) fn is_split(point: &Point) -> bool {
     runs.windows(2).any(|pair| pair[0] < GAP / 2.0 && pair[1] - pair[0] > GAP)
 }
 
+/// Whether the curve leaves zero more suddenly than a square root, whose first step is at most 2.4
+/// times as steep as the next.
+pub(super) fn is_abrupt(side: &[&Point], floor: f64) -> bool {
+    let slope = |p: &Point, q: &Point| ((q.mean() - p.mean()) / (q.x - p.x)).abs();
+    let leaps = |three: &[&Point]| {
+        let [low, high, next] = [three[0], three[1], three[2]];
+        low.mean() < GAP / 2.0
+            && high.mean() - low.mean() > 2.0 * floor
+            && slope(low, high) > 3.0 * slope(high, next)
+    };
+    side.iter().any(|point| is_split(point)) || side.windows(3).any(leaps)
+}
+
 /// `side` runs from where nothing is found outwards.
 pub(super) fn estimate(side: &[&Point], floor: f64) -> Option<Estimate> {
     // Before it jumps, a graph may hover above the floor without having found the groups.

@@ -35,7 +35,7 @@ pub struct Crossing {
     pub between: [f64; 2],
     /// Where it is, unless there are too few points nearby for an honest error.
     pub estimate: Option<Estimate>,
-    /// Whether it was placed as a jump, and not as the end of a continuous fall.
+    /// Whether the order parameter is seen to jump there.
     pub is_abrupt: bool,
 }
 
@@ -88,8 +88,8 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// That of the theory, which is the bias of its uninformed start.
-    pub const IN_THE_LIMIT: Self = Self { floor: 2e-3, tail: 2e-3 };
+    /// That of the theory. Its floor is what a run that is capped at a threshold has left.
+    pub const IN_THE_LIMIT: Self = Self { floor: 5e-3, tail: 0.0 };
 
     /// Near a threshold each of the q − 1 unstable modes fluctuates by about n^(−1/2). The floor's
     /// second term is the mutual information of unrelated labels.
@@ -123,7 +123,7 @@ pub fn crossings(curve: &[Point], noise: Noise) -> Vec<Crossing> {
             rising,
             between,
             estimate,
-            is_abrupt: continuous.is_none(),
+            is_abrupt: continuous.is_none() && jump::is_abrupt(&side, floor),
         })
     };
     sides.into_iter().filter_map(crossing).collect()

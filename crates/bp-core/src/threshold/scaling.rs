@@ -93,14 +93,15 @@ pub fn extrapolate(curves: &[(f64, Vec<Point>)], crossings: &[Crossing]) -> Opti
 }
 
 /// The points in the window. A variance from a few graphs is too noisy to weigh by, so each size
-/// pools its own.
+/// pools its own. The quiet points where nothing is found must not dilute it, and count for little.
 fn data(curves: &[(f64, Vec<Point>)], [low, high]: [f64; 2]) -> Option<Vec<Datum>> {
     let middle = curves.iter().map(|(n, _)| libm::log(*n)).sum::<f64>() / curves.len() as f64;
     let mut data = Vec::new();
     for (nodes, curve) in curves {
         let inside: Vec<&Point> = curve.iter().filter(|p| (low..=high).contains(&p.x)).collect();
-        let variance = inside.iter().map(|p| p.variance()).sum::<f64>() / inside.len() as f64;
-        if inside.len() < FEWEST || variance == 0.0 {
+        let moment = |k: i32| inside.iter().map(|point| point.variance().powi(k)).sum::<f64>();
+        let variance = moment(2) / moment(1);
+        if inside.len() < FEWEST || !variance.is_normal() {
             return None;
         }
         data.extend(inside.iter().map(|point| Datum {

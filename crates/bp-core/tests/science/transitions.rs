@@ -1,7 +1,7 @@
 //! The finders of jumps, critical points, condensation and the limit of large n, on made-up data
 //! whose answers are known.
 
-use bp_core::threshold::{self, Estimate, Noise, Point};
+use bp_core::threshold::{self, Crossing, Estimate, Noise, Point};
 use bp_core::{Generator, seeded};
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -62,13 +62,16 @@ fn the_critical_point_is_where_the_surface_begins_to_fold() {
 }
 
 #[test]
-fn condensation_needs_a_clear_change_of_sign() {
-    let find = |start: f64| {
-        let excess = |x: f64, z: f64| start - x - x * x + 0.01 * z;
-        threshold::condensation(&curve(steps(10, 0.1), 4, &mut seeded(1), excess))
+fn condensation_is_where_the_difference_changes_sign() {
+    let find = |root: f64, is_abrupt: bool| {
+        let excess = |x: f64, z: f64| (root - x) * (1.0 + x) + 0.01 * z;
+        let estimate = Some(Estimate { value: -0.05, error: 0.05 });
+        let spinodal = Crossing { rising: true, between: [-0.1, 0.0], estimate, is_abrupt };
+        threshold::condensation(&curve(steps(10, 0.1), 4, &mut seeded(1), excess), spinodal)
     };
-    assert_covers(find(0.3125).unwrap(), 0.25, 0.01);
-    assert!(find(0.0).is_none() && find(3.0).is_none());
+    assert_covers(find(0.25, true).unwrap(), 0.25, 0.01);
+    assert_covers(find(0.005, true).unwrap(), 0.005, 0.02);
+    assert!(find(0.0, false).is_none() && find(3.0, true).is_none());
 }
 
 #[test]

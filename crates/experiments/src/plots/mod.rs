@@ -71,10 +71,7 @@ impl Plot<'_> {
                 View::Table(layout, y) => table::panel(self, (layout, y), &lines, &rows),
             };
             let caption = [captions(&self.panels, rows[0].case), contents.caption.clone()];
-            Panel {
-                caption: Text::list(caption.into_iter().filter(|text| *text != Text::default())),
-                ..contents
-            }
+            Panel { caption: Text::list(caption), ..contents }
         };
         let panels: Vec<Panel> = self.rows_by_panel().into_iter().map(panel).collect();
 
@@ -186,6 +183,9 @@ impl Plot<'_> {
             let Some(value) = column.of(first) else { return false };
             let is_notable = match *column {
                 Column::Model => value == "coloring".into() || first.graph.form.is_regular(),
+                Column::Parameter(key) if key == &NODES => {
+                    !matches!(self.design.view, View::Phases(_))
+                }
                 Column::Label => true,
                 Column::Parameter(key) if key == &MATRIX => value.items().len() <= 3,
                 Column::Parameter(key) => {

@@ -121,6 +121,10 @@ impl Side {
                 .zip(spinodal)
                 .is_some_and(|(a, b)| (a.value - b.value).abs() < a.error.hypot(b.error));
         let hard = place(Kind::Condensation).map(|e| e.value).or(easy.filter(|_| has_none));
-        Self { easy, hard, impossible: hard.or(spinodal.map(|e| e.value)) }
+        // Scatter may put a boundary inside the easy phase, where it cannot be.
+        let bounded =
+            |x: f64| easy.map_or(x, |easy| if rising { x.min(easy) } else { x.max(easy) });
+        let impossible = hard.or(spinodal.map(|e| e.value)).map(bounded);
+        Self { easy, hard: hard.map(bounded), impossible }
     }
 }

@@ -73,7 +73,7 @@ fn condensation<'a>(curve: &Curve<'_, 'a>, spinodal: Crossing) -> Option<Thresho
     if !rising {
         branch.reverse();
     }
-    let status = match threshold::condensation(&branch) {
+    let status = match threshold::condensation(&branch, spinodal) {
         Some(estimate) => Status::Found(estimate),
         None if !spinodal.is_abrupt => return None,
         None => match branch.iter().find(|point| point.mean() < 0.0) {
