@@ -32,7 +32,7 @@ pub const POINTS_PER_ROUND: usize = 2 * (1 + NULL_STEPS + ORDERED_STEPS);
 pub fn wanted<'a>(spec: &Spec, base: &[Case<'a>], records: &Records) -> Vec<Case<'a>> {
     let mut cases: Vec<Case> =
         base.iter().map(|case| with_enough_replicates(case.clone(), records)).collect();
-    let refined = curves(spec, cases.iter().filter(|case| case.graph.refine > 0), |case| case);
+    let refined = curves(spec, cases.iter().filter(|case| case.refine() > 0), |case| case);
     let extra: Vec<Case> =
         refined.into_iter().flat_map(|(axis, curve)| refine(spec, axis, curve, records)).collect();
     if !extra.is_empty() {
@@ -71,7 +71,7 @@ fn refine<'a>(
 ) -> Vec<Case<'a>> {
     let first = curve[0];
     let mut curve: Vec<Case> = curve.into_iter().cloned().collect();
-    for _ in 0..first.graph.refine {
+    for _ in 0..first.refine() {
         let rows: Vec<Row> = curve.iter().map(|case| Row::new(case, records)).collect();
         if !rows.iter().all(Row::is_complete) {
             break;

@@ -26,7 +26,8 @@ pub fn check_grid(spec: &Spec) -> Result<(), BadInput> {
         let lengths = axes.filter_map(|key| Some(graph.grid.axis(key)?.values.len()));
         let curves = lengths.min().map_or(0.0, |length| graph.grid.size() / length as f64);
         let replicates = method.replicates_on(graph).max;
-        let points = graph.grid.size() + curves * f64::from(graph.refine) * POINTS_PER_ROUND as f64;
+        let points = graph.grid.size()
+            + curves * f64::from(method.refine_on(graph)) * POINTS_PER_ROUND as f64;
         cases += points * method.grid.size();
         jobs += points * method.grid.size() * f64::from(replicates);
         if cases > MAX_CASES as f64 || jobs > MAX_JOBS as f64 {

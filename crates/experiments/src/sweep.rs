@@ -63,7 +63,7 @@ pub fn cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
             }
         }
     }
-    let refined = (0..cases.len()).filter(|&k| cases[k].graph.refine > 0);
+    let refined = (0..cases.len()).filter(|&k| cases[k].refine() > 0);
     for (_, curve) in thresholds::curves(spec, refined, |&k| &cases[k]) {
         curve.iter().for_each(|&k| cases[k].family = cases[curve[0]].identity);
     }
@@ -144,9 +144,14 @@ impl<'a> Case<'a> {
         self.method.replicates_on(self.graph)
     }
 
+    /// How many times the steps near its curve's transitions are halved.
+    pub fn refine(&self) -> u32 {
+        self.method.refine_on(self.graph)
+    }
+
     /// Whether the results of some of its jobs decide which others are run.
     pub fn is_adaptive(&self) -> bool {
-        self.graph.refine > 0 || self.rule().target.is_some()
+        self.refine() > 0 || self.rule().target.is_some()
     }
 
     pub fn is_theory(&self) -> bool {

@@ -16,7 +16,7 @@ use super::recurrence::Neighbours;
 use super::search::MAX_GROWTH;
 use super::subspace::Subspace;
 use super::symmetric::Symmetric;
-use super::{Eigenpair, Options, Outliers, Rounding};
+use super::{Eigenpair, Options, Outliers, Rounding, Structure};
 use crate::Graph;
 
 /// The highest degree of the polynomial.
@@ -47,8 +47,11 @@ impl Ends {
         }
         let neighbours = Neighbours::new(graph);
         let informative = q.clamp(1, graph.nodes()) - 1;
-        let searches =
-            [(self.trivial + informative, self.bounds[1]), (informative, self.bounds[0])];
+        let unless = |other: Structure| if options.structure == other { 0 } else { informative };
+        let searches = [
+            (self.trivial + unless(Structure::Disassortative), self.bounds[1]),
+            (unless(Structure::Assortative), self.bounds[0]),
+        ];
         for (wanted, far) in searches.into_iter().filter(|&(wanted, _)| wanted > 0) {
             // This puts the middle at 0, and the far end just above −1.
             let unit = 1.01 * (self.middle - far);

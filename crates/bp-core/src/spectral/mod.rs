@@ -39,11 +39,24 @@ pub struct Options {
     pub tolerance: f64,
     /// The most products with the matrix in one search.
     pub max_products: usize,
+    /// Where the Laplacians and the modularity matrix look. The other methods always try both kinds.
+    pub structure: Structure,
+}
+
+/// The kind of groups that is looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Structure {
+    /// Whichever cuts the graph better.
+    Either,
+    /// More edges within the groups than between them.
+    Assortative,
+    /// Fewer.
+    Disassortative,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { tolerance: 1e-3, max_products: 10_000 }
+        Self { tolerance: 1e-3, max_products: 10_000, structure: Structure::Either }
     }
 }
 

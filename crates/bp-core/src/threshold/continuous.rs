@@ -63,7 +63,8 @@ pub(super) fn estimate(side: &[&Point], first: usize, noise: Noise) -> Option<Es
 
     // A curve that jumps to zero has no such intercept: it falls far from where the curve ends.
     let miss = (value - inner.midpoint(outer)).abs() - (outer - inner).abs() / 2.0;
-    let allowed = if noise.tail > 0.0 { 3.0 * error } else { noise.floor / steepness };
+    // Nor may the fit expect a clear signal at a point that has none.
+    let allowed = (3.0 * error).min(2.0 * noise.floor / steepness);
     (error > 0.0 && error.is_finite() && miss < allowed).then_some(Estimate { value, error })
 }
 

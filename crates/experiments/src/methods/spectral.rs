@@ -1,7 +1,7 @@
 //! The spectral methods, which know only the graph and the number of groups.
 
 use bp_core::Generator;
-use bp_core::spectral::{self, Matrix, Options};
+use bp_core::spectral::{self, Matrix, Options, Structure};
 
 use super::{Answer, Evidence, Method, Needs, Refusal, Run, Size};
 use crate::key::{Key, Kind, Parameters};
@@ -19,14 +19,22 @@ static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Re
 static MAX_PRODUCTS: Key = Key::new("max_products", "cap", "most products", Kind::Whole(1.0..=1e9))
     .or(|| (Options::default().max_products as f64).into());
 
+static STRUCTURE: Key = Key::new(
+    "structure",
+    "structure",
+    "the kind of groups to look for",
+    Kind::Word(&["either", "assortative", "disassortative"]),
+)
+.or(|| "either".into());
+
 macro_rules! method {
-    ($name:literal, $title:literal, $matrix:expr) => {
+    ($name:literal, $title:literal, $matrix:expr $(, $option:expr)?) => {
         Method {
             name: $name,
             title: $title,
             revision: 1,
             options: &[
-                &[&TOLERANCE, &MAX_PRODUCTS],
+                &[&TOLERANCE, &MAX_PRODUCTS $(, $option)?],
                 &[&SPECTRUM.flag, &OUTLIERS.flag, &EIGENVECTORS.flag],
             ],
             columns: &["converged", "outliers", "products"],
@@ -42,15 +50,21 @@ pub static NON_BACKTRACKING: Method =
     method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking);
 pub static BETHE_HESSIAN: Method = method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian);
 pub static ADJACENCY: Method = method!("adjacency", "adjacency", Matrix::Adjacency);
-pub static LAPLACIAN: Method = method!("laplacian", "Laplacian", Matrix::Laplacian);
-pub static RANDOM_WALK: Method = method!("random-walk", "random walk", Matrix::RandomWalk);
+pub static LAPLACIAN: Method = method!("laplacian", "Laplacian", Matrix::Laplacian, &STRUCTURE);
+pub static RANDOM_WALK: Method =
+    method!("random-walk", "random walk", Matrix::RandomWalk, &STRUCTURE);
 pub static MODULARITY_MATRIX: Method =
-    method!("modularity-matrix", "modularity matrix", Matrix::Modularity);
+    method!("modularity-matrix", "modularity matrix", Matrix::Modularity, &STRUCTURE);
 
 fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
     let options = Options {
         tolerance: given.number(&TOLERANCE),
         max_products: given.number(&MAX_PRODUCTS) as usize,
+        structure: match given.get(&STRUCTURE).map(ToString::to_string).as_deref() {
+            Some("assortative") => Structure::Assortative,
+            Some("disassortative") => Structure::Disassortative,
+            _ => Structure::Either,
+        },
     };
     let graph = evidence.graph;
     let outliers = matrix.outliers(graph, evidence.groups, &options, rng);

@@ -2,7 +2,7 @@
 
 use super::axis;
 use super::graph::GraphEntry;
-use super::replicates::{REPLICATES, Replicates};
+use super::replicates::{REFINE, REPLICATES, Replicates};
 use super::tree::Table;
 use crate::error::{BadInput, Origin, suggest};
 use crate::key::{Axis, Grid, Key};
@@ -19,6 +19,7 @@ pub struct MethodEntry {
     graphs: Option<Vec<String>>,
     /// Its own, in place of each graph's.
     replicates: Option<Replicates>,
+    refine: Option<u32>,
     table: Table,
 }
 
@@ -50,6 +51,10 @@ impl MethodEntry {
         self.replicates.unwrap_or(graph.replicates)
     }
 
+    pub fn refine_on(&self, graph: &GraphEntry) -> u32 {
+        self.refine.unwrap_or(graph.refine)
+    }
+
     /// Where `key` was set, or else where the table begins.
     pub fn origin(&self, key: &Key) -> &Origin {
         self.table.origin_of(key.name)
@@ -66,7 +71,7 @@ impl MethodEntry {
         let method =
             METHODS.into_iter().find(|method| method.name == name).expect("the name is known");
 
-        let mut known = vec!["name", "label", "graphs", REPLICATES.name];
+        let mut known = vec!["name", "label", "graphs", REPLICATES.name, REFINE.name];
         known.extend(method.options().map(|key| key.name));
         table.allow(&known, &format!("the method \"{name}\""))?;
         let has_own = table.get(REPLICATES.name).is_some() || method.is_theory();
@@ -77,6 +82,7 @@ impl MethodEntry {
             grid: axis::grid(table, method.options())?,
             graphs: chosen_graphs(table, graphs)?,
             replicates: has_own.then(|| Replicates::THEORY.replaced_by(table)).transpose()?,
+            refine: axis::single(table, &REFINE)?.map(|rounds| rounds as u32),
             table: table.clone(),
         })
     }

@@ -53,8 +53,8 @@ fn method(method: &Method) -> Json {
         ("name", json!({ "const": method.name })),
         ("label", text()),
         ("graphs", one_or_many(text())),
-        ("replicates", reference("replicates")),
     ]);
+    keys.extend(effort());
     keys.extend(properties(method.options().map(|key| (key.name, swept(key)))));
     table(keys, &["name"])
 }

@@ -76,3 +76,19 @@ fn a_method_may_have_its_own_replicates() {
     );
     assert_eq!([&rows[0]["replicates"], &rows[1]["replicates"]], ["2", "5"]);
 }
+
+#[test]
+fn a_method_may_refine_alone() {
+    let graph = "nodes = 1000\ndegree = 4\nratio = [0.1, 0.2, 0.6]";
+    let rows = summary(graph, &["name = 'bp'\nrefine = 1", "name = 'adjacency'"]);
+    let count = |method: &str| rows.iter().filter(|row| row["method"] == method).count();
+    assert_eq!([count("bp"), count("adjacency")], [5, 3]);
+}
+
+#[test]
+fn a_classical_matrix_looks_only_where_it_is_told_to() {
+    let method = "name = 'random-walk'\nstructure = ['assortative', 'disassortative']";
+    let rows = summary("nodes = 600\ndegree = 20\nratio = [0.1, 10]", &[method]);
+    let found = rows.iter().map(|row| number(row, "overlap_mean") > 0.5);
+    assert_eq!(Vec::from_iter(found), [true, false, false, true]);
+}
