@@ -8,12 +8,12 @@ use bp_core::{BlockModel, Confusion, Generator, Graph, Labels, Revealed};
 
 use crate::identity::Identity;
 use crate::journal::Records;
-use crate::key::Parameters;
+use crate::key::{Key, Parameters};
 use crate::methods::{Answer, Evidence, METHODS, Method, Run, start};
 use crate::models::ALPHA;
 use crate::record::Record;
 use crate::sweep::Case;
-use crate::table::{GROUP, NODE, TRACE};
+use crate::table::{GROUP, Layout, NODE, TRACE};
 use crate::trace::Trace;
 
 /// The measured columns that `runs.csv` always has, in order.
@@ -50,11 +50,14 @@ pub fn column(name: &str) -> Option<&'static str> {
     all_columns().find(|&column| column == name)
 }
 
-/// Whether a job of `method` records the number `name`.
-pub fn measures(method: &Method, name: &str) -> bool {
+/// Whether a job of `case` records the number `name`.
+pub fn measures(case: &Case, name: &str) -> bool {
+    // A flag asks for the table of its name or, if there is none, for the number.
+    let is_off = |key: &Key| key.is_flag() && key.name == name && !case.options.has(key);
+    let is_unasked = case.method.method.options().any(is_off) && Layout::named(name).is_none();
     ["overlap", "overlap_all", "accuracy", "seconds"].contains(&name)
-        || (["edges", "nmi"].contains(&name) && !method.is_theory())
-        || method.columns.contains(&name)
+        || (["edges", "nmi"].contains(&name) && !case.is_theory())
+        || (case.method.method.columns.contains(&name) && !is_unasked)
 }
 
 /// A job's case and replicate.

@@ -15,27 +15,38 @@ use rand::RngExt;
 
 use super::Model;
 use super::coupling::FLOOR;
-use crate::Graph;
+use crate::{Graph, MAX_GROUPS};
 
 /// The changes are left to find their fastest-growing shape for this many sweeps...
-const SETTLING: usize = 10;
+const SETTLING: usize = 8;
 
 /// ...and then measured for this many.
-const MEASURED: usize = 30;
+const MEASURED: usize = 16;
 
 /// The factor by which the mean square grows in a sweep. `messages` holds q probabilities for
 /// i → j and then for j → i, for each edge [i, j].
 pub(super) fn growth(graph: &Graph, model: &Model, messages: &[f32]) -> f64 {
+    match model.groups() {
+        2 => growth_with::<2>(graph, model, messages),
+        3 => growth_with::<3>(graph, model, messages),
+        4 => growth_with::<4>(graph, model, messages),
+        5 => growth_with::<5>(graph, model, messages),
+        _ => growth_with::<MAX_GROUPS>(graph, model, messages),
+    }
+}
+
+/// For up to Q groups. Up to five it is exactly Q, and the loops over groups unroll.
+fn growth_with<const Q: usize>(graph: &Graph, model: &Model, messages: &[f32]) -> f64 {
     // A generator of its own leaves the run that is being measured as it would have been.
-    let (q, mut rng) = (model.groups(), crate::seeded(0));
+    let (q, mut rng) = (if Q <= 5 { Q } else { model.groups() }, crate::seeded(0));
     let floor = f64::from(FLOOR) * model.coupling.quadratic_form(&model.prior) + f64::MIN_POSITIVE;
     let arcs = || graph.edges().iter().flat_map(|&[i, j]| [[i, j], [j, i]]);
 
     // Each arc's change is kept as the term that it adds to its receiver's s.
     let mut terms: Vec<f32> = messages.iter().map(|_| rng.random::<f32>() - 0.5).collect();
     let (mut sums, mut log_growth, mut scale) = (vec![0.0; graph.nodes() * q], 0.0, 1.0);
-    let [mut psi, mut change, mut u, mut du] = [(); 4].map(|()| vec![0.0; q]);
-    let mut before = vec![0.0; 2 * q];
+    let [mut psi, mut change, mut u, mut du] = [[0.0; Q]; 4];
+    let mut before = [[0.0; Q]; 2];
     for sweep in 0..SETTLING + MEASURED {
         sums.fill(0.0);
         for ([_, j], term) in arcs().zip(terms.chunks_exact(q)) {
@@ -45,17 +56,17 @@ pub(super) fn growth(graph: &Graph, model: &Model, messages: &[f32]) -> f64 {
         for (arc, [i, _]) in arcs().enumerate() {
             let (direction, sum) = (arc % 2, &sums[i as usize * q..][..q]);
             if direction == 0 {
-                before.copy_from_slice(&terms[arc * q..][..2 * q]);
+                (0..2).for_each(|k| before[k][..q].copy_from_slice(&terms[(arc + k) * q..][..q]));
             }
-            let s = |a: usize| sum[a] - f64::from(before[(1 - direction) * q + a]);
+            let s = |a: usize| sum[a] - f64::from(before[1 - direction][a]);
             (0..q).for_each(|a| psi[a] = messages[arc * q + a].into());
             let mean: f64 = (0..q).map(|a| psi[a] * s(a)).sum();
-            let signed = if rng.random() { scale } else { -scale };
+            let signed = scale * f64::from(rng.random::<i32>() | 1).signum();
             (0..q).for_each(|a| change[a] = signed * psi[a] * (s(a) - mean));
-            square += change.iter().map(|x| x * x).sum::<f64>();
+            square += change[..q].iter().map(|x| x * x).sum::<f64>();
 
-            model.coupling.multiply(&psi, &mut u);
-            model.coupling.multiply(&change, &mut du);
+            model.coupling.multiply(&psi[..q], &mut u);
+            model.coupling.multiply(&change[..q], &mut du);
             (0..q).for_each(|a| terms[arc * q + a] = (du[a] / u[a].max(floor)) as f32);
         }
         if square == 0.0 {

@@ -13,7 +13,7 @@ const GAP: f64 = 0.3;
 const WIDEST: f64 = 0.125;
 
 /// With fewer graphs at a point, their disagreement may not show.
-const FEWEST_RUNS: usize = 4;
+pub const FEWEST_RUNS: usize = 4;
 
 /// Whether some graphs at this point have jumped and others have not.
 pub(super) fn is_split(point: &Point) -> bool {

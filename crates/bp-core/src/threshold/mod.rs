@@ -14,6 +14,7 @@ mod walkers;
 
 pub use condensation::condensation;
 pub use critical::critical_point;
+pub use jump::FEWEST_RUNS;
 pub use scaling::{Scaling, extrapolate};
 pub use step::{Step, steepest_steps};
 

@@ -10,7 +10,8 @@ use crate::record::Record;
 
 static SWEEPS: Key = Key::new("sweeps", "sweeps", "sweeps to cool in", Kind::Whole(1.0..=1e9))
     .or(|| (Options::default().sweeps as f64).into());
-static REPLICA: Key = Key::flag("replica", "anneal twice, and record how far the two agree");
+static REPLICA: Key =
+    Key::flag("replica_overlap", "anneal twice, and record how far the two agree");
 
 pub static ANNEALING: Method = Method {
     name: "annealing",

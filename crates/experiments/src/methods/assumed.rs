@@ -45,8 +45,15 @@ pub fn model(
         given.iter().all(|(key, _)| form.takes(key)) && form.keys.iter().all(|key| all.has(key))
     };
     let form = [form].into_iter().chain(&FORMS).find(fits).ok_or_else(|| {
-        let remedy =
-            "Assume other values of the keys that the graph has, or all those of one model";
+        let takes_all = |form: &&Form| given.iter().all(|(key, _)| form.takes(key));
+        let lacking = |form: &Form| {
+            let keys = form.keys.iter().filter(|key| !all.has(key));
+            Vec::from_iter(keys.map(|key| format!("`{PREFIX}{}`", key.name))).join(" and ")
+        };
+        let remedy = match &Vec::from_iter(FORMS.iter().filter(takes_all).map(lacking))[..] {
+            [] => "Give only those of one way to write a model".to_owned(),
+            ways => format!("Add {}", ways.join(", or ")),
+        };
         (blamed, format!("the assumed keys describe no model. {remedy}"))
     })?;
     let model = (form.build)(&all)

@@ -19,7 +19,7 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
 static RESTARTS: Key = Key::new("restarts", "restarts", "restarts", Kind::Whole(0.0..=1e4))
     .or(|| (Options::default().restarts as f64).into());
 static BETA: Key =
-    Key::new("beta", "*β*", "inverse temperature", Kind::Real(0.0..=20.0)).or(|| 1.0.into());
+    Key::new("beta", "*β*", "inverse temperature", Kind::Real(0.0..=5.0)).or(|| 1.0.into());
 static STABILITY: Key = Key::flag("stability", "record the stability of the fixed point");
 
 pub static BP: Method = Method {

@@ -1,16 +1,13 @@
 //! What a sweep found, in a few lines.
 
-use bp_core::threshold::Estimate;
+use bp_core::threshold::{Estimate, FEWEST_RUNS};
 
 use crate::column::Column;
 use crate::models::{ALPHA, NODES};
 use crate::summary::{self, Row};
 use crate::sweep::Case;
-use crate::thresholds::{Kind, Status, Threshold};
+use crate::thresholds::{AGREEMENT, Kind, Status, Threshold};
 use crate::value::{rounded, with_error};
-
-/// A measurement agrees with theory when it is within this many of its errors.
-const AGREEMENT: f64 = 3.0;
 
 /// An error above this fraction of the threshold would agree with almost anything.
 const VAGUE: f64 = 0.2;
@@ -41,6 +38,14 @@ impl Verdict {
         let count = |name: &str, is: fn(f64) -> bool| {
             rows.iter().flat_map(|row| row.values(name)).filter(|&x| is(x)).count()
         };
+        let lacks_runs = |t: &Threshold| {
+            matches!(t.status, Status::TooCoarse(_)) && (t.case.replicates as usize) < FEWEST_RUNS
+        };
+        if thresholds.iter().any(lacks_runs) {
+            verdict
+                .remarks
+                .push(format!("It takes {FEWEST_RUNS} replicates to place an abrupt transition."));
+        }
         let progress = summary::progress(rows);
         let runs = progress.done;
         if let capped @ 1.. = count("converged", |flag| flag == 0.0) {
@@ -73,7 +78,7 @@ impl Verdict {
                 .to_vec(),
         ];
         for threshold in thresholds {
-            let (measured, verdict) = match (threshold.status, deviation(threshold)) {
+            let (measured, verdict) = match (threshold.status, threshold.deviation()) {
                 (Status::Found(estimate), None) => {
                     (with_error(estimate), "no formula to compare with".into())
                 }
@@ -113,7 +118,7 @@ impl Verdict {
             table.push(vec![method, graph, axis, measured, predicted, verdict]);
         }
         let compared: Vec<&Threshold> =
-            thresholds.iter().filter(|threshold| deviation(threshold).is_some()).collect();
+            thresholds.iter().filter(|threshold| threshold.deviation().is_some()).collect();
         let agreeing = compared.iter().filter(|threshold| agrees(threshold)).count();
         let formula = match compared
             .iter()
@@ -156,19 +161,13 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-/// How many of its errors a measured threshold lies from theory.
-fn deviation(threshold: &Threshold) -> Option<f64> {
-    let estimate = threshold.status.estimate()?;
-    Some((estimate.value - threshold.theory?).abs() / estimate.error)
-}
-
 fn agrees(threshold: &Threshold) -> bool {
     let is_sharp = threshold
         .status
         .estimate()
         .zip(threshold.theory)
         .is_some_and(|(estimate, theory)| estimate.error <= VAGUE * theory.abs());
-    is_sharp && deviation(threshold) <= Some(AGREEMENT)
+    is_sharp && threshold.deviation() <= Some(AGREEMENT)
 }
 
 /// A case's method with the options that it sweeps, and its graph, both without the `free` columns.

@@ -96,7 +96,7 @@ fn add_lines<'r>(
 ) {
     let case = rows[0].case;
     // The theory's sweeps are those of its population, and say nothing of BP's.
-    if !job::measures(case.method.method, measure) || (measure == "sweeps" && case.is_theory()) {
+    if !job::measures(case, measure) || (measure == "sweeps" && case.is_theory()) {
         return;
     }
     let is_match = |(design, earlier): &&mut Draft| {

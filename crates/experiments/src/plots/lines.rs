@@ -64,6 +64,9 @@ pub fn panel(
 ) -> Panel {
     let x = plot.design.x;
     let point = |row: &&Row| measure::point(measure, row, x.number(row.case)?);
+    let is_listed = |row: &&&Row| !row.case.is_extra;
+    let listed = |line: &Line| line.within(rows).iter().filter(is_listed).count();
+    let longest = lines.iter().filter(|line| !line.case().is_theory()).map(listed).max();
     let mut panel = Panel::default();
     for line in lines {
         let rows = line.within(rows);
@@ -75,6 +78,10 @@ pub fn panel(
         // Where the theory draws the line, the simulation needs none.
         let style = match lines.iter().any(|other| is_theory_of(plot, other.case(), line.case())) {
             true => Style::Markers(line.index),
+            // Nor does a spot check, whose line would cut across what the others resolve.
+            false if points.len() <= 3 && longest > Some(4 * points.len()) => {
+                Style::Markers(line.index)
+            }
             false if line.case().is_theory() && points.len() > 1 => Style::Curve(line.index),
             false => Style::Joined(line.index),
         };

@@ -10,7 +10,7 @@ use crate::column::Column;
 use crate::models::NODES;
 use crate::spec::Spec;
 use crate::sweep::Case;
-use crate::thresholds::{Kind, Status, Threshold};
+use crate::thresholds::{AGREEMENT, Kind, Status, Threshold};
 
 /// Along one axis there may be easy, hard, impossible, hard and easy stretches, in that order.
 pub const STRETCHES: usize = 5;
@@ -46,6 +46,7 @@ pub fn ensemble_columns(spec: &Spec, axis: Column) -> Vec<Column> {
 }
 
 /// Each transition of `case`'s ensemble along `axis`, as the nearest thing to n = ∞ measured it.
+/// One that was mostly cut short, or that contradicts theory, says more of the run than of a phase.
 pub fn best_known<'t>(
     spec: &Spec,
     case: &Case,
@@ -57,6 +58,8 @@ pub fn best_known<'t>(
         [Kind::Detectability, Kind::Spinodal, Kind::Condensation].contains(&t.kind)
             && Column::Parameter(t.axis) == axis
             && t.case.is_optimal()
+            && t.is_settled
+            && t.deviation() <= Some(AGREEMENT)
             && t.is_of(case, &columns)
     };
     let mut best: Vec<&Threshold> = thresholds.iter().filter(is_relevant).collect();

@@ -62,19 +62,29 @@ pub fn phases(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) -
 
     let mut regions = Vec::new();
     for place in 0..phases::STRETCHES {
-        let known: Vec<(f64, Option<Stretch>)> =
-            slices.iter().map(|(u, all)| (*u, all[place])).collect();
-        for run in known.split(|(_, stretch)| stretch.is_none()).filter(|run| run.len() > 1) {
-            let edge = |k: usize| run.iter().filter_map(move |&(u, s)| Some((u, s?.ends[k])));
+        // Where a neighbour is in doubt, a phase stops halfway to it.
+        let mut known: Vec<Option<(f64, Stretch)>> = Vec::new();
+        for (k, (u, all)) in slices.iter().enumerate() {
+            let halfway = |j: usize| {
+                let (v, _) = slices.get(j).filter(|(_, other)| other[place].is_none())?;
+                Some(u.midpoint(*v))
+            };
+            let places = [halfway(k.wrapping_sub(1)), Some(*u), halfway(k + 1)];
+            known.extend(places.into_iter().flatten().map(|u| Some((u, all[place]?))));
+        }
+        for run in known.split(Option::is_none) {
+            let edge =
+                |k: usize| run.iter().flatten().map(move |(u, stretch)| (*u, stretch.ends[k]));
             let corners = edge(0).chain(edge(1).rev());
             let outline = corners.map(|(u, v)| if is_upright { (u, v) } else { (v, u) }).collect();
-            let widest = run.iter().filter_map(|(_, stretch)| *stretch).find(Stretch::has_width);
-            regions.extend(widest.map(|stretch| Region { outline, ..stretch.band() }));
+            let open = run.iter().flatten().find(|(_, stretch)| stretch.has_width());
+            regions.extend(open.map(|(_, stretch)| Region { outline, ..stretch.band() }));
         }
     }
+    let caption = Text::plain(if regions.is_empty() { "no phase is settled" } else { "" });
     let mut series = measured(x, y, &shown);
     series.extend(predicted(rows, x, y));
-    Panel { regions, series, ..Panel::default() }
+    Panel { caption, regions, series, ..Panel::default() }
 }
 
 /// The transitions that lie on the plane, with their errors.

@@ -10,6 +10,7 @@ use crate::models::NODES;
 use crate::spec::{Design, FigureEntry, Spec, View};
 use crate::summary::Row;
 use crate::sweep::Case;
+use crate::thresholds::FEWEST_SIZES;
 
 /// There are no more ways to draw a line.
 const MAX_SERIES: usize = 42;
@@ -63,6 +64,10 @@ impl<'r> Plot<'r> {
             return Err(
                 "has no points. Check that a method within `where` records what it shows".into()
             );
+        }
+        let sizes = || partition(&rows, &[Column::Parameter(&NODES)], |row| row.case).len();
+        if view == View::Collapse && sizes() < FEWEST_SIZES {
+            return Err(format!("is a collapse, which takes {FEWEST_SIZES} values of `nodes`"));
         }
         if rows.len() > MAX_POINTS {
             return Err(format!(
@@ -142,9 +147,9 @@ impl<'r> Plot<'r> {
 /// Whether a case has what the view shows.
 fn can_show(view: View, case: &Case) -> bool {
     match view {
-        View::Lines(measure) => job::measures(case.method.method, measure),
+        View::Lines(measure) => job::measures(case, measure),
         // A heat map needs a grid, which the extra points near transitions are not on.
-        View::Map(measure, _) => job::measures(case.method.method, measure) && !case.is_extra,
+        View::Map(measure, _) => job::measures(case, measure) && !case.is_extra,
         View::Phases(_) => case.is_optimal(),
         View::Collapse => !case.is_theory(),
         View::Table(layout, _) => case.options.has(&layout.flag),

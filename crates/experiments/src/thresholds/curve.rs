@@ -138,6 +138,8 @@ impl<'r, 'a> Curve<'r, 'a> {
     /// A transition of this curve alone, for which there is no formula.
     pub fn threshold(&self, kind: Kind, status: Status, rising: Option<bool>) -> Threshold<'a> {
         let (case, axis, is_complete) = (self.case, self.axis, self.is_complete());
+        let capped = self.rows.iter().filter(|row| row.mean("converged").is_some_and(|f| f < 0.5));
+        let is_settled = 2 * capped.count() <= self.rows.len();
         let free = vec![Column::Parameter(axis)];
         Threshold {
             case,
@@ -149,6 +151,7 @@ impl<'r, 'a> Curve<'r, 'a> {
             theory: None,
             scaling: None,
             is_complete,
+            is_settled,
         }
     }
 }

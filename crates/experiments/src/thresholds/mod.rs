@@ -6,6 +6,7 @@ mod onset;
 mod sizes;
 
 pub use curve::{control, curves, jump_axis, order, steps_to_refine};
+pub use sizes::FEWEST_SIZES;
 
 use bp_core::threshold::{Crossing, Estimate, Scaling};
 
@@ -16,6 +17,9 @@ use crate::summary::Row;
 use crate::sweep::Case;
 use crate::value::Value;
 use curve::Curve;
+
+/// A measurement agrees with theory when it is within this many of its errors.
+pub const AGREEMENT: f64 = 3.0;
 
 /// One row of `thresholds.csv`.
 #[derive(Clone)]
@@ -34,6 +38,8 @@ pub struct Threshold<'a> {
     pub scaling: Option<Scaling>,
     /// Whether its cases have all their runs.
     pub is_complete: bool,
+    /// Whether most of those converged.
+    pub is_settled: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,6 +75,12 @@ pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
 }
 
 impl Threshold<'_> {
+    /// How many of its errors it lies from theory.
+    pub fn deviation(&self) -> Option<f64> {
+        let estimate = self.status.estimate()?;
+        Some((estimate.value - self.theory?).abs() / estimate.error)
+    }
+
     /// The value that all its cases have in `column`.
     pub fn value(&self, column: Column) -> Option<Value> {
         column.of(self.case).filter(|_| !self.free.contains(&column))

@@ -68,7 +68,7 @@ fn condensation<'a>(curve: &Curve<'_, 'a>, spinodal: Crossing) -> Option<Thresho
     };
     let mut branch: Vec<Point> = curve.rows.iter().map(excess).collect();
     branch.retain(|point| {
-        point.runs.len() > 1 && if rising { point.x > low } else { point.x < high }
+        !point.runs.is_empty() && if rising { point.x > low } else { point.x < high }
     });
     if !rising {
         branch.reverse();

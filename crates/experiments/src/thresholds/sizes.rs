@@ -10,10 +10,16 @@ use crate::models::NODES;
 use crate::spec::Spec;
 
 /// Two sizes would fix the exponent, and leave nothing to check it.
-const FEWEST_SIZES: usize = 3;
+pub const FEWEST_SIZES: usize = 3;
+
+/// A size with fewer points is a spot check, and takes no part.
+const FEWEST_POINTS: usize = 6;
 
 pub fn extrapolated<'a>(spec: &Spec, curves: &[&Curve<'_, 'a>]) -> Vec<Threshold<'a>> {
-    let simulated = curves.iter().copied().filter(|curve| !curve.case.is_theory());
+    let simulated = curves
+        .iter()
+        .copied()
+        .filter(|curve| !curve.case.is_theory() && curve.points.len() >= FEWEST_POINTS);
     // Each size may be a graph of its own, with its own points and replicates.
     let families = Curve::families(spec, simulated, &[Column::Graph, Column::Parameter(&NODES)]);
     let extrapolate = |mut family: Vec<&Curve<'_, 'a>>| {

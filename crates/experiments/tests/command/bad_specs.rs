@@ -173,11 +173,13 @@ fn options_that_do_not_fit_their_graphs() {
     let option = |keys: &str, words: &[&str]| refuse(&format!("{SMALL}{keys}"), words);
     option("trace = 'yes'", &["line 8", "`trace`", "true or false"]);
     option("start = 'planted'\nstart_overlap = 0.2", &["line 9", "`start_overlap`", "only one"]);
-    option("assumed_c_in = 5", &["line 8", "`assumed_c_in`", "no model"]);
+    option("assumed_c_in = 5", &["line 8", "`assumed_c_in`", "Add `assumed_c_out`"]);
     option("assumed_difference = 50", &["line 8", "`assumed_difference`", "negative"]);
     option("assumed_sizes = [0.2, 0.3, 0.5]\nassumed_signal = 0.5", &["line 9", "2 groups"]);
     option("[[figure]]\ntable = 'trace'\nx = 'sweep'", &["line 9", "trace = true"]);
     option("[[figure]]\nx = 'ratio'\ny = 'cut'", &["line 8", "no points"]);
+    option("[[figure]]\nx = 'ratio'\ny = 'stability'", &["line 8", "no points"]);
+    option("[[figure]]\nx = 'ratio'\ncollapse = true", &["line 8", "`nodes`"]);
     let large = SMALL.replace("500", "50_000").replace("'bp'", "'adjacency'\nspectrum = true");
     refuse(&large, &["line 8", "`spectrum`", "outliers = true"]);
     for (nodes, degree) in [(501, 3.0), (500, 2.5), (4, 4.0)] {

@@ -61,7 +61,7 @@ fn an_informed_start_is_recorded_as_a_grant() {
 fn a_regular_graph_has_good_bisections_that_disagree() {
     let project = Project::finished(
         "replicates = 3\n[graph]\nmodel = 'regular'\nnodes = 1000\ndegree = 3\n\
-         [[method]]\nname = 'annealing'\nreplica = true\nsweeps = 2000",
+         [[method]]\nname = 'annealing'\nreplica_overlap = true\nsweeps = 2000",
     );
     assert_eq!(project.column("runs.csv", "edges"), ["1500"; 3]);
     let row = &project.table("summary.csv")[0];

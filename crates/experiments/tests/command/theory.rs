@@ -97,3 +97,13 @@ fn three_sizes_give_a_threshold_with_no_size_and_its_collapse() {
     assert!((number(limit, "measured") - 1.0 / 3.0).abs() < 3.0 * error && error < 0.03);
     assert!(project.result("figures/collapse-ratio.svg").contains("threshold\u{a0}0.3"));
 }
+
+#[test]
+fn runs_that_were_cut_short_name_no_phase() {
+    let project = Project::new(
+        "[graph]\nnodes = 2000\ndegree = 3\nratio = { from = 0.1, to = 0.4, step = 0.02 }\n\
+         [[method]]\nname = 'bp'\nmax_sweeps = 5",
+    );
+    project.run(&[]);
+    assert!(!project.result("figures/overlap-ratio.svg").contains(">impossible<"));
+}
