@@ -60,10 +60,11 @@ impl Figure {
 }
 
 fn fit(axis: &Axis, spaced: impl Iterator<Item = f64>, padding: f64) -> Extent {
-    match axis.range {
+    let extent = match axis.range {
         Some(ends) => {
             Extent::around(axis.scale, ends.into_iter().map(|end| axis.scale.apply(end)), 0.0)
         }
         None => Extent::around(axis.scale, spaced, padding),
-    }
+    };
+    Extent { is_whole: axis.is_whole, ..extent }
 }

@@ -56,6 +56,8 @@ pub struct Axis {
     pub scale: Scale,
     /// Its ends, the lower first. By default it fits the data.
     pub range: Option<[f64; 2]>,
+    /// Whether only whole numbers are marked.
+    pub is_whole: bool,
 }
 
 /// How values are spaced along an axis.
@@ -165,7 +167,7 @@ impl Figure {
 impl Axis {
     /// An axis that fits the data.
     pub fn new(label: Text, scale: Scale) -> Self {
-        Self { label, scale, range: None }
+        Self { label, scale, range: None, is_whole: false }
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) struct Extent {
     pub scale: Scale,
     pub low: f64,
     pub high: f64,
+    pub is_whole: bool,
 }
 
 pub(crate) struct Tick {
@@ -26,7 +27,7 @@ impl Extent {
         let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
         let is_point = high - low <= 1e-9 * high.abs();
         let margin = if is_point { 0.5f64.max(0.1 * high.abs()) } else { padding * (high - low) };
-        Self { scale, low: low - margin, high: high + margin }
+        Self { scale, low: low - margin, high: high + margin, is_whole: false }
     }
 
     /// The same middle, with at least this length.
@@ -67,8 +68,9 @@ impl Extent {
     }
 
     fn evenly(self, low: f64, high: f64, room: f64) -> Vec<Tick> {
-        let values =
+        let mut values =
             RangedCoordf64::from(low..high).key_points((room / 2.2).clamp(5.0, 9.0) as usize);
+        values.retain(|value| !self.is_whole || (value - value.round()).abs() < 1e-6);
         let step = values.get(1).map_or(high - low, |second| second - values[0]);
         let places = (-(step * 1.001).log10().floor()).max(0.0) as usize;
         let label = |value: f64| {

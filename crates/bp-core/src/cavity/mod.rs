@@ -8,6 +8,7 @@
 //! accuracy = ⟨max_a ψ_a⟩
 //! ```
 
+mod log_product;
 mod population;
 mod settling;
 mod strata;

@@ -16,6 +16,7 @@
 use rand::{Rng, RngExt};
 
 use super::State;
+use super::log_product::LogProduct;
 use super::strata::{Poisson, fill_urn, log_power};
 use crate::{BlockModel, buffer::Buffer};
 
@@ -231,27 +232,4 @@ impl<'a> Population<'a> {
 #[inline(always)]
 fn times(x: Bundle<f64>, y: Bundle<f64>) -> Bundle<f64> {
     std::array::from_fn(|k| x[k] * y[k])
-}
-
-/// A long product, which takes a logarithm only when it nears the ends of a float's range.
-#[derive(Clone, Copy)]
-struct LogProduct {
-    log: f64,
-    rest: f64,
-}
-
-impl LogProduct {
-    const ONE: Self = Self { log: 0.0, rest: 1.0 };
-
-    #[inline(always)]
-    fn times(&mut self, factor: f64) {
-        self.rest *= factor;
-        if !(1e-50..1e50).contains(&self.rest) {
-            *self = Self { log: self.log(), rest: 1.0 };
-        }
-    }
-
-    fn log(self) -> f64 {
-        self.log + libm::log(self.rest)
-    }
 }

@@ -18,10 +18,13 @@ use super::{Estimate, Point};
 const SHAPES: [[usize; 3]; 2] = [[4, 3, 1], [3, 2, 1]];
 
 /// The surface is fitted to runs within each of these distances of the critical y...
-const WINDOWS: [f64; 2] = [0.22, 0.16];
+const WINDOWS: [f64; 2] = [0.18, 0.13];
 
 /// ...on this many curves to each side of the last jump.
 const EACH_SIDE: usize = 3;
+
+/// The steps in which v is searched.
+const STEPS: u32 = 400;
 
 /// A run, with y and v measured from the middle of the fit.
 #[derive(Clone, Copy)]
@@ -41,11 +44,13 @@ pub fn critical_point(
     let middle = curves[next - 1].0.midpoint(curves[next].0);
     let near = &curves[next.saturating_sub(EACH_SIDE)..curves.len().min(next + EACH_SIDE)];
     let range = [near[0].0 - middle, near[near.len() - 1].0 - middle];
+    // The upper branch levels off towards 1, which no low polynomial could follow.
+    let straightened = |y: f64| (1.0 - level) * libm::log((1.0 - level) / (1.0 - y));
     let fit = |shape: [usize; 3], window: f64, left_out: Option<usize>| {
         let mut runs = Vec::new();
         for (_, (v, points)) in near.iter().enumerate().filter(|&(k, _)| Some(k) != left_out) {
             for Point { x, runs: ys } in points {
-                runs.extend(ys.iter().map(|y| Run { x: *x, y: y - level, v: v - middle }));
+                runs.extend(ys.iter().map(|y| Run { x: *x, y: straightened(*y), v: v - middle }));
             }
         }
         runs.retain(|run| run.y.abs() <= window);
@@ -67,7 +72,7 @@ pub fn critical_point(
     Some([estimate(0, middle), estimate(1, 0.0)])
 }
 
-/// The v within `range` at which the fitted surface begins to turn back, and its x there.
+/// The v within `range`, and nearest its middle, at which the fitted surface begins to turn back, and its x there.
 fn cusp(runs: &[Run], shape: [usize; 3], window: f64, range: [f64; 2]) -> Option<[f64; 2]> {
     let powers: Vec<[i32; 2]> =
         (0..3).flat_map(|j| (0..=shape[j]).map(move |i| [i as i32, j as i32])).collect();
@@ -88,14 +93,12 @@ fn cusp(runs: &[Run], shape: [usize; 3], window: f64, range: [f64; 2]) -> Option
         steps.min_by(|s, t| s.0.total_cmp(&t.0)).expect("there are steps")
     };
     let turns_back = |v: f64| flattest(v).0 < 0.0;
-    let [mut low, mut high] = range;
-    let at_low = turns_back(low);
-    if at_low == turns_back(high) {
-        return None;
-    }
-    for _ in 0..30 {
-        let middle = low.midpoint(high);
-        *(if turns_back(middle) == at_low { &mut low } else { &mut high }) = middle;
-    }
-    Some([low, flattest(low).1])
+    let vs =
+        (0..=STEPS).map(|k| range[0] + (range[1] - range[0]) * f64::from(k) / f64::from(STEPS));
+    let signs: Vec<(f64, bool)> = vs.map(|v| (v, turns_back(v))).collect();
+    let changes = signs.windows(2).filter(|pair| pair[0].1 != pair[1].1);
+    let v = changes
+        .map(|pair| pair[0].0.midpoint(pair[1].0))
+        .min_by(|v, w| v.abs().total_cmp(&w.abs()))?;
+    Some([v, flattest(v).1])
 }

@@ -51,7 +51,9 @@ pub fn suited_to<'r>(
             drafts.extend(planes.map(|rows| (Design::new(across, View::Map("overlap", x)), rows)));
         }
     }
-    drafts.extend(thresholds.iter().filter_map(|threshold| collapse(spec, rows, threshold)));
+    drafts.extend(
+        thresholds.iter().filter_map(|threshold| collapse(spec, rows, threshold)).take(MOST + 1),
+    );
     drafts.extend(
         partition(rows, &[Column::Graph, Column::Label], |row| row.case)
             .iter()

@@ -1,7 +1,9 @@
 //! From the rows of the summary to figures.
 
+mod axes;
 mod collapse;
 mod defaults;
+mod heading;
 mod lines;
 mod measure;
 mod phases;
@@ -15,12 +17,12 @@ use figures::{Axis, COLUMN_WIDTH, Figure, Panel, Scale, Text};
 use crate::column::{Column, partition};
 use crate::error::BadInput;
 use crate::journal::Records;
-use crate::key::Kind;
-use crate::models::{MATRIX, NODES};
-use crate::spec::{AxisStyle, Design, Spec, View};
+use crate::models::NODES;
+use crate::spec::{Design, Spec, View};
 use crate::summary::{self, Row};
 use crate::sweep::Case;
 use crate::thresholds::Threshold;
+use axes::styled;
 
 /// Both columns of a journal, in mm.
 const PAGE_WIDTH: f64 = 178.0;
@@ -108,10 +110,8 @@ impl Plot<'_> {
                 && self.panels.contains(&Column::Parameter(&NODES))
         };
         let (shared, own): (Vec<&Row>, Vec<&Row>) = self.rows.iter().copied().partition(is_shared);
-        let mut panels =
-            partition(if own.is_empty() { shared.clone() } else { own }, &self.panels, |row| {
-                row.case
-            });
+        let own = if own.is_empty() { shared.clone() } else { own };
+        let mut panels = partition(own, &self.panels, |row| row.case);
         for rows in panels.iter_mut().filter(|rows| !is_shared(&rows[0])) {
             let first = rows[0].case;
             let belongs = |row: &&Row| {
@@ -120,88 +120,6 @@ impl Plot<'_> {
             rows.extend(shared.iter().copied().filter(belongs));
         }
         panels
-    }
-
-    /// A figure's own title replaces the spec's and the conditions, but never the mark of a partial run.
-    fn heading(&self) -> Vec<Text> {
-        let mut heading = match &self.design.title {
-            Some(title) => vec![title.clone()],
-            None => self
-                .spec
-                .title
-                .as_deref()
-                .map(Text::plain)
-                .into_iter()
-                .chain([self.conditions()])
-                .collect(),
-        };
-        let progress = summary::progress(self.rows.iter().copied());
-        if !progress.is_complete() {
-            heading.push(Text::plain(&format!("PARTIAL: {progress}")));
-        }
-        heading
-    }
-
-    /// The axis of a column: logarithmic for sizes, and for values that span decades unevenly.
-    fn axis(&self, column: Column) -> Axis {
-        if let Column::Entry(key) = column {
-            return table::axis(self, key);
-        }
-        let mut values: Vec<f64> =
-            self.rows.iter().filter_map(|row| column.number(row.case)).collect();
-        values.sort_by(f64::total_cmp);
-        let (low, middle, high) =
-            (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
-        let is_log = low > 0.0
-            && (column == Column::Parameter(&NODES)
-                || (high >= 100.0 * low && high >= 5.0 * middle));
-        let mut axis =
-            Axis::new(column.axis_label(), if is_log { Scale::Log } else { Scale::Linear });
-
-        if let View::Phases(_) = self.design.view {
-            axis.range = (low < high).then_some([low, high]);
-        }
-        // The outer cells of a heat map stop where their key's values must.
-        values.dedup();
-        if let (View::Map(..), false, [_, second, ..], [.., last_but_one, _]) =
-            (self.design.view, is_log, &values[..], &values[..])
-            && let Some(Kind::Real(allowed)) = column.key().map(|key| &key.kind)
-        {
-            let ends = [low - (second - low) / 2.0, high + (high - last_but_one) / 2.0];
-            let is_past = ends.iter().any(|end| !allowed.contains(end));
-            axis.range =
-                is_past.then(|| ends.map(|end| end.clamp(*allowed.start(), *allowed.end())));
-        }
-        axis
-    }
-
-    /// What all the rows have in common, such as "q = 2, c = 3".
-    fn conditions(&self) -> Text {
-        let first =
-            self.rows.iter().find(|row| !row.case.is_theory()).unwrap_or(&self.rows[0]).case;
-        let is_worth_saying = |column: &Column| {
-            let Some(value) = column.of(first) else { return false };
-            let is_notable = match *column {
-                Column::Model => value == "coloring".into() || first.graph.form.is_regular(),
-                Column::Parameter(key) if key == &NODES => {
-                    !matches!(self.design.view, View::Phases(_))
-                }
-                Column::Label => true,
-                Column::Parameter(key) if key == &MATRIX => value.items().len() <= 3,
-                Column::Parameter(key) => {
-                    key.default_value() != Some(0.0.into()) || value != 0.0.into()
-                }
-                Column::Option(key) if key.is_flag() => false,
-                Column::Option(key) => first.options.changed().any(|(option, _)| *option == key),
-                _ => false,
-            };
-            let is_common = || self.rows.iter().all(|row| column.admits(row.case, Some(&value)));
-            is_notable
-                && !self.series.contains(column)
-                && !self.panels.contains(column)
-                && is_common()
-        };
-        captions(&Vec::from_iter(self.spec.columns.iter().copied().filter(is_worth_saying)), first)
     }
 }
 
@@ -213,15 +131,4 @@ fn span(rows: &[&Row], column: Column) -> [f64; 2] {
 
 fn captions(columns: &[Column], case: &Case) -> Text {
     Text::list(columns.iter().filter_map(|column| column.caption(case)))
-}
-
-fn styled(axis: Axis, style: &AxisStyle) -> Axis {
-    // A range that takes in zero rules out a log scale that was only a default.
-    let scale =
-        if style.range.is_some_and(|[low, _]| low <= 0.0) { Scale::Linear } else { axis.scale };
-    Axis {
-        label: style.label.clone().unwrap_or(axis.label),
-        scale: style.scale.unwrap_or(scale),
-        range: style.range.or(axis.range.filter(|_| style.scale != Some(Scale::Log))),
-    }
 }

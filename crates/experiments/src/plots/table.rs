@@ -10,7 +10,7 @@ use crate::column::Column;
 use crate::key::Key;
 use crate::summary::Row;
 use crate::sweep::Case;
-use crate::table::{CHANGE, Layout, REAL, REPLICATE, TRACE};
+use crate::table::{CHANGE, GROUP, Layout, RANK, REAL, REPLICATE, TRACE};
 use crate::value::Value;
 
 /// The most bars in a histogram. With few values there are fewer.
@@ -39,7 +39,8 @@ impl Entry<'_> {
 pub fn axis(plot: &Plot, key: &'static Key) -> Axis {
     let is_real = key == &REAL && !plot.rows.iter().any(|row| spectra::is_complex(row.case));
     let label = if is_real { Text::plain("eigenvalue") } else { Column::Entry(key).axis_label() };
-    Axis::new(label, if key == &CHANGE { Scale::Log } else { Scale::Linear })
+    let scale = if key == &CHANGE { Scale::Log } else { Scale::Linear };
+    Axis { is_whole: [&RANK, &GROUP, &REPLICATE].contains(&key), ..Axis::new(label, scale) }
 }
 
 pub fn panel(
