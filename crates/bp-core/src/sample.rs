@@ -9,16 +9,21 @@ use rand_distr::Exp1;
 use crate::{BlockModel, Graph, Group, Labels, ModelError};
 
 impl BlockModel {
-    /// A graph of `nodes` nodes and its hidden labels, which are dealt to the nodes at random.
-    pub fn sample(&self, nodes: usize, rng: &mut impl Rng) -> Result<(Graph, Labels), ModelError> {
-        let counts = self.group_counts(nodes)?;
+    /// Labels for `nodes` nodes, in groups of the model's sizes and in random order.
+    pub fn deal(&self, nodes: usize, rng: &mut impl Rng) -> Result<Labels, ModelError> {
         let mut labels: Vec<Group> = Vec::with_capacity(nodes);
-        for (a, &count) in counts.iter().enumerate() {
+        for (a, &count) in self.group_counts(nodes)?.iter().enumerate() {
             labels.resize(labels.len() + count, a as Group);
         }
         labels.shuffle(rng);
+        Ok(Labels::new(self.groups(), labels))
+    }
+
+    /// A graph of `nodes` nodes and its hidden labels, which are dealt to the nodes at random.
+    pub fn sample(&self, nodes: usize, rng: &mut impl Rng) -> Result<(Graph, Labels), ModelError> {
+        let (counts, labels) = (self.group_counts(nodes)?, self.deal(nodes, rng)?);
         let mut members: Vec<Vec<u32>> = counts.into_iter().map(Vec::with_capacity).collect();
-        for (node, &a) in labels.iter().enumerate() {
+        for (node, &a) in labels.as_slice().iter().enumerate() {
             members[usize::from(a)].push(node as u32);
         }
 
@@ -36,7 +41,7 @@ impl BlockModel {
                 }
             }
         }
-        Ok((Graph::new(nodes, &edges), Labels::new(self.groups(), labels)))
+        Ok((Graph::new(nodes, &edges), labels))
     }
 }
 

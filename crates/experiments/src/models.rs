@@ -124,10 +124,20 @@ impl Form {
 
     /// A graph and its hidden labels. `model` is one that this form built, and was checked.
     pub fn sample(&self, model: &BlockModel, nodes: usize, rng: &mut Generator) -> (Graph, Labels) {
-        let (graph, truth) = model.sample(nodes, rng).expect("the point was checked");
-        let degree = model.degree().round() as usize;
-        let regular = self.is_regular().then(|| Graph::random_regular(nodes, degree, rng));
-        (regular.map_or(graph, |graph| graph.expect("the degree was checked")), truth)
+        if !self.is_regular() {
+            return model.sample(nodes, rng).expect("the point was checked");
+        }
+        let graph = Graph::random_regular(nodes, model.degree().round() as usize, rng);
+        (
+            graph.expect("the degree was checked"),
+            model.deal(nodes, rng).expect("the point was checked"),
+        )
+    }
+
+    /// About the most bytes that `sample` uses. It holds the edges twice, and for a regular graph
+    /// their stubs and a table of them too.
+    pub fn sampling_bytes(&self, nodes: f64, edges: f64) -> f64 {
+        16.0 * nodes + edges * if self.is_regular() { 48.0 } else { 16.0 }
     }
 }
 

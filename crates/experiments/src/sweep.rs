@@ -109,7 +109,10 @@ impl<'a> Case<'a> {
             replicates: method.replicates_on(graph).min,
             needs: Needs {
                 seconds: method_needs.seconds + 5e-8 * size.edges + 5e-5,
-                bytes: sampling_bytes(size).max(16.0 * n + 8.0 * size.edges + method_needs.bytes),
+                bytes: graph
+                    .form
+                    .sampling_bytes(n, size.edges)
+                    .max(16.0 * n + 8.0 * size.edges + method_needs.bytes),
             },
             method_seconds: method_needs.seconds,
             seed: if has_flags { name(Key::is_flag) } else { identity },
@@ -161,9 +164,4 @@ impl<'a> Case<'a> {
     pub fn is_optimal(&self) -> bool {
         (self.method.method.is_optimal)(&self.options)
     }
-}
-
-/// While it is drawn, a graph's edges are held twice.
-pub fn sampling_bytes(size: Size) -> f64 {
-    16.0 * (size.nodes + size.edges)
 }

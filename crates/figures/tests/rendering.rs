@@ -1,6 +1,6 @@
 //! Figures from plain descriptions to their three files.
 
-use figures::{Axis, Cell, Figure, Panel, Point, Scale, Series, Style, Text};
+use figures::{Axis, Cell, Figure, Panel, Point, Region, Scale, Series, Style, Text};
 
 fn figure(scale: Scale, points: &[(f64, f64)]) -> Figure {
     let points = points.iter().map(|&(x, y)| Point::at(x, y)).collect();
@@ -93,4 +93,30 @@ fn panels_fit_the_size_that_is_asked_for_or_are_refused() {
     assert_eq!(svg.matches(">data<").count(), 1);
     figure.height = Some(25.0);
     assert!(figure.svg().unwrap_err().to_string().contains("too small"));
+}
+
+#[test]
+fn a_region_is_named_inside_only_where_there_is_room() {
+    let band = |label: &str, left: f64, right: f64| {
+        let top = f64::INFINITY;
+        let outline = vec![(left, -top), (left, top), (right, top), (right, -top)];
+        Region { label: Text::plain(label), shade: 0, outline }
+    };
+    for scale in [Scale::Linear, Scale::Log] {
+        let mut figure = figure(scale, &[(0.0, 1.0), (1.0, 10.0)]);
+        figure.panels[0].regions =
+            vec![band("wide", f64::NEG_INFINITY, 0.6), band("thin", 0.6, 0.61)];
+        let svg = figure.svg().unwrap();
+        assert_eq!([">wide<", ">thin<"].map(|name| svg.matches(name).count()), [2, 1]);
+    }
+}
+
+#[test]
+fn dots_that_hide_each_other_do_not_swell_the_file() {
+    let size = |count: usize| {
+        let mut figure = figure(Scale::Linear, &[(0.0, 0.0), (1.0, 1.0)].repeat(count));
+        figure.panels[0].series[0].style = Style::Dots(0);
+        figure.svg().unwrap().len()
+    };
+    assert_eq!(size(1), size(10_000));
 }

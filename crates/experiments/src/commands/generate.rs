@@ -41,7 +41,8 @@ impl Generate {
             Err(Origin::new("generate")
                 .error("this writes one graph. Give each flag a single value"))?
         };
-        limits::check_memory(case, sweep::sampling_bytes(case.size), Memory::detect(None).limit)?;
+        let bytes = case.graph.form.sampling_bytes(case.size.nodes, case.size.edges);
+        limits::check_memory(case, bytes, Memory::detect(None).limit)?;
         // The labels' header shows that the files are from an earlier run of this command.
         let is_ours = std::fs::read(self.out.join("labels.csv"))
             .is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()));

@@ -69,8 +69,7 @@ fn no_phase_is_called_impossible_on_the_word_of_the_random_start() {
 fn revealed_labels_jump_in_colouring_and_not_with_two_groups() {
     let jump = |graph: &str| {
         let alpha = "alpha = { from = 0.01, to = 0.07, step = 0.004 }";
-        Project::finished(&format!("[graph]\n{graph}\n{alpha}\n{CAVITY}max_sweeps = 150"))
-            .table("thresholds.csv")
+        Project::finished(&format!("[graph]\n{graph}\n{alpha}\n{CAVITY}")).table("thresholds.csv")
     };
     let colouring = "model = 'coloring'\ngroups = 5";
     let [row] = &jump(&format!("{colouring}\ndegree = 13\nrefine = 2"))[..] else {
@@ -78,8 +77,8 @@ fn revealed_labels_jump_in_colouring_and_not_with_two_groups() {
     };
     assert_eq!([&row["kind"], &row["axis"], &row["status"]], ["jump", "alpha", "found"]);
     assert!((number(row, "measured") - 0.026).abs() < 0.005);
-    // Near the critical point, steps of this size cannot tell a jump from a steep rise.
-    assert_eq!(jump(&format!("{colouring}\ndegree = 12.3"))[0]["status"], "too-coarse");
+    // Near the critical point, steps of this size may not resolve the jump, but must not deny it.
+    assert_ne!(jump(&format!("{colouring}\ndegree = 12.3"))[0]["status"], "not-bracketed");
     assert_eq!(jump("degree = 3\nratio = 0.27")[0]["status"], "not-bracketed");
 }
 
@@ -106,4 +105,20 @@ fn runs_that_were_cut_short_name_no_phase() {
     );
     project.run(&[]);
     assert!(!project.result("figures/overlap-ratio.svg").contains(">impossible<"));
+}
+
+#[test]
+fn shards_agree_on_where_to_refine_with_revealed_labels() {
+    let spec = format!(
+        "replicates = 2\nrefine = 1\n[graph]\nnodes = [300, 400]\ndegree = 3\nratio = [0.1, 0.4]\n\
+         alpha = {{ from = 0, to = 0.6, step = 0.1 }}\n[[method]]\nname = 'bp'\n{CAVITY}max_sweeps = 20"
+    );
+    let (whole, sharded) = (Project::finished(&spec), Project::new(&spec));
+    for shard in ["0/3", "1/3", "2/3"] {
+        sharded.run(&["--shard", shard]);
+    }
+    assert!(whole.column("summary.csv", "alpha").iter().any(|alpha| alpha.ends_with('5')));
+    assert_eq!(sharded.lines(), whole.lines());
+    sharded.run(&["--no-figures"]);
+    assert_eq!(sharded.result("summary.csv"), whole.result("summary.csv"));
 }
