@@ -120,6 +120,11 @@ impl BlockModel {
         self.sizes.iter().copied().fold(0.0, f64::max)
     }
 
+    /// The confidence if every node were certain, 1 − Σ_a n_a².
+    pub fn largest_confidence(&self) -> f64 {
+        1.0 - self.sizes.iter().map(|n_a| n_a * n_a).sum::<f64>()
+    }
+
     /// The matrix c_ab.
     pub fn affinity(&self) -> &Affinity {
         &self.affinity

@@ -15,6 +15,8 @@ use crate::{Labels, Revealed};
 #[derive(Clone, Debug)]
 pub struct Confusion {
     counts: Matrix<i64>,
+    /// How many are right under the best matching.
+    matched: i64,
     largest_fraction: f64,
 }
 
@@ -35,12 +37,16 @@ impl Confusion {
             counts[(a.into(), b.into())] += i64::from(revealed.get(node).is_none());
         }
         let largest = sizes.into_iter().max().unwrap_or(0);
-        Self { counts, largest_fraction: largest as f64 / n as f64 }
+        Self {
+            matched: kuhn_munkres(&counts).0,
+            counts,
+            largest_fraction: largest as f64 / n as f64,
+        }
     }
 
     /// The fraction of nodes that are right under the best matching, if any were compared.
     pub fn accuracy(&self) -> Option<f64> {
-        Some(kuhn_munkres(&self.counts).0 as f64 / self.total()?)
+        Some(self.matched as f64 / self.total()?)
     }
 
     /// The overlap, if any nodes were compared and the truth has more than one group.

@@ -5,7 +5,7 @@
 
 use faer::{Mat, Side};
 
-use crate::{Affinity, BlockModel};
+use crate::{Affinity, BlockModel, bp};
 
 /// The number c λ², if every group has the same mean degree. Otherwise the degrees already reveal
 /// something about the groups, and there is no threshold.
@@ -35,6 +35,5 @@ pub fn signal(model: &BlockModel) -> Option<f64> {
 /// The free energy of the uniform fixed point on a graph of the given mean degree 2m/n:
 /// c/2 − (m/n) log c.
 pub fn uniform_free_energy(model: &BlockModel, mean_degree: f64) -> f64 {
-    let c = model.degree();
-    if c > 0.0 { (c - mean_degree * libm::log(c)) / 2.0 } else { 0.0 }
+    if model.degree() > 0.0 { bp::Model::new(model).uniform_free_energy(mean_degree) } else { 0.0 }
 }

@@ -157,6 +157,11 @@ impl<'a> Case<'a> {
         self.refine() > 0 || self.rule().target.is_some()
     }
 
+    /// Whether it can find nothing. With any labels to go on, a method always finds something.
+    pub fn has_onset(&self) -> bool {
+        self.point.number(&ALPHA) == 0.0 || !self.method.method.knows_model
+    }
+
     pub fn is_theory(&self) -> bool {
         self.method.method.is_theory()
     }

@@ -97,7 +97,7 @@ impl<'a> Population<'a> {
         let (sizes, alpha) = (self.model.sizes(), self.alpha);
         let mut state = State {
             accuracy: 0.0,
-            confidence: alpha * (1.0 - sizes.iter().map(|n_a| n_a * n_a).sum::<f64>()),
+            confidence: alpha * self.model.largest_confidence(),
             free_energy: -self.model.degree() / 2.0,
             spread: 0.0,
         };

@@ -43,7 +43,8 @@ impl Outputs<'_> {
         folder.write("runs.csv", |out| tables::runs(out, spec, &rows))?;
         folder.write("summary.csv", |out| tables::summary(out, spec, &rows))?;
         folder.write("thresholds.csv", |out| tables::thresholds(out, spec, &thresholds))?;
-        let tables = self.write_tables(&rows)?;
+        let earlier = manifest::earlier(folder.path());
+        let tables = self.write_tables(&rows, &earlier.tables)?;
 
         let plots =
             if self.with_figures { plots::all(spec, &rows, &thresholds)? } else { Vec::new() };
@@ -74,7 +75,10 @@ impl Outputs<'_> {
             jobs,
             partial: !jobs.is_complete(),
             verdict: Verdict::new(&rows, &thresholds, &spec.columns),
-            figures: self.retire_figures(figures.iter().map(|(name, _)| name.clone()).collect()),
+            figures: self.retire_figures(
+                figures.iter().map(|(name, _)| name.clone()).collect(),
+                earlier.figures,
+            ),
             tables,
             computed_by: Journal::of(folder.path()).writers()?,
         };
@@ -86,8 +90,8 @@ impl Outputs<'_> {
     }
 
     /// Writes the tables that the spec asks for, and removes those that it no longer does.
-    fn write_tables(&self, rows: &[Row]) -> Result<Vec<&'static str>> {
-        let (earlier, mut written) = (manifest::earlier(self.folder.path()).tables, Vec::new());
+    fn write_tables(&self, rows: &[Row], earlier: &[String]) -> Result<Vec<&'static str>> {
+        let mut written = Vec::new();
         for layout in LAYOUTS {
             let (name, file) = (layout.flag.name, format!("tables/{}.csv", layout.flag.name));
             if self.spec.columns.contains(&Column::Option(&layout.flag)) {
@@ -103,8 +107,7 @@ impl Outputs<'_> {
 
     /// Removes the figures that an earlier run drew and the spec no longer has, so that none is
     /// published stale. Returns the names of those that remain.
-    fn retire_figures(&self, drawn: Vec<String>) -> Vec<String> {
-        let earlier = manifest::earlier(self.folder.path()).figures;
+    fn retire_figures(&self, drawn: Vec<String>, earlier: Vec<String>) -> Vec<String> {
         if !self.with_figures {
             return earlier;
         }

@@ -3,7 +3,7 @@
 use bp_core::threshold::{Estimate, FEWEST_RUNS};
 
 use crate::column::Column;
-use crate::models::{ALPHA, NODES};
+use crate::models::NODES;
 use crate::summary::{self, Row};
 use crate::sweep::Case;
 use crate::thresholds::{AGREEMENT, Kind, Status, Threshold};
@@ -96,8 +96,7 @@ impl Verdict {
                     format!("add points or replicates around [{low}, {high}]"),
                 ),
                 (Status::NotBracketed { detects: true }, _)
-                    if threshold.kind == Kind::Jump
-                        && threshold.case.point.number(&ALPHA) > 0.0 =>
+                    if threshold.kind == Kind::Jump && !threshold.case.has_onset() =>
                 {
                     ("not bracketed".into(), "no jump at this resolution".into())
                 }

@@ -4,7 +4,7 @@ use bp_core::threshold::Scaling;
 use figures::{Axis, Panel, Point, Scale, Series, Style, Text};
 
 use super::Plot;
-use super::lines::Line;
+use super::lines::{self, Line};
 use crate::column::Column;
 use crate::summary::{self, Row};
 use crate::thresholds::{self, Threshold};
@@ -19,32 +19,28 @@ pub fn axes(plot: &Plot) -> [Axis; 2] {
 
 pub fn panel(plot: &Plot, lines: &[Line], rows: &[&Row], thresholds: &[Threshold]) -> Panel {
     let x = plot.design.x;
-    let is_fitted = |row: &Row, Scaling { window: [low, high], .. }| {
-        x.number(row.case).is_some_and(|x| (low..=high).contains(&x))
+    let is_of_panel = |threshold: &&Threshold| {
+        Column::Parameter(threshold.axis) == x
+            && rows.iter().any(|row| threshold.was_scaled_from(row.case, &plot.spec.columns))
     };
-    let scaling = thresholds.iter().find_map(|threshold| {
-        let scaling = threshold.scaling.filter(|_| Column::Parameter(threshold.axis) == x)?;
-        let has =
-            |row: &&Row| threshold.is_of(row.case, &plot.spec.columns) && is_fitted(row, scaling);
-        rows.iter().any(has).then_some(scaling)
-    });
-    let Some(scaling @ Scaling { threshold, exponent, growth, .. }) = scaling else {
+    let scaling = thresholds.iter().find(is_of_panel).and_then(|threshold| threshold.scaling);
+    let Some(Scaling { threshold, exponent, growth, window: [low, high] }) = scaling else {
         return Panel { caption: Text::plain("no collapse was found"), ..Panel::default() };
     };
 
     let point = |row: &&Row| {
+        let x = x.number(row.case).filter(|x| (low..=high).contains(x))?;
         let stretch = row.case.size.nodes.powf(exponent.value);
         let order = thresholds::order(row.case);
         let ys = row.runs.iter().filter_map(|(_, run)| Some(order(run)? * stretch.powf(growth)));
         let (y, sem) = summary::mean_and_sem(&Vec::from_iter(ys))?;
-        let point = Point::at((x.number(row.case)? - threshold.value) * stretch, y);
-        is_fitted(row, scaling)
-            .then_some(Point { y_bar: sem.map(|sem| [y - sem, y + sem]), ..point })
+        let point = Point::at((x - threshold.value) * stretch, y);
+        Some(Point { y_bar: sem.map(|sem| [y - sem, y + sem]), ..point })
     };
-    let series = |line: &Line| Series {
+    let series = |(line, rows): (&Line, Vec<&Row>)| Series {
         label: line.label.clone(),
         style: Style::Markers(line.index),
-        points: line.within(rows).iter().filter_map(point).collect(),
+        points: rows.iter().filter_map(point).collect(),
     };
     let [threshold, exponent] =
         [threshold, exponent].map(|e| with_error(e).replace(' ', "\u{a0}").replace('-', "−"));
@@ -52,7 +48,11 @@ pub fn panel(plot: &Plot, lines: &[Line], rows: &[&Row], thresholds: &[Threshold
         caption: Text::markup(&format!(
             "threshold\u{a0}{threshold}, *b*\u{a0}=\u{a0}{exponent}, *β*\u{a0}=\u{a0}{growth}"
         )),
-        series: lines.iter().map(series).filter(|series| !series.points.is_empty()).collect(),
+        series: lines::within(lines, rows)
+            .into_iter()
+            .map(series)
+            .filter(|series| !series.points.is_empty())
+            .collect(),
         ..Panel::default()
     }
 }

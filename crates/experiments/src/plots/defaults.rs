@@ -27,7 +27,8 @@ pub fn suited_to<'r>(
     thresholds: &[Threshold],
 ) -> Vec<Plot<'r>> {
     let mut drafts: Vec<Draft> = Vec::new();
-    for entry in partition(rows, &[Column::Graph, Column::Label], |row| row.case) {
+    let entries = partition(rows, &[Column::Graph, Column::Label], |row| row.case);
+    for entry in &entries {
         let swept = swept(entry[0].case);
         let Some(&(x, _)) = swept.first() else { continue };
         let second = swept.get(1).filter(|(column, _)| *column != Column::Parameter(&NODES));
@@ -45,8 +46,7 @@ pub fn suited_to<'r>(
             }
         }
         if let Some(&(across, _)) = second {
-            let apart: Vec<Column> =
-                spec.columns.iter().copied().filter(|&c| c != x && c != across).collect();
+            let apart = spec.columns_but(&[x, across]);
             let planes = partition(entry.iter().copied(), &apart, |row| row.case).into_iter();
             drafts.extend(planes.map(|rows| (Design::new(across, View::Map("overlap", x)), rows)));
         }
@@ -54,11 +54,7 @@ pub fn suited_to<'r>(
     drafts.extend(
         thresholds.iter().filter_map(|threshold| collapse(spec, rows, threshold)).take(MOST + 1),
     );
-    drafts.extend(
-        partition(rows, &[Column::Graph, Column::Label], |row| row.case)
-            .iter()
-            .flat_map(|entry| tables(entry)),
-    );
+    drafts.extend(entries.iter().flat_map(|entry| tables(entry)));
     if drafts.len() > MOST {
         eprintln!("note: only the first {MOST} figures are drawn. Choose others with [[figure]]");
         drafts.truncate(MOST);
@@ -125,12 +121,9 @@ fn add_lines<'r>(
 
 /// The collapse that gave a threshold, if one did.
 fn collapse<'r>(spec: &Spec, rows: &'r [Row<'r>], threshold: &Threshold) -> Option<Draft<'r>> {
-    let ([low, high], x) = (threshold.scaling?.window, Column::Parameter(threshold.axis));
-    let is_fitted = |row: &&Row| {
-        threshold.is_of(row.case, &spec.columns)
-            && x.number(row.case).is_some_and(|x| (low..=high).contains(&x))
-    };
-    Some((Design::new(x, View::Collapse), rows.iter().filter(is_fitted).collect()))
+    threshold.scaling?;
+    let fitted = rows.iter().filter(|row| threshold.was_scaled_from(row.case, &spec.columns));
+    Some((Design::new(Column::Parameter(threshold.axis), View::Collapse), fitted.collect()))
 }
 
 /// A figure for each table that one method records on one graph.

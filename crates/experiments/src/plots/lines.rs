@@ -8,7 +8,7 @@ use super::phases::{self, Stretch};
 use super::{Plot, captions, measure, span};
 use crate::column::{Column, partition};
 use crate::methods::start;
-use crate::models::{ALPHA, NODES};
+use crate::models::NODES;
 use crate::prediction;
 use crate::summary::Row;
 use crate::sweep::Case;
@@ -23,12 +23,6 @@ pub struct Line<'r> {
 }
 
 impl<'r> Line<'r> {
-    /// Its rows in one panel.
-    pub fn within(&self, panel: &[&Row]) -> Vec<&'r Row<'r>> {
-        let here: HashSet<_> = panel.iter().map(|&row| std::ptr::from_ref(row)).collect();
-        self.rows.iter().copied().filter(|&row| here.contains(&std::ptr::from_ref(row))).collect()
-    }
-
     fn case(&self) -> &Case<'r> {
         self.rows[0].case
     }
@@ -55,6 +49,16 @@ pub fn all<'r>(plot: &Plot<'r>) -> Vec<Line<'r>> {
     lines
 }
 
+/// Each line, with those of its rows that are in one panel.
+pub fn within<'l, 'r>(
+    lines: &'l [Line<'r>],
+    panel: &[&Row],
+) -> Vec<(&'l Line<'r>, Vec<&'r Row<'r>>)> {
+    let here: HashSet<_> = panel.iter().map(|&row| std::ptr::from_ref(row)).collect();
+    let is_here = |&row: &&Row| here.contains(&std::ptr::from_ref(row));
+    lines.iter().map(|line| (line, line.rows.iter().copied().filter(is_here).collect())).collect()
+}
+
 pub fn panel(
     plot: &Plot,
     measure: &str,
@@ -64,12 +68,12 @@ pub fn panel(
 ) -> Panel {
     let x = plot.design.x;
     let point = |row: &&Row| measure::point(measure, row, x.number(row.case)?);
-    let is_listed = |row: &&&Row| !row.case.is_extra;
-    let listed = |line: &Line| line.within(rows).iter().filter(is_listed).count();
-    let longest = lines.iter().filter(|line| !line.case().is_theory()).map(listed).max();
+    let parts = within(lines, rows);
+    let simulated = parts.iter().filter(|(line, _)| !line.case().is_theory());
+    let longest =
+        simulated.map(|(_, rows)| rows.iter().filter(|row| !row.case.is_extra).count()).max();
     let mut panel = Panel::default();
-    for line in lines {
-        let rows = line.within(rows);
+    for (line, rows) in parts {
         let mut points: Vec<Point> = rows.iter().filter_map(point).collect();
         if points.is_empty() {
             continue;
@@ -114,8 +118,9 @@ fn is_theory_of(plot: &Plot, theory: &Case, simulation: &Case) -> bool {
 /// The predicted thresholds that fall within one line. Revealed labels leave none.
 fn predictions(plot: &Plot, line: &[&Row]) -> Vec<f64> {
     let case = line[0].case;
-    let is_aided = case.method.method.knows_model && case.point.number(&ALPHA) > 0.0;
-    let Some(axis) = plot.design.x.control().filter(|_| !is_aided) else { return Vec::new() };
+    let Some(axis) = plot.design.x.control().filter(|_| case.has_onset()) else {
+        return Vec::new();
+    };
     let [low, high] = span(line, plot.design.x);
     let all = prediction::along(case.graph.form, &case.point, axis, [low, high]);
     all.iter().map(|prediction| prediction.value).filter(|x| (low..=high).contains(x)).collect()

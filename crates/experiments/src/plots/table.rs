@@ -1,10 +1,10 @@
 //! The runs' own tables: traces as curves, and the others as dots or as a histogram.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use figures::{Axis, Panel, Point, Scale, Series, Style, Text};
 
-use super::lines::Line;
+use super::lines::{self, Line};
 use super::{Plot, spectra};
 use crate::column::Column;
 use crate::key::Key;
@@ -55,15 +55,16 @@ pub fn panel(
     let split = |entry: &Entry| -> Vec<Value> {
         splits.iter().filter_map(|&column| entry.number(column)).map(Value::from).collect()
     };
-    let mut all: Vec<Vec<Value>> = entries(plot, layout, &plot.rows).map(|e| split(&e)).collect();
-    all.sort();
-    all.dedup();
+    // Unlike `collect`, `extend` never holds more than the distinct values.
+    let mut all = BTreeSet::new();
+    all.extend(entries(plot, layout, &plot.rows).map(|entry| split(&entry)));
+    let all = Vec::from_iter(all);
 
     let (x, mut panel) = (plot.design.x, Panel::default());
-    for line in lines {
+    for (line, rows) in lines::within(lines, rows) {
         // Each run of a trace is a curve of its own.
         let mut parts: BTreeMap<_, Vec<Entry>> = BTreeMap::new();
-        for entry in entries(plot, layout, &line.within(rows)) {
+        for entry in entries(plot, layout, &rows) {
             let run =
                 (layout == &TRACE && y.is_some()).then_some((entry.case.identity, entry.replicate));
             parts.entry((split(&entry), run)).or_default().push(entry);
@@ -85,7 +86,7 @@ pub fn panel(
                 if y.is_some() && run.is_none() { Style::Dots(index) } else { Style::Curve(index) };
             panel.series.push(Series { label, style, points });
         }
-        panel.series.extend(spectra::predicted(&plot.design, &line.within(rows)));
+        panel.series.extend(spectra::predicted(&plot.design, &rows));
     }
     panel
 }

@@ -41,11 +41,6 @@ fn finest(graph: &GraphEntry, keys: &[&Key], fewest: usize) -> Option<&'static K
     swept.min_by_key(|axis| std::cmp::Reverse(axis.values.len())).map(|axis| axis.key)
 }
 
-/// Whether a case can find nothing. With any labels to go on, a method always finds something.
-pub(super) fn has_onset(case: &Case) -> bool {
-    case.point.number(&ALPHA) == 0.0 || !case.method.method.knows_model
-}
-
 /// The items whose cases differ only along the axis that they are searched on, each in order along it.
 pub fn curves<'c, T>(
     spec: &Spec,
@@ -56,7 +51,7 @@ pub fn curves<'c, T>(
     for items in partition(items, &[Column::Graph], &case) {
         let graph = case(&items[0]).graph;
         let (onsets, aided): (Vec<T>, _) =
-            items.into_iter().partition(|item| has_onset(case(item)));
+            items.into_iter().partition(|item| case(item).has_onset());
         for (axis, items) in [(control(graph), onsets), (jump_axis(graph), aided)] {
             let Some(axis) = axis else { continue };
             let others = spec.columns_but(&[Column::Parameter(axis)]);
@@ -71,7 +66,7 @@ pub fn order(case: &Case) -> impl Fn(&Record) -> Option<f64> + use<> {
     // Only the true posterior's confidence is warranted. The NMI goes as the squared overlap, and
     // unlike that it serves unequal groups too.
     let (name, largest) = match case.is_optimal() {
-        true => ("confidence", 1.0 - case.model().sizes().iter().map(|n| n * n).sum::<f64>()),
+        true => ("confidence", case.model().largest_confidence()),
         false => ("nmi", 1.0),
     };
     move |run| Some(run.get(name)? / largest)
@@ -80,7 +75,7 @@ pub fn order(case: &Case) -> impl Fn(&Record) -> Option<f64> + use<> {
 /// The points of a curve, and the steps that hold or may hide a transition, with which way they rise.
 pub fn steps_to_refine(axis: &'static Key, rows: &[&Row]) -> (Vec<Point>, Vec<(usize, bool)>) {
     let Some(curve) = Curve::new(axis, rows.to_vec()) else { return Default::default() };
-    let crossings = match has_onset(curve.case) {
+    let crossings = match curve.case.has_onset() {
         true => curve.crossings(),
         false => threshold::steepest_steps(&curve.points).iter().map(|s| s.crossing).collect(),
     };

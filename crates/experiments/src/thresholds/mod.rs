@@ -22,7 +22,6 @@ use curve::Curve;
 pub const AGREEMENT: f64 = 3.0;
 
 /// One row of `thresholds.csv`.
-#[derive(Clone)]
 pub struct Threshold<'a> {
     /// Any of the cases that it was measured from.
     pub case: &'a Case<'a>,
@@ -66,7 +65,7 @@ pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
     let curves = curves(spec, rows, |row| row.case).into_iter();
     let curves: Vec<Curve> = curves.filter_map(|(axis, rows)| Curve::new(axis, rows)).collect();
     let (onsets, aided): (Vec<&Curve>, Vec<&Curve>) =
-        curves.iter().partition(|curve| curve::has_onset(curve.case));
+        curves.iter().partition(|curve| curve.case.has_onset());
     let mut found: Vec<Threshold> = onsets.iter().flat_map(|curve| onset::along(curve)).collect();
     found.extend(sizes::extrapolated(spec, &onsets));
     found.extend(aided.iter().flat_map(|curve| jumps::along(curve)));
@@ -84,6 +83,13 @@ impl Threshold<'_> {
     /// The value that all its cases have in `column`.
     pub fn value(&self, column: Column) -> Option<Value> {
         column.of(self.case).filter(|_| !self.free.contains(&column))
+    }
+
+    /// Whether `case` is among those that finite-size scaling fitted for it.
+    pub fn was_scaled_from(&self, case: &Case, columns: &[Column]) -> bool {
+        let x = Column::Parameter(self.axis).number(case);
+        let is_inside = |(Scaling { window: [low, high], .. }, x)| (low..=high).contains(&x);
+        self.scaling.zip(x).is_some_and(is_inside) && self.is_of(case, columns)
     }
 
     /// Whether `case` agrees with its cases, in those of `columns` that are not free.
