@@ -1,7 +1,8 @@
 //! From eigenvectors to groups.
 //!
 //! Each node's entries in the eigenvectors are a point. Its length mostly reflects the node's
-//! degree and its direction the group, so k-means is run on the directions.
+//! degree and its direction the group, so k-means is run on the directions. The tuned Bethe
+//! Hessian's vectors do not reflect the degrees, and its points are clustered where they lie.
 
 use faer::Mat;
 use rand::{Rng, RngExt, seq::index};
@@ -12,10 +13,31 @@ use crate::{Group, Labels};
 
 /// The centres are fitted to this many points for each group, and then to all of them once.
 const SAMPLE_PER_GROUP: usize = 500;
-const RESTARTS: usize = 8;
 const MAX_ROUNDS: usize = 50;
 
-pub(super) fn cluster(pairs: &[Eigenpair], groups: usize, rng: &mut impl Rng) -> Labels {
+/// What k-means is run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Points {
+    Directions,
+    Positions,
+}
+
+impl Points {
+    /// Positions are less evenly spread, and leave k-means more local minima.
+    fn restarts(self) -> usize {
+        match self {
+            Self::Directions => 8,
+            Self::Positions => 64,
+        }
+    }
+}
+
+pub(super) fn cluster(
+    pairs: &[Eigenpair],
+    kind: Points,
+    groups: usize,
+    rng: &mut impl Rng,
+) -> Labels {
     let vectors = Mat::from_fn(pairs[0].vector.len(), pairs.len(), |i, k| pairs[k].vector[i]);
     // Orthonormal columns make the points the same for any basis of the eigenvectors.
     let mut columns =
@@ -24,7 +46,9 @@ pub(super) fn cluster(pairs: &[Eigenpair], groups: usize, rng: &mut impl Rng) ->
     for (node, mut point) in columns.col_iter_mut().enumerate() {
         let length = point.norm_l2();
         has_direction[node] = length > 1e-12;
-        point /= length.max(1e-12);
+        if kind == Points::Directions {
+            point /= length.max(1e-12);
+        }
     }
     let point = |node: usize| columns.col_as_slice(node);
     let points: Vec<&[f64]> =
@@ -32,7 +56,7 @@ pub(super) fn cluster(pairs: &[Eigenpair], groups: usize, rng: &mut impl Rng) ->
 
     let chosen = index::sample(rng, points.len(), points.len().min(SAMPLE_PER_GROUP * groups));
     let sample: Vec<&[f64]> = chosen.iter().map(|k| points[k]).collect();
-    let fits = (0..RESTARTS).map(|_| {
+    let fits = (0..kind.restarts()).map(|_| {
         let mut centres = Centres::spread_over(&sample, groups, rng);
         (centres.fit(&sample, MAX_ROUNDS), centres)
     });
@@ -51,7 +75,7 @@ struct Centres(Vec<Vec<f64>>);
 impl Centres {
     /// Greedy k-means++: each centre is the best of a few points drawn far from the earlier ones.
     fn spread_over(points: &[&[f64]], groups: usize, rng: &mut impl Rng) -> Self {
-        // No two directions are further apart than this.
+        // No two points are further apart than this.
         let mut gaps = vec![4.0; points.len()];
         let mut centres = Vec::new();
         for _ in 0..groups {

@@ -4,31 +4,38 @@
 mod adjacency;
 mod bethe_hessian;
 mod cluster;
+mod count;
+mod crossings;
 mod cut;
 mod ends;
 mod laplacians;
 mod matrix;
 mod modularity;
 mod non_backtracking;
+mod projection;
 mod recurrence;
 mod search;
 mod spectrum;
 mod subgraph;
 mod subspace;
 mod symmetric;
+mod tuned;
 mod vectors;
 
 pub use adjacency::adjacency;
 pub use bethe_hessian::bethe_hessian;
+pub use count::count_groups;
 pub use laplacians::{laplacian, random_walk};
 pub use matrix::Matrix;
 pub use modularity::modularity_matrix;
 pub use non_backtracking::non_backtracking;
 pub use spectrum::Eigenvalue;
+pub use tuned::tuned_bethe_hessian;
 
 use rand::Rng;
 
 use crate::Labels;
+use cluster::{Points, cluster};
 use cut::Cut;
 
 /// How the eigensolver iterates.
@@ -94,6 +101,8 @@ pub struct Outliers {
 enum Rounding {
     /// All are clustered, though the first is there even without groups, and means nothing alone.
     WithLeading,
+    /// The same, but by the nodes' positions and not their directions.
+    Positions,
     /// Those after the `trivial` ones are clustered, unless there is only one, with its `cut`.
     Informative { trivial: usize, cut: Option<Cut> },
 }
@@ -102,13 +111,15 @@ impl Outliers {
     /// The nodes in `groups` groups, or `None` if the spectrum shows no structure.
     pub fn labels(&self, groups: usize, rng: &mut impl Rng) -> Option<Labels> {
         match self.rounding {
-            Rounding::WithLeading => {
-                (self.pairs.len() > 1).then(|| cluster::cluster(&self.pairs, groups, rng))
+            Rounding::WithLeading => (self.pairs.len() > 1)
+                .then(|| cluster(&self.pairs, Points::Directions, groups, rng)),
+            Rounding::Positions => {
+                (self.pairs.len() > 1).then(|| cluster(&self.pairs, Points::Positions, groups, rng))
             }
             Rounding::Informative { trivial, cut } => match (self.pairs.get(trivial..)?, cut) {
                 ([], _) => None,
                 ([pair], Some(cut)) if groups == 2 => Some(cut.labels(&pair.vector, rng)),
-                (pairs, _) => Some(cluster::cluster(pairs, groups, rng)),
+                (pairs, _) => Some(cluster(pairs, Points::Directions, groups, rng)),
             },
         }
     }

@@ -25,12 +25,14 @@ pub(super) struct Diagonal {
 }
 
 /// The matrix K that joins the nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Links {
     /// A.
     Adjacency,
     /// D⁻¹A.
     Walk,
+    /// (D + τ)⁻¹A.
+    Regularised { tau: f64 },
     /// A − ddᵀ/2m.
     Modularity,
 }
@@ -134,6 +136,7 @@ impl Recurrence {
             first += degree as usize;
             let weight = match self.links {
                 Links::Walk => self.neighbours / f64::from(degree),
+                Links::Regularised { tau } => self.neighbours / (f64::from(degree) + tau),
                 Links::Adjacency | Links::Modularity => self.neighbours,
             };
             for k in 0..bundles {

@@ -34,14 +34,18 @@ pub(super) fn resolution(nodes: usize) -> f64 {
     (0.5 / libm::cbrt(nodes as f64)).min(0.02)
 }
 
+/// The number of steps after which a mode at this resolution has stood out.
+pub(super) fn patience(nodes: usize, resolution: f64) -> f64 {
+    libm::log(CONTRAST * (nodes as f64).sqrt()) / libm::log1p(resolution)
+}
+
 impl Search {
     /// The fastest modes outside the bulk. Their `value` is μ.
     pub fn run(&self, graph: &Neighbours, options: &Options, rng: &mut impl Rng) -> Outliers {
         if graph.nodes() == 0 {
             return Outliers::new(Vec::new(), 0, true);
         }
-        let patience =
-            libm::log(CONTRAST * (graph.nodes() as f64).sqrt()) / libm::log1p(self.resolution);
+        let patience = patience(graph.nodes(), self.resolution);
         let mut subspace = Subspace::random(graph, self.recurrence, self.wanted, rng);
         let (mut products, mut round) = (0, if subspace.is_complete() { 1 } else { 6 });
         loop {

@@ -55,11 +55,39 @@ impl<'a> Subspace<'a> {
         let n = graph.nodes();
         let is_small = n <= DENSE.max(width(wanted));
         let width = if is_small { (2 * n).next_multiple_of(BUNDLE) } else { width(wanted) };
+        Self::of_width(graph, recurrence, width, rng)
+    }
+
+    /// Just `width` random vectors, however small the graph.
+    pub fn of_width(
+        graph: &'a Neighbours,
+        recurrence: Recurrence,
+        width: usize,
+        rng: &mut impl Rng,
+    ) -> Self {
+        let n = graph.nodes();
         let [mut current, mut previous, spare] = [(); 3].map(|()| Vectors::zeros(n, width));
         for entry in current.entries.iter_mut().chain(previous.entries.iter_mut()) {
             *entry = rng.random::<f64>() - 0.5;
         }
         Self { graph, recurrence, current, previous, spare }
+    }
+
+    pub fn width(&self) -> usize {
+        self.current.width
+    }
+
+    /// Adds random vectors to x_t, and forgets x_{t−1}.
+    pub fn widen(&mut self, width: usize, rng: &mut impl Rng) {
+        let (n, old) = (self.graph.nodes(), self.width());
+        self.previous = Vectors::zeros(n, width);
+        self.spare = Vectors::zeros(n, width);
+        let narrow = std::mem::replace(&mut self.current, Vectors::zeros(n, width));
+        let rows = self.current.entries.chunks_exact_mut(width);
+        for (y_i, x_i) in rows.zip(narrow.entries.chunks_exact(old)) {
+            y_i[..old].copy_from_slice(x_i);
+            y_i[old..].fill_with(|| (rng.random::<f64>() - 0.5) / (n as f64).sqrt());
+        }
     }
 
     /// Whether the subspace already holds every mode.
@@ -80,12 +108,17 @@ impl<'a> Subspace<'a> {
         }
     }
 
-    /// The Rayleigh–Ritz estimates, by falling |μ|. This takes one step.
-    pub fn estimates(&mut self) -> Vec<Estimate> {
+    /// Makes the solutions orthonormal, without interrupting the recurrence.
+    pub fn orthonormalise(&mut self) {
         let gram = self.current.dot(&self.current) + self.previous.dot(&self.previous);
         let mix = orthonormaliser(&gram);
         self.current.combine(&mix, &mut self.spare);
         self.previous.combine(&mix, &mut self.spare);
+    }
+
+    /// The Rayleigh–Ritz estimates, by falling |μ|. This takes one step.
+    pub fn estimates(&mut self) -> Vec<Estimate> {
+        self.orthonormalise();
 
         // With X the vectors before the step and Y after it: XᵀX, XᵀY and YᵀY.
         let shared = self.current.dot(&self.current);
@@ -117,14 +150,12 @@ impl<'a> Subspace<'a> {
     /// The estimates from x_t alone, by falling value, when the recurrence is x_{t+1} = S x_t.
     /// This takes one product, and forgets x_{t−1}.
     pub fn symmetric_estimates(&mut self) -> Vec<Ritz> {
-        let mix = orthonormaliser(&self.current.dot(&self.current));
-        self.current.combine(&mix, &mut self.spare);
-        self.recurrence.step(self.graph, &self.current, &mut self.previous);
+        self.multiply();
         let (x, image) = (&self.current, &self.previous);
 
         // D⁻¹A is symmetric in the inner product xᵀDy.
         let dual = if self.recurrence.links == Links::Walk {
-            self.spare.set_weighted(&self.graph.degrees, x);
+            self.spare.set_weighted(&self.graph.degrees, 0.0, x);
             &self.spare
         } else {
             x
@@ -140,6 +171,24 @@ impl<'a> Subspace<'a> {
             Ritz { value, residual, mix }
         };
         (0..basis.ncols()).rev().map(estimate).collect()
+    }
+
+    /// With X for x_t, Y = S X and W = D + τ: XᵀX, XᵀWX, XᵀWY and YᵀWY, when the recurrence is
+    /// x_{t+1} = S x_t. This takes one product, and forgets x_{t−1}.
+    pub fn inner_products(&mut self, tau: f64) -> [Mat<f64>; 4] {
+        self.multiply();
+        let (x, y) = (&self.current, &self.previous);
+        self.spare.set_weighted(&self.graph.degrees, tau, x);
+        let (xwx, xwy) = (self.spare.dot(x), self.spare.dot(y));
+        self.spare.set_weighted(&self.graph.degrees, tau, y);
+        [x.dot(x), xwx, xwy, self.spare.dot(y)]
+    }
+
+    /// Makes x_t orthonormal, and puts S x_t in the place of x_{t−1}.
+    fn multiply(&mut self) {
+        let mix = orthonormaliser(&self.current.dot(&self.current));
+        self.current.combine(&mix, &mut self.spare);
+        self.recurrence.step(self.graph, &self.current, &mut self.previous);
     }
 
     /// The unit vector x of one of the latest estimates, in the graph's own order of nodes.

@@ -46,15 +46,17 @@ impl Symmetric {
     /// The symmetric form, written out.
     pub fn dense(self, graph: &Graph) -> Mat<f64> {
         let (n, degrees) = (graph.nodes(), graph.degrees());
-        let product = |i: usize, j: usize| f64::from(degrees[i]) * f64::from(degrees[j]);
+        let tau = if let Links::Regularised { tau } = self.links { tau } else { 0.0 };
+        let product =
+            |i: usize, j: usize| (f64::from(degrees[i]) + tau) * (f64::from(degrees[j]) + tau);
         let arcs = (2 * graph.edges().len()).max(1) as f64;
         let mut matrix = Mat::from_fn(n, n, |i, j| match self.links {
             Links::Modularity => -self.weight * product(i, j) / arcs,
-            Links::Adjacency | Links::Walk => 0.0,
+            Links::Adjacency | Links::Walk | Links::Regularised { .. } => 0.0,
         });
         for [i, j] in graph.edges().iter().map(|edge| edge.map(|i| i as usize)) {
             matrix[(i, j)] += match self.links {
-                Links::Walk => self.weight / product(i, j).sqrt(),
+                Links::Walk | Links::Regularised { .. } => self.weight / product(i, j).sqrt(),
                 Links::Adjacency | Links::Modularity => self.weight,
             };
             matrix[(j, i)] = matrix[(i, j)];

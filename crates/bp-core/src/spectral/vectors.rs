@@ -28,12 +28,12 @@ impl Vectors {
         self.matrix().transpose() * other.matrix()
     }
 
-    /// Becomes D times `other`.
-    pub fn set_weighted(&mut self, degrees: &[u32], other: &Self) {
+    /// Becomes D + τ times `other`.
+    pub fn set_weighted(&mut self, degrees: &[u32], tau: f64, other: &Self) {
         let rows = self.entries.chunks_exact_mut(other.width);
         for ((y_i, x_i), &degree) in rows.zip(other.entries.chunks_exact(other.width)).zip(degrees)
         {
-            y_i.iter_mut().zip(x_i).for_each(|(y, x)| *y = f64::from(degree) * x);
+            y_i.iter_mut().zip(x_i).for_each(|(y, x)| *y = (f64::from(degree) + tau) * x);
         }
     }
 

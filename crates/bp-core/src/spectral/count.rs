@@ -1,0 +1,27 @@
+//! The number of groups: one for each real eigenvalue μ of B with |μ| > √ρ.
+//!
+//! On a clustered network, many complex eigenvalues lie outside the bulk too, and iterating B
+//! would have to find them all. The Bethe Hessian sees only the real ones. H(r) is positive beyond
+//! ρ, so each negative eigenvalue of H(±√ρ) passes through 0 as |r| rises, and does so at a μ.
+
+use rand::Rng;
+
+use super::crossings::Crossings;
+use super::recurrence::Neighbours;
+use super::{Options, Outliers};
+use crate::Graph;
+
+/// The real eigenvalues of B outside its bulk, up to `most`, by falling magnitude, each with the
+/// first n entries of its eigenvector. The cost grows with the number found, and not with `most`.
+pub fn count_groups(graph: &Graph, most: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
+    let neighbours = Neighbours::new(graph);
+    let Some((crossings, count)) = Crossings::at_bulk_edge(graph, &neighbours, most, options, rng)
+    else {
+        return Outliers::new(Vec::new(), 0, true);
+    };
+    let mut found = crossings.follow(count, 0, neighbours.degrees[0].into());
+    // On a bipartite graph −μ ties with μ, and comes second.
+    let size = |mu: f64| mu.abs() + 1e-6 * mu;
+    found.pairs.sort_by(|p, q| size(q.value).total_cmp(&size(p.value)));
+    found
+}

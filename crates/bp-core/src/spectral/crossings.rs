@@ -1,0 +1,213 @@
+//! The real eigenvalues of B, as the values of r at which H(r) is singular. Since
+//!
+//! ```text
+//! H(±r) = W (I ∓ K(r)),      K(r) = r W⁻¹A,      W = D + r² − 1,
+//! ```
+//!
+//! H(r) has a negative eigenvalue for each eigenvalue κ > 1 of the regularised walk K(r), and
+//! H(−r) has one for each κ < −1. Where κ crosses ±1, B has the eigenvalue ±r, with the same vector.
+//!
+//! At r = √ρ the bulk of K fills [−1, 1], and each group has a κ outside it. That κ comes back to
+//! ±1 twice: at B's outlier μ as r rises, and near ρ/μ as r falls. K shows both signs at once, has
+//! no complex eigenvalues, and is bounded by r however large the hubs are.
+//!
+//! One subspace follows r from crossing to crossing, under Chebyshev filters.
+
+use rand::Rng;
+
+use super::projection::{Mode, Projection};
+use super::recurrence::{Links, Neighbours};
+use super::search::{MAX_GROWTH, patience};
+use super::subgraph::Subgraph;
+use super::subspace::{Subspace, width};
+use super::symmetric::Symmetric;
+use super::{Eigenpair, Options, Outliers};
+use crate::Graph;
+
+/// An outlier of B this fraction outside the bulk is waited for.
+const RESOLUTION: f64 = 0.01;
+
+/// A |κ| this close to 1 is on the edge of the bulk, and not outside it.
+const ROUNDING: f64 = 1e-9;
+
+/// Residuals come from differences of squares, and cannot be told from 0 below this.
+const LEAST_RESIDUAL: f64 = 2e-7;
+
+/// The degrees of the first filter, and of the longest between two moves of r.
+const FIRST_ROUND: usize = 4;
+const MAX_ROUND: usize = 128;
+
+/// Between two moves of r, a vector's error need not shrink by more than this.
+const DAMPING: f64 = 100.0;
+
+pub(super) struct Crossings<'a> {
+    subspace: Subspace<'a>,
+    options: &'a Options,
+    nodes: usize,
+    r: f64,
+    /// The products in all, and those before the present search.
+    products: usize,
+    earlier: usize,
+    converged: bool,
+}
+
+impl<'a> Crossings<'a> {
+    /// The subspace at r = √ρ and how many |κ| exceed 1 there, up to `most`, if ρ > 1.
+    pub fn at_bulk_edge(
+        graph: &Graph,
+        neighbours: &'a Neighbours,
+        most: usize,
+        options: &'a Options,
+        rng: &mut impl Rng,
+    ) -> Option<(Self, usize)> {
+        // ρ is at least the mean degree of the 2-core, less 1, and is below the largest degree.
+        let r = Subgraph::two_core(graph).0.graph.mean_degree() - 1.0;
+        (r > 1.0 && most > 0).then(|| {
+            let subspace = Subspace::of_width(neighbours, walk(r).recurrence(0.0), width(1), rng);
+            let nodes = graph.nodes();
+            let mut this =
+                Self { subspace, options, nodes, r, products: 0, earlier: 0, converged: true };
+            this.cross(0, neighbours.degrees[0].into());
+            this.r = this.r.sqrt();
+            let count = this.count(most, rng);
+            (this, count)
+        })
+    }
+
+    /// Moves r towards `end`, until only `left` of the `count` largest |κ| have yet to cross 1.
+    /// Gives the signed r and the vector of each crossing, the last first.
+    pub fn follow(mut self, count: usize, left: usize, end: f64) -> Outliers {
+        let mut pairs = Vec::new();
+        while count - pairs.len() > left {
+            let crossed = self.cross(count - pairs.len() - 1, end);
+            if crossed.is_empty() {
+                break;
+            }
+            pairs.extend(crossed);
+        }
+        pairs.reverse();
+        Outliers::new(pairs, self.products, self.converged)
+    }
+
+    /// How many |κ| exceed 1, up to `most`. The subspace widens only as they fill it.
+    fn count(&mut self, most: usize, rng: &mut impl Rng) -> usize {
+        let patience = patience(self.nodes, RESOLUTION) as usize;
+        let (mut round, mut waited) = (FIRST_ROUND, 0);
+        self.earlier = self.products;
+        loop {
+            let projection = self.project();
+            let (modes, gains) = (&projection.modes, projection.gains(self.r));
+            let count = modes.iter().filter(|mode| mode.kappa.abs() > 1.0 + ROUNDING).count();
+            let needed = width(gains.iter().filter(|&&gain| gain > 1.0).count().min(most));
+            if needed > self.subspace.width() && self.subspace.width() < self.nodes {
+                let wider =
+                    (3 * self.subspace.width() / 2).clamp(needed, width(most.min(self.nodes)));
+                self.subspace.widen(wider.next_multiple_of(width(1)), rng);
+                (round, waited) = (FIRST_ROUND, 0);
+            } else {
+                let is_inside =
+                    |next: &Mode| waited > 0 && next.residual < self.allowance(next, &gains);
+                let is_whole = modes.len() == self.nodes;
+                let no_more =
+                    is_whole || waited >= patience || modes.get(count).is_some_and(is_inside);
+                if count >= most || no_more || self.is_cut_off() {
+                    return count.min(most);
+                }
+            }
+            let weakest = gains.get(most - 1).map_or(1.0, |gain| gain.max(1.0));
+            self.filter(&gains, weakest, round);
+            waited += round;
+            round = (2 * round).min(patience.saturating_sub(waited));
+        }
+    }
+
+    /// Moves r towards `end` until the p-th largest |κ|, counting from 0, is 1. Gives that
+    /// crossing, and then those that tie with it: only together are their vectors independent.
+    fn cross(&mut self, p: usize, end: f64) -> Vec<Eigenpair> {
+        let (start, mut round) = (self.r, FIRST_ROUND);
+        self.earlier = self.products;
+        loop {
+            let projection = self.project();
+            let (modes, gains) = (&projection.modes, projection.gains(self.r));
+            let r = projection.crossing(p, start, end);
+            if let Some(mode) = modes.get(p) {
+                let allowance = self.allowance(mode, &gains);
+                let first = modes.partition_point(|m| m.kappa.abs() > mode.kappa.abs() + allowance);
+                let is_found = (r - self.r).abs() < allowance * r
+                    && modes[first..=p].iter().all(|mode| mode.residual < allowance);
+                if is_found || self.is_cut_off() {
+                    self.r = r;
+                    let pair = |j: usize| Eigenpair {
+                        value: projection.crossing(j, start, end).copysign(modes[j].kappa),
+                        vector: self.subspace.vector(&modes[j].mix),
+                    };
+                    return (first..=p).rev().map(pair).collect();
+                }
+            } else if self.is_cut_off() {
+                return Vec::new();
+            }
+            self.r = r;
+            let gains = projection.gains(r);
+            let weakest = gains[p.min(gains.len() - 1)];
+            let enough = libm::acosh(DAMPING) / libm::acosh(weakest / gains[gains.len() - 1]);
+            self.filter(&gains, weakest, round.min(enough.ceil() as usize));
+            round = (2 * round).min(MAX_ROUND);
+        }
+    }
+
+    fn project(&mut self) -> Projection {
+        self.products += 1;
+        Projection::new(self.subspace.follow(walk(self.r).recurrence(0.0)), self.r)
+    }
+
+    /// The residual at which a mode has converged. It is less for one that barely stands out.
+    fn allowance(&self, mode: &Mode, gains: &[f64]) -> f64 {
+        let gap = (mode.gain() - gains[gains.len() - 1]).clamp(RESOLUTION, 0.1);
+        (self.options.tolerance * gap).max(LEAST_RESIDUAL)
+    }
+
+    /// Applies Chebyshev's polynomial of this degree, on the κ that are smaller than all the
+    /// subspace's `gains`. The `weakest` of those that are wanted must grow.
+    fn filter(&mut self, gains: &[f64], weakest: f64, degree: usize) {
+        let degree = degree.min(self.products_left().saturating_sub(1));
+        if degree == 0 {
+            return;
+        }
+        // If a repeated |κ| fills the subspace, the edges must still be clear of it. They are
+        // uneven, so as to part κ from −κ on a bipartite graph.
+        let clearance = 1.0 / degree.max(FIRST_ROUND).pow(2) as f64;
+        let lowest = gains[gains.len() - 1];
+        let [below, above] = [clearance / 2.0, clearance]
+            .map(|clearance| lowest.min(weakest * (1.0 - clearance)).max(0.01));
+        let (centre, radius) = ((above - below) / 2.0, (above + below) / 2.0);
+        let growth = libm::acosh((gains[0] / above).max(1.1));
+        let safe = (libm::log(MAX_GROWTH) / growth).max(1.0) as usize;
+
+        // T_1 = z, and T_{k+1} = 2z T_k − T_{k−1}.
+        let [z, twice_z] = [radius, radius / 2.0].map(|unit| walk(self.r).rescaled(centre, unit));
+        self.subspace.follow(z.recurrence(0.0)).advance(1);
+        self.subspace.follow(twice_z.recurrence(-1.0));
+        for k in 1..degree {
+            if k % safe == 0 {
+                self.subspace.orthonormalise();
+            }
+            self.subspace.advance(1);
+        }
+        self.products += degree;
+    }
+
+    fn products_left(&self) -> usize {
+        self.options.max_products.saturating_sub(self.products - self.earlier)
+    }
+
+    /// Whether the present search has run out of products, which is then noted.
+    fn is_cut_off(&mut self) -> bool {
+        self.converged &= self.products_left() > 0;
+        self.products_left() == 0
+    }
+}
+
+/// K(r).
+fn walk(r: f64) -> Symmetric {
+    Symmetric { weight: r, ..Symmetric::of(Links::Regularised { tau: r * r - 1.0 }) }
+}
