@@ -13,6 +13,7 @@ mod regular;
 mod sampling;
 mod scores;
 mod spectra;
+mod spectra_crossings;
 mod spectra_ends;
 mod spectra_whole;
 mod support;
