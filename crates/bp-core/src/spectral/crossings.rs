@@ -25,7 +25,7 @@ use super::{Eigenpair, Options, Outliers};
 use crate::Graph;
 
 /// An outlier of B this fraction outside the bulk is waited for.
-const RESOLUTION: f64 = 0.01;
+const RESOLUTION: f64 = 0.02;
 
 /// A |κ| this close to 1 is on the edge of the bulk, and not outside it.
 const ROUNDING: f64 = 1e-9;
