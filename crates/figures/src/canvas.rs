@@ -1,10 +1,14 @@
 //! Drawing in printer's points, from the top left corner of the page.
 
+use std::cell::RefCell;
+
 use plotters::coord::Shift;
 use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::hairlines::Strokes;
+use crate::palette;
 use crate::svg::Svg;
 
 /// plotters works in whole units, so they must be small for curves to be smooth.
@@ -16,17 +20,40 @@ pub(crate) const SMALL: f64 = 7.0;
 /// The size of the axes' names and of the heading.
 pub(crate) const NORMAL: f64 = 8.0;
 
+/// The size of names and numbers inside a picture, which is the least that journals accept.
+pub(crate) const TINY: f64 = 5.5;
+
+/// From the middle of a line of text down to its baseline, in font sizes.
+pub(crate) const TO_BASELINE: f64 = 0.36;
+
 /// The width of axes, ticks and error bars.
 pub(crate) const THIN: f64 = 0.5;
 
 pub(crate) type Position = (f64, f64);
 
-pub(crate) struct Canvas<'a>(DrawingArea<Svg<'a>, Shift>);
+pub(crate) struct Canvas<'a>(DrawingArea<Svg<'a>, Shift>, Svg<'a>);
+
+/// How a piece of text is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Lettering {
+    pub size: f64,
+    pub align: HPos,
+    pub ink: RGBColor,
+    pub is_upwards: bool,
+}
+
+impl Lettering {
+    /// Black and level.
+    pub fn new(size: f64, align: HPos) -> Self {
+        Self { size, align, ink: BLACK, is_upwards: false }
+    }
+}
 
 impl<'a> Canvas<'a> {
-    pub fn new(elements: &'a mut String, size: Position) -> Self {
+    pub fn new(elements: &'a RefCell<String>, size: Position) -> Self {
         let (width, height) = units(size);
-        Self(Svg { elements, size: (width as u32, height as u32) }.into_drawing_area())
+        let svg = Svg { elements, size: (width as u32, height as u32) };
+        Self(svg.into_drawing_area(), svg)
     }
 
     pub fn line(&self, path: &[Position], colour: RGBColor, width: f64) {
@@ -50,14 +77,55 @@ impl<'a> Canvas<'a> {
         self.draw(Rectangle::new(corners.map(units), pen(BLACK, THIN)));
     }
 
+    /// Whitens a rectangle, so that text can be read over the lines in it.
+    pub fn veil(&self, corners: [Position; 2]) {
+        self.draw(Rectangle::new(corners.map(units), WHITE.mix(0.6).filled()));
+    }
+
+    /// A disc whose darker rim lies within its radius. The smallest have no rim.
+    pub fn disc(&self, at: Position, radius: f64, colour: RGBColor) {
+        let rim = if radius < 1.2 { 0.0 } else { (0.15 * radius).min(0.4) };
+        let colours = [colour, palette::tint(colour, -0.4)].map(|c| c.to_backend_color());
+        let (radius, rim) = units((radius - rim / 2.0, rim));
+        self.1.disc(units(at), radius.max(1), colours, rim);
+    }
+
+    pub fn strokes(&self, Strokes { ends, width, opacity }: &Strokes) {
+        let pen = pen(RGBColor(Strokes::INK, Strokes::INK, Strokes::INK).mix(*opacity), *width);
+        // Lines in one element do not darken where they cross, but an element each is bulky.
+        for batch in ends.chunks(ends.len().div_ceil(400).max(1)) {
+            self.1.segments(batch.iter().map(|ends| ends.map(units)), &pen);
+        }
+    }
+
     /// Writes `text` with its baseline through `at`.
     pub fn text(&self, text: &crate::Text, at: Position, size: f64, align: HPos) {
-        self.draw(Text::new(text.0.clone(), units(at), font(size, align)));
+        self.write(text, at, Lettering::new(size, align));
     }
 
     /// Writes `text` upwards, centred on `at`.
     pub fn text_upwards(&self, text: &crate::Text, at: Position) {
-        let style = font(NORMAL, HPos::Center).transform(FontTransform::Rotate270);
+        self.write(
+            text,
+            at,
+            Lettering { is_upwards: true, ..Lettering::new(NORMAL, HPos::Center) },
+        );
+    }
+
+    /// Writes `text` with the middle of its height at the given position.
+    pub fn label(&self, text: &crate::Text, (x, y): Position, lettering: Lettering) {
+        let drop = TO_BASELINE * lettering.size;
+        self.write(
+            text,
+            if lettering.is_upwards { (x + drop, y) } else { (x, y + drop) },
+            lettering,
+        );
+    }
+
+    fn write(&self, text: &crate::Text, at: Position, lettering: Lettering) {
+        let Lettering { size, align, ink, is_upwards } = lettering;
+        let turn = if is_upwards { FontTransform::Rotate270 } else { FontTransform::None };
+        let style = font(size, align).transform(turn).color(&ink);
         self.draw(Text::new(text.0.clone(), units(at), style));
     }
 
@@ -78,7 +146,7 @@ fn all_units(path: &[Position]) -> Vec<(i32, i32)> {
     path.iter().copied().map(units).collect()
 }
 
-fn pen(colour: RGBColor, width: f64) -> ShapeStyle {
+fn pen(colour: impl Color, width: f64) -> ShapeStyle {
     colour.stroke_width((width * UNITS_PER_POINT) as u32)
 }
 

@@ -8,11 +8,15 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Tree, fontdb::Database};
 
 use crate::Figure;
+use crate::hairlines::{self, Strokes};
 
 /// usvg measures in CSS pixels, at this many to the inch.
 const CSS_DPI: f32 = 96.0;
 const PDF_DPI: f32 = 72.0;
 const PNG_DPI: f32 = 400.0;
+
+/// Thousands of lines compress badly, so their PNG is coarser.
+const DENSE_DPI: f32 = 300.0;
 
 /// A figure's three files.
 #[derive(Clone, Debug)]
@@ -21,7 +25,7 @@ pub struct Rendered {
     pub svg: String,
     /// With the font embedded.
     pub pdf: Vec<u8>,
-    /// At 400 dots to the inch.
+    /// At 400 dots to the inch, or 300 for a network with many links.
     pub png: Vec<u8>,
     /// Of all three, in mm.
     pub width: f64,
@@ -35,17 +39,40 @@ pub struct RenderError(pub(crate) String);
 impl Figure {
     /// The figure in all three formats.
     pub fn render(&self) -> Result<Rendered, RenderError> {
-        static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
-            let mut fonts = Database::new();
-            fonts.load_font_data(dejavu::sans::regular().to_vec());
-            fonts.load_font_data(dejavu::sans::oblique().to_vec());
-            Arc::new(fonts)
-        });
-        let svg = self.svg()?;
-        let options = usvg::Options { fontdb: FONTS.clone(), dpi: CSS_DPI, ..Default::default() };
-        let tree = Tree::from_str(&svg, &options).map_err(failure)?;
-        Ok(Rendered { pdf: pdf(&tree)?, png: png(&tree)?, svg, width: self.width })
+        Rendered::from_svg(self.svg()?, self.width)
     }
+}
+
+impl Rendered {
+    pub(crate) fn from_svg(svg: String, width: f64) -> Result<Self, RenderError> {
+        let tree = parse(&svg)?;
+        let png = pixels(&tree, PNG_DPI)?.encode_png().map_err(failure)?;
+        Ok(Self { pdf: pdf(&tree)?, png, svg, width })
+    }
+
+    /// Quicker, for an `svg` that is the document `overlay` on top of very many hairlines.
+    pub(crate) fn from_layers(
+        svg: String,
+        lines: &[Strokes],
+        overlay: &str,
+        width: f64,
+    ) -> Result<Self, RenderError> {
+        let overlay = pixels(&parse(overlay)?, DENSE_DPI)?;
+        let png =
+            hairlines::png(lines, &overlay, f64::from(DENSE_DPI / PDF_DPI)).map_err(failure)?;
+        Ok(Self { pdf: pdf(&parse(&svg)?)?, png, svg, width })
+    }
+}
+
+fn parse(svg: &str) -> Result<Tree, RenderError> {
+    static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+        let mut fonts = Database::new();
+        fonts.load_font_data(dejavu::sans::regular().to_vec());
+        fonts.load_font_data(dejavu::sans::oblique().to_vec());
+        Arc::new(fonts)
+    });
+    let options = usvg::Options { fontdb: FONTS.clone(), dpi: CSS_DPI, ..Default::default() };
+    Tree::from_str(svg, &options).map_err(failure)
 }
 
 fn pdf(tree: &Tree) -> Result<Vec<u8>, RenderError> {
@@ -59,13 +86,13 @@ fn pdf(tree: &Tree) -> Result<Vec<u8>, RenderError> {
     document.finish().map_err(|error| failure(format!("{error:?}")))
 }
 
-fn png(tree: &Tree) -> Result<Vec<u8>, RenderError> {
-    let scale = PNG_DPI / CSS_DPI;
+fn pixels(tree: &Tree, dpi: f32) -> Result<Pixmap, RenderError> {
+    let scale = dpi / CSS_DPI;
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|side| (side * scale) as u32);
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| failure("the page is too large"))?;
     resvg::render(tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-    pixels.encode_png().map_err(failure)
+    Ok(pixels)
 }
 
 fn failure(reason: impl ToString) -> RenderError {

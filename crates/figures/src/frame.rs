@@ -2,7 +2,7 @@
 
 use plotters::style::{BLACK, text_anchor::HPos};
 
-use crate::canvas::{Canvas, Position, SMALL, THIN};
+use crate::canvas::{Canvas, Position, SMALL, THIN, TO_BASELINE};
 use crate::ticks::{Extent, Tick};
 
 /// The length of a labelled tick.
@@ -102,7 +102,12 @@ impl Frame {
             let y = self.up(tick.fraction);
             canvas.line(&[(x, y), (x + outwards * length(&tick), y)], BLACK, THIN);
             if let Some(label) = tick.label.filter(|_| labelled) {
-                canvas.text(&label, (x + outwards * LABEL_GAP, y + 0.36 * SMALL), SMALL, align);
+                canvas.text(
+                    &label,
+                    (x + outwards * LABEL_GAP, y + TO_BASELINE * SMALL),
+                    SMALL,
+                    align,
+                );
             }
         }
     }

@@ -14,7 +14,7 @@ const BAR_WIDTH: f64 = 6.0;
 const BAR_STEPS: u32 = 96;
 
 /// Each rectangle runs this far under its later neighbours, or PDF viewers show seams.
-const UNDERLAP: f64 = 0.6;
+pub(crate) const UNDERLAP: f64 = 0.6;
 
 /// The cells' distinct centres along one axis, and the boundaries around them, both spaced.
 pub(crate) fn grid(cells: &[Cell], scale: Scale, centre: fn(&Cell) -> f64) -> (Vec<f64>, Vec<f64>) {
@@ -71,7 +71,14 @@ pub(crate) fn bar_margin(beside: &Frame, colours: Extent) -> f64 {
     BAR_GAP + BAR_WIDTH + LABEL_GAP + SMALL * widest(&ticks) + 1.5 * NORMAL
 }
 
-pub(crate) fn draw_bar(canvas: &Canvas, beside: &Frame, colours: Extent, label: &Text) {
+/// `colour` gives the colour at each fraction of the way up the bar.
+pub(crate) fn draw_bar(
+    canvas: &Canvas,
+    beside: &Frame,
+    colours: Extent,
+    label: &Text,
+    colour: fn(f64) -> RGBColor,
+) {
     let left = beside.right + BAR_GAP;
     let bar = Frame { y: colours, left, right: left + BAR_WIDTH, ..*beside };
     for step in 0..BAR_STEPS {
@@ -94,7 +101,7 @@ pub(crate) fn cross(canvas: &Canvas, (x, y): Position, ink: RGBColor) {
 }
 
 /// From pale to dark, so that the map reads in grey too and curves show where values are low.
-fn colour(fraction: f64) -> RGBColor {
+pub(crate) fn colour(fraction: f64) -> RGBColor {
     let colour = colorous::YELLOW_GREEN_BLUE.eval_continuous(fraction.clamp(0.0, 1.0));
     RGBColor(colour.r, colour.g, colour.b)
 }

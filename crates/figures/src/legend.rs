@@ -2,20 +2,25 @@
 
 use plotters::style::{BLACK, RGBColor, text_anchor::HPos};
 
-use crate::canvas::{Canvas, Position, SMALL};
-use crate::{Figure, Mark, Style, Text, heat_map, region, series};
+use crate::canvas::{Canvas, Position, SMALL, TO_BASELINE};
+use crate::{Figure, Mark, Style, Text, heat_map, palette, region, series};
 
 const SAMPLE: f64 = 13.0;
 const SAMPLE_GAP: f64 = 3.0;
 const COLUMN_GAP: f64 = 8.0;
 const ROW: f64 = 1.4 * SMALL;
+const MOST_GROUPS: usize = 32;
+const MOST_GROUP_ROWS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sample {
+pub(crate) enum Sample {
     Series(Style),
     Mark(Mark),
     Cross,
     Swatch(RGBColor),
+    Disc(RGBColor),
+    /// Discs from pale to full.
+    Fading(RGBColor),
 }
 
 /// Rows of text, read down each column. A label that wraps has a sample on its first row only.
@@ -26,7 +31,7 @@ pub(crate) struct Legend {
 
 impl Legend {
     /// The legend of `figure`, in as many columns as fit in `width`.
-    pub fn new(figure: &Figure, width: f64) -> Self {
+    pub fn of_figure(figure: &Figure, width: f64) -> Self {
         let panels = || figure.panels.iter();
         let series = || panels().flat_map(|panel| &panel.series);
         let mut samples: Vec<(Style, &Text)> =
@@ -68,10 +73,38 @@ impl Legend {
             }
         }
 
+        Self::new(entries.into_iter().map(|(sample, label)| (sample, label.clone())), width)
+    }
+
+    /// A legend of just these entries.
+    pub fn new(entries: impl IntoIterator<Item = (Sample, Text)>, width: f64) -> Self {
+        let wrap = |(sample, label): (Sample, Text)| (Some(sample), label.wrap(label_room(width)));
+        Self::in_columns(entries.into_iter().map(wrap), width)
+    }
+
+    /// As many of the first groups as fit in a few rows, and a count of the rest.
+    pub fn of_groups(names: &[Text], sample: fn(RGBColor) -> Sample, width: f64) -> Self {
+        let entry = |(k, name): (usize, &Text)| {
+            (Some(sample(palette::group(k))), vec![name.clipped(label_room(width))])
+        };
+        let entries: Vec<_> = names.iter().take(MOST_GROUPS).enumerate().map(entry).collect();
+        let mut shown = entries.len();
+        loop {
+            let rest = (shown < names.len())
+                .then(|| (None, vec![Text::plain(&format!("+{} more", names.len() - shown))]));
+            let legend = Self::in_columns(entries[..shown].iter().cloned().chain(rest), width);
+            if legend.per_column <= MOST_GROUP_ROWS {
+                return legend;
+            }
+            shown -= 1;
+        }
+    }
+
+    fn in_columns(entries: impl Iterator<Item = (Option<Sample>, Vec<Text>)>, width: f64) -> Self {
         let mut legend = Self { rows: Vec::new(), per_column: 1 };
-        for (sample, label) in entries {
-            let lines = label.wrap((width - SAMPLE - SAMPLE_GAP) / SMALL).into_iter().enumerate();
-            legend.rows.extend(lines.map(|(k, line)| ((k == 0).then_some(sample), line)));
+        for (sample, lines) in entries {
+            let lines = lines.into_iter().enumerate();
+            legend.rows.extend(lines.map(|(k, line)| (sample.filter(|_| k == 0), line)));
         }
         while legend.width() > width && legend.per_column < legend.rows.len() {
             legend.per_column += 1;
@@ -98,7 +131,7 @@ impl Legend {
                                 canvas,
                                 centre,
                                 index,
-                                series::colour(index),
+                                palette::series(index),
                                 Mark::Sound,
                             );
                         } else if let Style::Dots(index) = style {
@@ -112,11 +145,20 @@ impl Legend {
                     Some(Sample::Swatch(colour)) => {
                         canvas.fill([(left + 2.0, y - 3.0), (left + SAMPLE - 2.0, y + 3.0)], colour)
                     }
+                    Some(Sample::Disc(colour)) => {
+                        canvas.disc((left + SAMPLE - 3.0, y), 2.8, colour)
+                    }
+                    Some(Sample::Fading(colour)) => {
+                        for step in [0.0, 0.5, 1.0] {
+                            let x = left + 2.1 + step * (SAMPLE - 4.2);
+                            canvas.disc((x, y), 2.1, palette::faded(colour, step));
+                        }
+                    }
                     None => {}
                 }
                 canvas.text(
                     label,
-                    (left + SAMPLE + SAMPLE_GAP, y + 0.36 * SMALL),
+                    (left + SAMPLE + SAMPLE_GAP, y + TO_BASELINE * SMALL),
                     SMALL,
                     HPos::Left,
                 );
@@ -128,6 +170,11 @@ impl Legend {
     fn width(&self) -> f64 {
         self.rows.chunks(self.per_column).map(column_width).sum::<f64>() - COLUMN_GAP
     }
+}
+
+/// The most that a label can take of a legend this wide, in font sizes.
+fn label_room(width: f64) -> f64 {
+    (width - SAMPLE - SAMPLE_GAP) / SMALL
 }
 
 fn column_width(column: &[(Option<Sample>, Text)]) -> f64 {

@@ -1,16 +1,13 @@
 //! Setting a figure out on its page: heading, panels and legend, from the top down.
 
-use plotters::style::{WHITE, text_anchor::HPos};
+use plotters::style::text_anchor::HPos;
 
-use crate::canvas::{Canvas, NORMAL, SMALL, UNITS_PER_POINT};
+use crate::canvas::{Canvas, NORMAL, SMALL};
 use crate::frame::{Frame, LABEL_GAP};
 use crate::legend::Legend;
+use crate::sheet::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Sheet};
 use crate::ticks::widest;
-use crate::{Figure, Panel, RenderError, Style, Text, heat_map, region, series};
-
-const POINTS_PER_MM: f64 = 72.0 / 25.4;
-const MARGIN: f64 = 2.0;
-const LINE_HEIGHT: f64 = 1.35 * NORMAL;
+use crate::{Figure, Panel, RenderError, Style, heat_map, region, series};
 
 /// A panel's height over its share of the figure's width, unless the figure's height is given.
 const ASPECT: f64 = 0.6;
@@ -24,8 +21,7 @@ const TO_LEGEND: f64 = 6.0;
 
 struct Page<'a> {
     figure: &'a Figure,
-    width: f64,
-    heading: Vec<Text>,
+    sheet: Sheet,
     legend: Legend,
     /// The box around all the panels.
     whole: Frame,
@@ -36,40 +32,21 @@ impl Figure {
     /// The figure as an SVG document.
     pub fn svg(&self) -> Result<String, RenderError> {
         let page = Page::new(self)?;
-        let size = (page.width, page.legend_top() + page.legend.height() + MARGIN);
-        let mut elements = String::new();
-        let canvas = Canvas::new(&mut elements, size);
-        canvas.fill([(0.0, 0.0), size], WHITE);
-        page.draw(&canvas);
-        drop(canvas);
-
-        let [mm, units] =
-            [1.0 / POINTS_PER_MM, UNITS_PER_POINT].map(|per| (size.0 * per, size.1 * per));
-        Ok(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.2}mm\" height=\"{:.2}mm\" \
-             viewBox=\"0 0 {:.0} {:.0}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
-             stroke-linejoin=\"round\" xml:space=\"preserve\">\n{elements}</svg>\n",
-            mm.0, mm.1, units.0, units.1
-        ))
+        Ok(page.sheet.svg(page.legend_top() + page.legend.height(), |canvas| page.draw(canvas)))
     }
 }
 
 impl<'a> Page<'a> {
     fn new(figure: &'a Figure) -> Result<Self, RenderError> {
-        let width = figure.width * POINTS_PER_MM;
-        let room = width - 2.0 * MARGIN;
-        let heading: Vec<Text> =
-            figure.heading.iter().flat_map(|text| text.wrap(room / NORMAL)).collect();
-        let legend = Legend::new(figure, room);
+        let sheet = Sheet::new(figure.width, &figure.heading);
+        let (width, room) = (sheet.width, sheet.room());
+        let legend = Legend::of_figure(figure, room);
         let per_row = figure.per_row.max(1);
         let (across, down) = (per_row as f64, figure.panels.len().div_ceil(per_row).max(1) as f64);
 
         let lines = |panel: &Panel| panel.caption.wrap(0.7 * room / across / SMALL).len();
         let caption = LINE_HEIGHT * figure.panels.iter().map(lines).max().unwrap_or(0) as f64;
-        let (top, row_gap) = (
-            MARGIN + 4.0 + LINE_HEIGHT * heading.len() as f64 + caption,
-            caption + LINE_HEIGHT + 3.0,
-        );
+        let (top, row_gap) = (sheet.top() + caption, caption + LINE_HEIGHT + 3.0);
         let overhead =
             top + (down - 1.0) * row_gap + TO_X_LABEL + TO_LEGEND + legend.height() + MARGIN;
         let (x, y) = (figure.x_extent(), figure.y_extent());
@@ -118,7 +95,7 @@ impl<'a> Page<'a> {
         };
         let (whole, frames) =
             (Frame { left, right, bottom, ..guess }, (0..figure.panels.len()).map(frame).collect());
-        Ok(Self { figure, width, heading, legend, whole, frames })
+        Ok(Self { figure, sheet, legend, whole, frames })
     }
 
     fn legend_top(&self) -> f64 {
@@ -127,20 +104,12 @@ impl<'a> Page<'a> {
 
     fn draw(&self, canvas: &Canvas) {
         let Self { figure, whole, .. } = self;
-        for (k, line) in self.heading.iter().enumerate() {
-            canvas.text(
-                line,
-                (self.width / 2.0, MARGIN + NORMAL + LINE_HEIGHT * k as f64),
-                NORMAL,
-                HPos::Center,
-            );
-        }
         for (k, (panel, frame)) in figure.panels.iter().zip(&self.frames).enumerate() {
             self.draw_panel(canvas, frame, panel);
             frame.draw(canvas, [k + figure.per_row >= self.frames.len(), frame.left == whole.left]);
         }
         if let Some((axis, colours)) = figure.colour.as_ref().zip(figure.colour_extent()) {
-            heat_map::draw_bar(canvas, whole, colours, &axis.label);
+            heat_map::draw_bar(canvas, whole, colours, &axis.label, heat_map::colour);
         }
         canvas.text(
             &figure.x.label,
@@ -149,7 +118,7 @@ impl<'a> Page<'a> {
             HPos::Center,
         );
         canvas.text_upwards(&figure.y.label, (MARGIN + 0.85 * NORMAL, whole.up(0.5)));
-        self.legend.draw(canvas, (self.width / 2.0, self.legend_top()));
+        self.legend.draw(canvas, (self.sheet.width / 2.0, self.legend_top()));
     }
 
     fn draw_panel(&self, canvas: &Canvas, frame: &Frame, panel: &Panel) {

@@ -7,19 +7,8 @@ use plotters::style::{RGBColor, WHITE};
 
 use crate::canvas::{Canvas, Position, THIN};
 use crate::frame::Frame;
+use crate::palette::series as colour;
 use crate::{Mark, Point, Series, Style};
-
-/// Okabe and Ito's colours, which readers with any common colour blindness can tell apart. Their
-/// yellow is too pale for a line.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
 
 /// Regular polygons: corners, the angle of the first in turns, and the radius. There is one fewer
 /// than there are colours, so 42 series differ in one or the other.
@@ -29,10 +18,6 @@ const MARKERS: [(usize, f64, f64); 6] =
 const LINE: f64 = 0.75;
 const DOT: f64 = 0.7;
 const CAP: f64 = 1.1;
-
-pub(crate) fn colour(index: usize) -> RGBColor {
-    COLOURS[index % COLOURS.len()]
-}
 
 pub(crate) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
     let joint = |p: &Point| frame.place(p.x, p.y).filter(|_| p.mark != Mark::LowerBound);

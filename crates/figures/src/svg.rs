@@ -1,6 +1,7 @@
 //! A plotters backend that writes SVG elements. The stock one guesses the widths of text, and has
 //! no subscripts or italics.
 
+use std::cell::RefCell;
 use std::convert::Infallible;
 
 use plotters_backend::text_anchor::HPos;
@@ -13,21 +14,47 @@ use crate::text::{SCRIPT_SIZE, Text};
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Svg<'a> {
-    pub elements: &'a mut String,
+    pub elements: &'a RefCell<String>,
     pub size: (u32, u32),
 }
 
 impl Svg<'_> {
     fn shape(&mut self, geometry: &str, style: &impl BackendStyle, fill: bool) -> Drawn {
         let (colour, width) = (hex(style.color()), style.stroke_width());
-        *self.elements += &match fill {
+        let alpha = style.color().alpha;
+        *self.elements.borrow_mut() += &match fill {
+            true if alpha < 1.0 => {
+                format!("<{geometry} fill=\"{colour}\" fill-opacity=\"{alpha}\"/>\n")
+            }
             true => format!("<{geometry} fill=\"{colour}\"/>\n"),
             false => format!(
                 "<{geometry} fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>\n"
             ),
         };
         Ok(())
+    }
+
+    /// A disc with a rim, in one element, for which plotters has no call.
+    pub fn disc(&self, (x, y): BackendCoord, radius: i32, colours: [BackendColor; 2], rim: i32) {
+        let [fill, stroke] = colours.map(hex);
+        let stroke = match rim {
+            0 => String::new(),
+            _ => format!(r#" stroke="{stroke}" stroke-width="{rim}""#),
+        };
+        *self.elements.borrow_mut() +=
+            &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\"{stroke}/>\n");
+    }
+
+    /// Separate translucent lines, in one element, for which plotters has no call.
+    pub fn segments(&self, ends: impl Iterator<Item = [BackendCoord; 2]>, pen: &impl BackendStyle) {
+        let path: String = ends.map(|[a, b]| format!("M{} {} {} {}", a.0, a.1, b.0, b.1)).collect();
+        let (colour, width, alpha) = (hex(pen.color()), pen.stroke_width(), pen.color().alpha);
+        *self.elements.borrow_mut() += &format!(
+            "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" \
+             stroke-opacity=\"{alpha:.2}\"/>\n"
+        );
     }
 }
 
@@ -97,9 +124,13 @@ impl DrawingBackend for Svg<'_> {
         };
         let turn =
             if matches!(style.transform(), FontTransform::Rotate270) { " rotate(-90)" } else { "" };
-        let svg = &mut *self.elements;
+        let svg = &mut *self.elements.borrow_mut();
+        let ink = match style.color().rgb {
+            (0, 0, 0) => String::new(),
+            _ => format!(r#" fill="{}""#, hex(style.color())),
+        };
         *svg += &format!(
-            r#"<text transform="translate({x} {y}){turn}" font-size="{size}" text-anchor="{anchor}">"#
+            r#"<text transform="translate({x} {y}){turn}" font-size="{size}" text-anchor="{anchor}"{ink}>"#
         );
         let mut drop = 0.0;
         for span in Text::markup(markup).spans() {

@@ -8,6 +8,9 @@ use ttf_parser::Face;
 /// The size of a subscript or superscript, beside that of its line.
 pub(crate) const SCRIPT_SIZE: f64 = 0.72;
 
+/// In characters, since some have no width.
+const LONGEST_LINE: usize = 400;
+
 /// A line of text. Pieces are joined with `+`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Text(pub(crate) String);
@@ -113,6 +116,35 @@ impl Text {
             }
         }
         lines
+    }
+
+    /// Like [`Self::wrap`], but a word too long for a line and any lines past `most` are cut short.
+    pub(crate) fn lines(&self, width: f64, most: usize) -> Vec<Self> {
+        let mut lines = Self(self.0.chars().take(most * LONGEST_LINE).collect()).wrap(width);
+        if lines.len() > most {
+            lines.truncate(most);
+            lines[most - 1].0.push('…');
+        }
+        lines.iter().map(|line| line.clipped(width)).collect()
+    }
+
+    /// The text if it is at most `width` font sizes wide, or else its start and an ellipsis.
+    pub(crate) fn clipped(&self, width: f64) -> Self {
+        let cuts: Vec<usize> = self.0.char_indices().take(LONGEST_LINE).map(|(at, _)| at).collect();
+        if cuts.len() < LONGEST_LINE && self.width() <= width {
+            return self.clone();
+        }
+        let cut = |at: usize| Self(format!("{}…", self.0[..at].trim_end()));
+        let fitting = cuts.partition_point(|&at| cut(at).width() <= width);
+        cuts[..fitting].last().map_or_else(Self::default, |&at| cut(at))
+    }
+
+    /// A count, with commas between its thousands.
+    pub(crate) fn count(count: usize) -> Self {
+        match count {
+            ..1000 => Self(count.to_string()),
+            _ => Self::count(count / 1000) + Self(format!(",{:03}", count % 1000)),
+        }
     }
 }
 

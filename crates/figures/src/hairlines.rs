@@ -1,0 +1,82 @@
+//! A quick PNG of a picture that lies on thousands of faint lines. The general rasteriser and its
+//! encoder take about a second each over those.
+
+use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
+use resvg::tiny_skia::Pixmap;
+
+use crate::canvas::Position;
+
+/// The widest line that is drawn well, in points: about a pixel.
+pub(crate) const HAIRLINE: f64 = 0.2;
+
+/// Greys are rounded to steps of this size, which the eye misses and which halves the file.
+const GREY_STEP: u8 = 6;
+
+/// Translucent straight lines of one width, in points.
+#[derive(Clone)]
+pub(crate) struct Strokes {
+    pub ends: Vec<[Position; 2]>,
+    pub width: f64,
+    pub opacity: f64,
+}
+
+impl Strokes {
+    /// The grey of all such lines, where they are opaque.
+    pub const INK: u8 = 60;
+}
+
+/// `overlay` on top of the lines, on white. It has `scale` pixels to the point.
+pub(crate) fn png(
+    lines: &[Strokes],
+    overlay: &Pixmap,
+    scale: f64,
+) -> Result<Vec<u8>, EncodingError> {
+    let size = [overlay.width(), overlay.height()].map(|side| side as usize);
+    // How much of the paper shows through at each pixel.
+    let mut clear = vec![1f32; size[0] * size[1]];
+    for strokes in lines {
+        let ink = strokes.opacity * strokes.width * scale;
+        for ends in &strokes.ends {
+            darken(&mut clear, size, ends.map(|(x, y)| [x * scale - 0.5, y * scale - 0.5]), ink);
+        }
+    }
+    let steps = f32::from((255 - Strokes::INK) / GREY_STEP);
+    let mut rgb = vec![0; 3 * clear.len()];
+    for ((out, over), clear) in
+        rgb.chunks_exact_mut(3).zip(overlay.data().chunks_exact(4)).zip(clear)
+    {
+        let grey = 255 - GREY_STEP * ((1.0 - clear) * steps + 0.5) as u8;
+        // The overlay's colours are premultiplied.
+        let under = (u16::from(grey) * u16::from(255 - over[3]) / 255) as u8;
+        (out[0], out[1], out[2]) = (over[0] + under, over[1] + under, over[2] + under);
+    }
+
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, overlay.width(), overlay.height());
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_filter(Filter::NoFilter);
+    encoder.set_deflate_compression(DeflateCompression::Level(2));
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&rgb)?;
+    writer.finish()?;
+    Ok(file)
+}
+
+/// Wu's method: each step along the line's longer axis shares its ink between two pixels.
+fn darken(clear: &mut [f32], size: [usize; 2], [a, b]: [[f64; 2]; 2], ink: f64) {
+    let along = usize::from((a[1] - b[1]).abs() > (a[0] - b[0]).abs());
+    let (across, strides) = (1 - along, [1, size[0]]);
+    let (from, to) = if a[along] < b[along] { (a, b) } else { (b, a) };
+    let slope = (to[across] - from[across]) / (to[along] - from[along]).max(1e-9);
+    let ink = (ink * (1.0 + slope * slope).sqrt()).min(1.0) as f32;
+    for step in from[along].ceil() as usize..(to[along].ceil() as usize).min(size[along]) {
+        let at = (from[across] + slope * (step as f64 - from[along])).max(0.0) as f32;
+        let (near, share) = (at as u32 as usize, at - at as u32 as f32);
+        if near + 1 < size[across] {
+            let pixel = step * strides[along] + near * strides[across];
+            clear[pixel] *= 1.0 - ink * (1.0 - share);
+            clear[pixel + strides[across]] *= 1.0 - ink * share;
+        }
+    }
+}

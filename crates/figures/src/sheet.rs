@@ -1,0 +1,83 @@
+//! What every picture is drawn on: a white sheet with margins and a heading.
+
+use std::cell::RefCell;
+
+use plotters::style::{WHITE, text_anchor::HPos};
+
+use crate::canvas::{Canvas, NORMAL, UNITS_PER_POINT};
+use crate::{RenderError, Text};
+
+pub(crate) const POINTS_PER_MM: f64 = 72.0 / 25.4;
+pub(crate) const MARGIN: f64 = 2.0;
+pub(crate) const LINE_HEIGHT: f64 = 1.35 * NORMAL;
+
+pub(crate) struct Sheet {
+    pub width: f64,
+    heading: Vec<Text>,
+}
+
+impl Sheet {
+    /// A sheet `width` mm wide, with all of its heading.
+    pub fn new(width: f64, heading: &[Text]) -> Self {
+        Self::with_lines(width, heading, Text::wrap)
+    }
+
+    /// A sheet whose width is checked, and whose heading is cut short if it is very long.
+    pub fn bounded(width: f64, heading: &[Text]) -> Result<Self, RenderError> {
+        if !(50.0..=500.0).contains(&width) {
+            return Err(RenderError(format!("its width is {width} mm. Give it 50 to 500")));
+        }
+        Ok(Self::with_lines(width, heading, |text, room| text.lines(room, 4)))
+    }
+
+    fn with_lines(width: f64, heading: &[Text], lines: fn(&Text, f64) -> Vec<Text>) -> Self {
+        let mut sheet = Self { width: width * POINTS_PER_MM, heading: Vec::new() };
+        sheet.heading =
+            heading.iter().flat_map(|text| lines(text, sheet.room() / NORMAL)).collect();
+        sheet
+    }
+
+    /// The width between the margins.
+    pub fn room(&self) -> f64 {
+        self.width - 2.0 * MARGIN
+    }
+
+    /// Where the space under the heading begins.
+    pub fn top(&self) -> f64 {
+        MARGIN + 4.0 + LINE_HEIGHT * self.heading.len() as f64
+    }
+
+    /// The SVG document of whatever `draw` draws, down to `bottom`.
+    pub fn svg(&self, bottom: f64, draw: impl FnOnce(&Canvas)) -> String {
+        self.document(bottom, true, draw)
+    }
+
+    /// The same without the white paper, to be laid over something else.
+    pub fn overlay(&self, bottom: f64, draw: impl FnOnce(&Canvas)) -> String {
+        self.document(bottom, false, draw)
+    }
+
+    fn document(&self, bottom: f64, has_paper: bool, draw: impl FnOnce(&Canvas)) -> String {
+        let size = (self.width, bottom + MARGIN);
+        let elements = RefCell::default();
+        let canvas = Canvas::new(&elements, size);
+        if has_paper {
+            canvas.fill([(0.0, 0.0), size], WHITE);
+        }
+        for (k, line) in self.heading.iter().enumerate() {
+            let baseline = MARGIN + NORMAL + LINE_HEIGHT * k as f64;
+            canvas.text(line, (self.width / 2.0, baseline), NORMAL, HPos::Center);
+        }
+        draw(&canvas);
+
+        let [mm, units] =
+            [1.0 / POINTS_PER_MM, UNITS_PER_POINT].map(|per| (size.0 * per, size.1 * per));
+        let elements = elements.take();
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.2}mm\" height=\"{:.2}mm\" \
+             viewBox=\"0 0 {:.0} {:.0}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
+             stroke-linejoin=\"round\" xml:space=\"preserve\">\n{elements}</svg>\n",
+            mm.0, mm.1, units.0, units.1
+        )
+    }
+}
