@@ -12,6 +12,7 @@
 //! # Ok::<(), figures::RenderError>(())
 //! ```
 
+mod blocks;
 mod canvas;
 mod export;
 mod extents;
@@ -25,11 +26,13 @@ mod page;
 mod palette;
 mod region;
 mod series;
+mod shares;
 mod sheet;
 mod svg;
 mod text;
 mod ticks;
 
+pub use blocks::Blocks;
 pub use export::{RenderError, Rendered};
 pub use figure::{
     Axis, COLUMN_WIDTH, Cell, Figure, Mark, Panel, Point, Region, Rule, Scale, Series, Style,

@@ -1,0 +1,153 @@
+//! A matrix between groups, with each row and column as wide as its group is large.
+
+mod names;
+mod shading;
+
+use plotters::style::{RGBColor, WHITE, text_anchor::HPos};
+
+use crate::canvas::{Canvas, Lettering, NORMAL, Position, SMALL, TINY};
+use crate::frame::Frame;
+use crate::heat_map::{self, UNDERLAP};
+use crate::legend::Legend;
+use crate::notes::Notes;
+use crate::shares::Shares;
+use crate::sheet::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::{RenderError, Rendered, Text, palette};
+use names::Names;
+use shading::Shading;
+
+/// Beyond this, cells are too small to print.
+const MOST_GROUPS: usize = 256;
+
+/// The side of the smallest cell, if there is room: enough for a name and a number.
+const FLOOR: f64 = 10.5;
+
+/// The least side of a cell with a number in it.
+const LEGIBLE: f64 = 9.8;
+
+/// A matrix between groups. Rows are "from" and columns are "to".
+#[derive(Clone, Debug)]
+pub struct Blocks {
+    /// Lines of text above the matrix.
+    pub heading: Vec<Text>,
+    /// One for each group.
+    pub names: Vec<Text>,
+    /// One for each group, in any unit.
+    pub sizes: Vec<f64>,
+    /// Edges relative to chance, row by row: 1 is chance and 0 is none.
+    pub values: Vec<Vec<f64>>,
+    /// The colour bar's label.
+    pub colour: Text,
+    /// Whether the sides are marked "from" and "to".
+    pub is_directed: bool,
+    /// In mm.
+    pub width: f64,
+}
+
+impl Blocks {
+    /// The picture in all three formats.
+    pub fn render(&self) -> Result<Rendered, RenderError> {
+        Rendered::from_svg(self.svg()?, self.width)
+    }
+
+    /// The picture as an SVG document.
+    pub fn svg(&self) -> Result<String, RenderError> {
+        self.check()?;
+        let sheet = Sheet::bounded(self.width, &self.heading)?;
+        let (shading, names) = (Shading::new(&self.values), Names::new(&self.names, sheet.room()));
+        let title = if self.is_directed { LINE_HEIGHT + 1.0 } else { 0.0 };
+
+        // The bar's margin depends on its ticks, and those on a first guess at its height.
+        let (colours, before) = (shading.extent, title + names.left_margin());
+        let square = |left: f64, top: f64, side: f64| Frame {
+            x: colours,
+            y: colours,
+            left,
+            right: left + side,
+            top,
+            bottom: top + side,
+        };
+        let ample = 130.0 + 25.0 * self.names.len() as f64;
+        let side_with = |bar: f64| (sheet.room() - before - bar).min(ample);
+        let after = heat_map::bar_margin(&square(0.0, 0.0, side_with(40.0)), colours);
+        let side = side_with(after);
+        let shares = Shares::new(&self.sizes, side, FLOOR);
+        let left = MARGIN + before + (sheet.room() - before - side - after) / 2.0;
+        let frame = square(left, sheet.top() + title + names.top_margin(&shares), side);
+
+        let legend = Legend::new(shading.key(&self.values), sheet.room());
+        let note = match shares.is_floored {
+            true => "Widths follow the groups' sizes; the smallest are widened.",
+            false => "Widths follow the groups' sizes.",
+        };
+        let notes = Notes::new(&[note.into()], &sheet);
+        let legend_top = frame.bottom + 5.0;
+        Ok(sheet.svg(legend_top + legend.height() + notes.height(), |canvas| {
+            self.draw_cells(canvas, &frame, &shares, &shading);
+            names.draw(canvas, &frame, &shares);
+            if self.is_directed {
+                let (from, to) = (Text::plain("from"), Text::plain("to"));
+                canvas.text_upwards(&from, (left - before + NORMAL, frame.up(0.5)));
+                canvas.text(&to, (frame.across(0.5), sheet.top() + SMALL), NORMAL, HPos::Center);
+            }
+            let label = self.colour.clipped((side + 10.0) / NORMAL);
+            heat_map::draw_bar(canvas, &frame, colours, &label, shading::diverging);
+            legend.draw(canvas, (sheet.width / 2.0, legend_top));
+            notes.draw(canvas, legend_top + legend.height());
+        }))
+    }
+
+    fn check(&self) -> Result<(), RenderError> {
+        let groups = self.names.len();
+        let mut lengths =
+            self.values.iter().map(Vec::len).chain([self.values.len(), self.sizes.len()]);
+        if let Some(length) = lengths.find(|&length| length != groups) {
+            return Err(RenderError(format!(
+                "it names {groups} groups, but has {length} sizes, rows or columns"
+            )));
+        }
+        if groups > MOST_GROUPS {
+            return Err(RenderError(format!("it has {groups} groups, and {MOST_GROUPS} fit")));
+        }
+        Ok(())
+    }
+
+    /// Writes a cell's value if it fits in `width`, without its leading zero if need be.
+    fn write(&self, canvas: &Canvas, value: f64, middle: Position, width: f64, ink: RGBColor) {
+        let number = shading::written(value);
+        let short = number.0.strip_prefix("0.").map(|digits| Text(format!(".{digits}")));
+        let largest = if self.names.len() <= 6 { SMALL } else { TINY };
+        let forms =
+            [(largest, &number), (TINY, &number), (TINY, short.as_ref().unwrap_or(&number))];
+        if let Some((size, text)) =
+            forms.into_iter().find(|(size, text)| size * text.width() + 1.0 < width)
+        {
+            canvas.label(text, middle, Lettering { ink, ..Lettering::new(size, HPos::Center) });
+        }
+    }
+
+    fn draw_cells(&self, canvas: &Canvas, frame: &Frame, shares: &Shares, shading: &Shading) {
+        for (row, values) in self.values.iter().enumerate() {
+            let [top, bottom] = shares.ends(row).map(|end| frame.top + end);
+            for (column, &value) in values.iter().enumerate() {
+                let [left, right] = shares.ends(column).map(|end| frame.left + end);
+                let colour = shading.colour(value);
+                canvas.fill(
+                    [(left, top), frame.clamp((right + UNDERLAP, bottom + UNDERLAP))],
+                    colour,
+                );
+                if (right - left).min(bottom - top) >= LEGIBLE {
+                    let middle = (left.midpoint(right), top.midpoint(bottom));
+                    self.write(canvas, value, middle, right - left, palette::ink_on(colour));
+                }
+            }
+        }
+        let width = (0.02 * (frame.right - frame.left) / self.names.len() as f64).min(0.5);
+        for bound in shares.bounds.iter().filter(|_| width >= 0.1) {
+            let (x, y) = (frame.left + bound, frame.top + bound);
+            canvas.line(&[(x, frame.top), (x, frame.bottom)], WHITE, width);
+            canvas.line(&[(frame.left, y), (frame.right, y)], WHITE, width);
+        }
+        canvas.outline([(frame.left, frame.top), (frame.right, frame.bottom)]);
+    }
+}

@@ -1,0 +1,65 @@
+//! The groups' colours and names, along the left and the top of a matrix.
+
+use plotters::style::text_anchor::HPos;
+
+use crate::canvas::{Canvas, Lettering, SMALL, TINY};
+use crate::frame::Frame;
+use crate::shares::Shares;
+use crate::{Text, palette};
+
+/// From the matrix to the two sides of the coloured strip, and to the names.
+const STRIP: [f64; 2] = [1.5, 5.5];
+const TO_NAMES: f64 = 8.0;
+
+pub(super) struct Names {
+    names: Vec<Text>,
+    size: f64,
+}
+
+impl Names {
+    /// Names for a picture that is `room` wide.
+    pub fn new(names: &[Text], room: f64) -> Self {
+        let longest = 0.24 * room;
+        let is_roomy = 22.0 * (names.len() as f64) < room
+            && names.iter().all(|name| SMALL * name.width() <= longest);
+        let size = if is_roomy { SMALL } else { TINY };
+        Self { names: names.iter().map(|name| name.clipped(longest / size)).collect(), size }
+    }
+
+    pub fn left_margin(&self) -> f64 {
+        TO_NAMES + self.size * self.names.iter().map(Text::width).fold(0.0, f64::max)
+    }
+
+    pub fn top_margin(&self, shares: &Shares) -> f64 {
+        if self.fit_level(shares) { TO_NAMES + self.size } else { self.left_margin() }
+    }
+
+    fn fit_level(&self, shares: &Shares) -> bool {
+        let mut columns = self.names.iter().zip(shares.bounds.windows(2));
+        columns.all(|(name, ends)| self.size * name.width() + 2.0 <= ends[1] - ends[0])
+    }
+
+    pub fn draw(&self, canvas: &Canvas, frame: &Frame, shares: &Shares) {
+        let Frame { left, top, .. } = *frame;
+        let (is_level, mut last_named) = (self.fit_level(shares), f64::MIN);
+        for (k, name) in self.names.iter().enumerate() {
+            let ([start, end], colour) = (shares.ends(k), palette::group(k));
+            canvas.fill([(left - STRIP[1], top + start), (left - STRIP[0], top + end)], colour);
+            canvas.fill([(left + start, top - STRIP[1]), (left + end, top - STRIP[0])], colour);
+
+            // A name that would touch the one before is left out.
+            let middle = start.midpoint(end);
+            if middle - last_named < 1.05 * self.size {
+                continue;
+            }
+            last_named = middle;
+            let lettering = |align| Lettering::new(self.size, align);
+            canvas.label(name, (left - TO_NAMES, top + middle), lettering(HPos::Right));
+            let (rise, lettering) = match is_level {
+                true => (self.size / 2.0, lettering(HPos::Center)),
+                false => (0.0, Lettering { is_upwards: true, ..lettering(HPos::Left) }),
+            };
+            canvas.label(name, (left + middle, top - TO_NAMES - rise), lettering);
+        }
+    }
+}
