@@ -20,6 +20,7 @@ mod figure;
 mod frame;
 mod hairlines;
 mod heat_map;
+mod hierarchy;
 mod legend;
 mod notes;
 mod page;
@@ -37,4 +38,5 @@ pub use export::{RenderError, Rendered};
 pub use figure::{
     Axis, COLUMN_WIDTH, Cell, Figure, Mark, Panel, Point, Region, Rule, Scale, Series, Style,
 };
+pub use hierarchy::{Branch, Hierarchy};
 pub use text::Text;

@@ -1,0 +1,171 @@
+//! Groups within groups, as an icicle: each group is a box under its parent, as wide as it is large.
+
+use plotters::style::{RGBColor, text_anchor::HPos};
+
+use crate::canvas::{Canvas, Lettering, SMALL, TINY};
+use crate::legend::{Legend, Sample};
+use crate::notes::Notes;
+use crate::shares::Shares;
+use crate::sheet::{MARGIN, Sheet};
+use crate::{RenderError, Rendered, Text, palette};
+
+/// The root's among them.
+const MOST_LEVELS: usize = 12;
+
+/// The heights of a level: at least enough for two lines, and more for labels written upwards.
+const HEIGHTS: [f64; 2] = [22.0, 48.0];
+const GAP: f64 = 1.0;
+const PADDING: f64 = 2.0;
+
+/// Small groups are widened to the first if there is room, and are left out below the second.
+const FLOOR: f64 = 1.2;
+const INVISIBLE: f64 = 0.2;
+
+const ROOT_COLOUR: RGBColor = RGBColor(228, 228, 228);
+
+/// Groups within groups.
+#[derive(Clone, Debug)]
+pub struct Hierarchy {
+    /// Lines of text above the picture.
+    pub heading: Vec<Text>,
+    /// The whole network. Its child k has the colour of group k.
+    pub root: Branch,
+    /// In mm.
+    pub width: f64,
+}
+
+/// A group, and the groups inside it.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// Its name, like "1.2".
+    pub label: Text,
+    /// How many nodes it holds.
+    pub size: usize,
+    /// From left to right. If they hold fewer nodes than it does, a gap follows them.
+    pub children: Vec<Branch>,
+}
+
+/// A branch's box.
+struct Tile<'a> {
+    branch: &'a Branch,
+    left: f64,
+    width: f64,
+    colour: RGBColor,
+}
+
+impl Hierarchy {
+    /// The picture in all three formats.
+    pub fn render(&self) -> Result<Rendered, RenderError> {
+        Rendered::from_svg(self.svg()?, self.width)
+    }
+
+    /// The picture as an SVG document.
+    pub fn svg(&self) -> Result<String, RenderError> {
+        let sheet = Sheet::bounded(self.width, &self.heading)?;
+        let root =
+            Tile { branch: &self.root, left: MARGIN, width: sheet.room(), colour: ROOT_COLOUR };
+        let (mut levels, mut is_whole) = (vec![vec![root]], true);
+        for depth in 1..=MOST_LEVELS {
+            let parents = &levels[depth - 1];
+            let mut level: Vec<Tile> =
+                parents.iter().flat_map(|tile| tile.children(depth)).collect();
+            let count = level.len();
+            level.retain(|tile| tile.width >= INVISIBLE && depth < MOST_LEVELS);
+            is_whole &= level.len() == count;
+            if level.is_empty() {
+                break;
+            }
+            levels.push(level);
+        }
+        let height = |level: &Vec<Tile>| level.iter().map(Tile::height).fold(0.0, f64::max);
+        let heights: Vec<f64> = levels.iter().map(height).collect();
+
+        // The legend names the top groups when their boxes cannot.
+        let is_unnamed = |tile: &Tile| !tile.fits_level(TINY) && !tile.fits_upwards();
+        let needs_legend = levels.get(1).is_some_and(|level| level.iter().any(is_unnamed));
+        let unnamed = self.root.children.iter().filter(|_| needs_legend);
+        let names: Vec<Text> = unnamed.map(|branch| branch.label.clone()).collect();
+        let legend = Legend::of_groups(&names, Sample::Swatch, sheet.room());
+
+        let mut notes = vec!["Widths follow the numbers of nodes, given in brackets.".to_owned()];
+        notes
+            .extend((!is_whole).then(|| "The smallest or deepest groups are left out.".to_owned()));
+        let notes = Notes::new(&notes, &sheet);
+        let legend_top = sheet.top() + heights.iter().sum::<f64>() + 2.0;
+        Ok(sheet.svg(legend_top + legend.height() + notes.height(), |canvas| {
+            let mut top = sheet.top();
+            for (level, &height) in levels.iter().zip(&heights) {
+                level.iter().for_each(|tile| tile.draw(canvas, top, height - GAP));
+                top += height;
+            }
+            legend.draw(canvas, (sheet.width / 2.0, legend_top));
+            notes.draw(canvas, legend_top + legend.height());
+        }))
+    }
+}
+
+impl<'a> Tile<'a> {
+    /// The boxes under this one, which lie `depth` levels below the root.
+    fn children(&self, depth: usize) -> impl Iterator<Item = Tile<'a>> {
+        let Branch { size, children, .. } = self.branch;
+        let sizes: Vec<f64> = children.iter().map(|child| child.size as f64).collect();
+        let held = sizes.iter().sum::<f64>();
+        let filled = if held > 0.0 { (held / *size as f64).min(1.0) } else { 1.0 };
+        let shares = Shares::new(&sizes, filled * self.width, FLOOR);
+        children.iter().enumerate().map(move |(k, branch)| {
+            let [start, end] = shares.ends(k);
+            // Each level is paler than the last, and neighbours differ.
+            let paler = [0.28, 0.52][k % 2] / (depth as f64 - 1.0).max(1.0) * 0.85;
+            let colour =
+                if depth == 1 { palette::group(k) } else { palette::tint(self.colour, paler) };
+            Tile { branch, left: self.left + start, width: end - start, colour }
+        })
+    }
+
+    fn size(&self) -> Text {
+        Text::plain("(") + Text::count(self.branch.size) + Text::plain(")")
+    }
+
+    fn one_line(&self) -> Text {
+        self.branch.label.clone() + Text::plain(" ") + self.size()
+    }
+
+    /// Whether the label can be written across the box: whole, or in a wide box cut short.
+    fn fits_level(&self, size: f64) -> bool {
+        (size * self.branch.label.width()).min(HEIGHTS[1]) + PADDING <= self.width - GAP
+    }
+
+    fn fits_upwards(&self) -> bool {
+        TINY + GAP <= self.width
+    }
+
+    /// The height that the box needs for its label.
+    fn height(&self) -> f64 {
+        let is_upwards = !self.fits_level(TINY) && self.fits_upwards();
+        let length = if is_upwards { TINY * self.one_line().width() } else { 0.0 };
+        (length + 2.0 * PADDING + GAP).clamp(HEIGHTS[0], HEIGHTS[1])
+    }
+
+    fn draw(&self, canvas: &Canvas, top: f64, height: f64) {
+        let inset = (0.1 * self.width).min(GAP / 2.0);
+        let (left, right) = (self.left + inset, self.left + self.width - inset);
+        canvas.fill([(left, top), (right, top + height)], self.colour);
+
+        let (x, y, ink) = (left.midpoint(right), top + height / 2.0, palette::ink_on(self.colour));
+        let lettering = |size| Lettering { ink, ..Lettering::new(size, HPos::Center) };
+        let (label, count) = (&self.branch.label, self.size());
+        if let Some(size) = [SMALL, TINY].into_iter().find(|&size| self.fits_level(size)) {
+            let has_count = TINY * count.width() + GAP <= right - left;
+            let rise = if has_count { 3.8 } else { 0.0 };
+            let label = label.clipped((right - left - GAP) / size);
+            canvas.label(&label, (x, y - rise), lettering(size));
+            if has_count {
+                canvas.label(&count, (x, y + 4.2), lettering(TINY));
+            }
+        } else if self.fits_upwards() {
+            let (room, both) = ((height - PADDING) / TINY, self.one_line());
+            let text = if both.width() <= room { both } else { label.clipped(room) };
+            canvas.label(&text, (x, y), Lettering { is_upwards: true, ..lettering(TINY) });
+        }
+    }
+}
