@@ -1,5 +1,6 @@
-//! Line plots and heat maps for a journal column. A plain [`Figure`] goes in; SVG, PDF and PNG
-//! come out, the same on every machine, because the font is built in.
+//! Pictures for a journal: line plots and heat maps ([`Figure`]), networks ([`Web`]), matrices
+//! between groups ([`Blocks`]) and groups within groups ([`Hierarchy`]). A plain description goes
+//! in; SVG, PDF and PNG come out, the same on every machine, because the font is built in.
 //!
 //! ```
 //! use figures::{Axis, Figure, Panel, Point, Scale, Series, Style, Text};
@@ -32,6 +33,7 @@ mod sheet;
 mod svg;
 mod text;
 mod ticks;
+mod web;
 
 pub use blocks::Blocks;
 pub use export::{RenderError, Rendered};
@@ -40,3 +42,4 @@ pub use figure::{
 };
 pub use hierarchy::{Branch, Hierarchy};
 pub use text::Text;
+pub use web::{Colouring, Web};

@@ -1,0 +1,197 @@
+//! The nodes' names: inside the dots if all are very short, and otherwise beside them, where they
+//! cover no dot and no other name.
+
+use std::f64::consts::PI;
+
+use plotters::style::{RGBColor, text_anchor::HPos};
+
+use super::arrangement::Arrangement;
+use super::part::Part;
+use super::vector::{Vector, do_cross};
+use crate::canvas::{Canvas, Lettering, TINY};
+use crate::{Text, palette};
+
+/// Only a network this small has every node named.
+const MOST_NAMES: usize = 150;
+
+/// The share of a square panel that names, or dots with names in them, may cover.
+const COVERAGE: f64 = 0.13;
+
+const MOST_HUBS: usize = 8;
+const ROUNDS: usize = 3;
+
+/// In font sizes.
+const LONGEST: f64 = 13.0;
+
+/// From a dot to its name, in the order tried. Past the first, a line joins them.
+const REACHES: [f64; 12] = [0.6, 3.5, 6.0, 9.0, 13.0, 18.0, 25.0, 33.0, 42.0, 54.0, 70.0, 90.0];
+
+/// The ways from a dot to its name, in the order tried.
+#[rustfmt::skip]
+const WAYS: [(i8, i8); 16] = [
+    (1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1),
+    (2, -1), (-2, -1), (2, 1), (-2, 1), (1, -2), (-1, -2), (1, 2), (-1, 2),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Naming {
+    /// In dots of at least this radius.
+    Inside(f64),
+    Beside,
+    Hubs,
+}
+
+pub(super) struct Name {
+    node: usize,
+    text: Text,
+    /// The corners of its box, unless it is inside its dot.
+    beside: Option<[Vector; 2]>,
+    leader: Option<[Vector; 2]>,
+}
+
+impl Naming {
+    /// The fullest that a panel this wide has room for.
+    pub fn new(names: &[String], width: f64) -> Self {
+        if names.len() > MOST_NAMES {
+            return Self::Hubs;
+        }
+        let widths = || names.iter().map(|name| text(name).width());
+        let (widest, room) = (widths().fold(0.0, f64::max), COVERAGE * width * width);
+        let radius = TINY * widest.max(1.0) / 2.0 + 0.9;
+        if widest > 0.0 && widest < 2.0 && PI * radius * radius * (names.len() as f64) < 0.8 * room
+        {
+            Self::Inside(radius)
+        } else if widest > 0.0 && TINY * TINY * widths().sum::<f64>() < room {
+            Self::Beside
+        } else {
+            Self::Hubs
+        }
+    }
+}
+
+/// Those names that find room. The best linked choose first.
+pub(super) fn place(
+    names: &[String],
+    naming: Naming,
+    part: &Part,
+    dots: &Arrangement,
+) -> Vec<Name> {
+    let text = |node: usize| text(&names[part.nodes[node]]);
+    let mut nodes: Vec<usize> = (0..part.nodes.len()).collect();
+    if let Naming::Inside(_) = naming {
+        return nodes
+            .into_iter()
+            .map(|node| Name { node, text: text(node), beside: None, leader: None })
+            .collect();
+    }
+    nodes.sort_by_key(|&node| std::cmp::Reverse(part.degrees[node]));
+    if naming == Naming::Hubs {
+        // A hub's degree is far beyond chance, and a sample may miss the true ones.
+        let mean = part.degrees.iter().sum::<usize>() as f64 / nodes.len() as f64;
+        let least = mean + mean.sqrt() * if nodes.len() > MOST_NAMES { 6.0 } else { 2.0 };
+        nodes.retain(|&node| part.neighbourhoods.is_none() && part.degrees[node] as f64 > least);
+        nodes.truncate(MOST_HUBS);
+    }
+    let mut wanted: Vec<(usize, Text)> = nodes.into_iter().map(|node| (node, text(node))).collect();
+    wanted.retain(|(_, text)| text.width() > 0.0);
+    let mut best = in_turn(&wanted, dots);
+    // Those that found no room choose first in the next round.
+    for _ in 0..if naming == Naming::Beside { ROUNDS } else { 0 } {
+        if best.len() < wanted.len() {
+            wanted.sort_by_key(|(node, _)| best.iter().any(|name| name.node == *node));
+            best = std::cmp::max_by_key(best, in_turn(&wanted, dots), Vec::len);
+        }
+    }
+    best
+}
+
+fn in_turn(wanted: &[(usize, Text)], dots: &Arrangement) -> Vec<Name> {
+    let mut placed: Vec<Name> = Vec::new();
+    for (node, text) in wanted {
+        let tries = REACHES.iter().flat_map(|&reach| WAYS.map(|way| (reach, way)));
+        let tries = tries.map(|(reach, way)| Name::at(*node, text, dots, reach, way));
+        let clear = tries.filter(|name| name.is_clear(dots, &placed));
+        let best = clear.take(WAYS.len()).min_by_key(|name| name.dots_crossed(dots));
+        placed.extend(best);
+    }
+    placed
+}
+
+fn text(name: &str) -> Text {
+    Text::plain(name.trim()).clipped(LONGEST)
+}
+
+impl Name {
+    fn at(node: usize, text: &Text, dots: &Arrangement, reach: f64, (x, y): (i8, i8)) -> Self {
+        let way = Vector(x.into(), y.into());
+        let out = |far: f64| dots.places[node] + way * ((dots.radii[node] + far) / way.length());
+        let half = Vector(TINY * text.width() / 2.0 + 0.5, 0.58 * TINY);
+        let centre =
+            out(reach) + Vector(half.0 * f64::from(x.signum()), half.1 * f64::from(y.signum()));
+        // A line starts well inside its dot, so that it cannot be taken for a link.
+        let leader = (reach > REACHES[0]).then(|| [dots.places[node], out(reach)]);
+        Self { node, text: text.clone(), beside: Some([centre - half, centre + half]), leader }
+    }
+
+    fn is_clear(&self, dots: &Arrangement, others: &[Name]) -> bool {
+        let Some(corners @ [low, high]) = self.beside else { return true };
+        let is_in_panel = corners.iter().all(|&at| at.within([Vector::default(), dots.size]) == at);
+        // With no line to its dot, a name keeps farther from the others, lest it seem theirs.
+        let margin = if self.leader.is_none() { 1.5 } else { 0.3 };
+        let misses_dot = |(node, &at): (usize, &Vector)| {
+            node == self.node || (at - at.within(corners)).length() > dots.radii[node] + margin
+        };
+        let misses_name = |other: &Name| {
+            let Some([start, end]) = other.beside else { return true };
+            let is_apart =
+                high.0 + 1.5 < start.0 || end.0 + 1.5 < low.0 || high.1 < start.1 || end.1 < low.1;
+            let is_tangled = self.leader.zip(other.leader).is_some_and(|(a, b)| do_cross(a, b));
+            is_apart
+                && !is_tangled
+                && !enters(self.leader, [start, end])
+                && !enters(other.leader, corners)
+        };
+        is_in_panel
+            && others.iter().all(misses_name)
+            && dots.places.iter().enumerate().all(misses_dot)
+    }
+
+    /// How many other dots its line runs over.
+    fn dots_crossed(&self, dots: &Arrangement) -> usize {
+        let Some([from, to]) = self.leader else { return 0 };
+        let is_crossed = |&node: &usize| {
+            let (line, at) = (to - from, dots.places[node] - from);
+            (at - line * (at.dot(line) / line.dot(line)).clamp(0.0, 1.0)).length()
+                < dots.radii[node]
+        };
+        (0..dots.places.len()).filter(|&node| node != self.node).filter(is_crossed).count()
+    }
+
+    /// `colours` are those of the dots, in a panel whose corner is at `origin`.
+    pub fn draw(&self, canvas: &Canvas, origin: Vector, dots: &Arrangement, colours: &[RGBColor]) {
+        let on_page = |at: Vector| (origin + at).position();
+        let lettering = Lettering::new(TINY, HPos::Center);
+        let Some([low, high]) = self.beside else {
+            let ink = palette::ink_on(colours[self.node]);
+            return canvas.label(
+                &self.text,
+                on_page(dots.places[self.node]),
+                Lettering { ink, ..lettering },
+            );
+        };
+        canvas.veil([low, high].map(on_page));
+        if let Some(ends) = self.leader {
+            canvas.line(&ends.map(on_page), lettering.ink, 0.3);
+        }
+        canvas.label(&self.text, on_page((low + high) * 0.5), lettering);
+    }
+}
+
+/// Whether a line passes through a box, judged at steps that are shorter than a name is high.
+fn enters(line: Option<[Vector; 2]>, corners: [Vector; 2]) -> bool {
+    line.is_some_and(|[from, to]| {
+        (0..=48)
+            .map(|k| from + (to - from) * (f64::from(k) / 48.0))
+            .any(|at| at.within(corners) == at)
+    })
+}

@@ -1,0 +1,165 @@
+//! Setting a network out on its page: rows of panels with their legends, then a key and notes.
+
+use plotters::style::{RGBColor, text_anchor::HPos};
+
+use super::arrangement::Arrangement;
+use super::names::{self, Name, Naming};
+use super::part::Part;
+use super::vector::Vector;
+use super::{Colouring, Web, links};
+use crate::canvas::{Canvas, SMALL};
+use crate::hairlines::Strokes;
+use crate::legend::{Legend, Sample};
+use crate::notes::Notes;
+use crate::sheet::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::{RenderError, Rendered, Text, palette};
+
+const COLUMN_GAP: f64 = 10.0;
+const ROW_GAP: f64 = 3.0;
+
+/// The least width of a panel. If more are asked for than fit in a row, they take more rows.
+const NARROWEST: f64 = 100.0;
+
+/// Below this confidence, a dot is visibly pale.
+const SURE: f64 = 0.95;
+
+static UNCOLOURED: [Colouring; 1] = [Colouring {
+    caption: Text(String::new()),
+    groups: Vec::new(),
+    confidence: Vec::new(),
+    legend: Vec::new(),
+}];
+
+pub(super) struct Page<'a> {
+    sheet: Sheet,
+    part: Part,
+    dots: Arrangement,
+    names: Vec<Name>,
+    panels: Vec<Panel<'a>>,
+    strokes: Vec<Strokes>,
+    /// Where the panels end, and what follows them.
+    bottom: f64,
+    footers: [Legend; 2],
+    notes: Notes,
+}
+
+struct Panel<'a> {
+    colouring: &'a Colouring,
+    /// The top left corner of its dots.
+    origin: Vector,
+    caption: Vec<Text>,
+    legend: Legend,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(web: &'a Web) -> Result<Self, RenderError> {
+        let sheet = Sheet::bounded(web.width, &web.heading)?;
+        let colourings = if web.panels.is_empty() { &UNCOLOURED } else { &web.panels[..] };
+        let fitting = ((sheet.room() + COLUMN_GAP) / (NARROWEST + COLUMN_GAP)) as usize;
+        let per_row = web.per_row.clamp(1, colourings.len().min(fitting));
+        let width = (sheet.room() + COLUMN_GAP) / per_row as f64 - COLUMN_GAP;
+
+        let first = &colourings[0];
+        let (part, naming) = (Part::new(web, first), Naming::new(&web.names, width));
+        let dots = Arrangement::new(&part, first, width, naming);
+        let names = names::place(&web.names, naming, &part, &dots);
+
+        // Panels that name their groups alike share one legend.
+        let is_shared = colourings.iter().all(|colouring| colouring.legend == first.legend);
+        let legend = |names: &[Text], is_wanted: bool, width: f64| {
+            Legend::of_groups(if is_wanted { names } else { &[] }, Sample::Disc, width)
+        };
+        let panel = |colouring: &'a Colouring| Panel {
+            colouring,
+            origin: Vector::default(),
+            caption: colouring.caption.lines(width / SMALL, 3),
+            legend: legend(&colouring.legend, !is_shared, width),
+        };
+        let (mut panels, mut bottom) =
+            (colourings.iter().map(panel).collect::<Vec<_>>(), sheet.top());
+        for row in panels.chunks_mut(per_row) {
+            bottom +=
+                LINE_HEIGHT * row.iter().map(|panel| panel.caption.len()).max().unwrap_or(0) as f64;
+            for (k, panel) in row.iter_mut().enumerate() {
+                panel.origin = Vector(MARGIN + k as f64 * (width + COLUMN_GAP), bottom);
+            }
+            let legends = row.iter().map(|panel| panel.legend.height()).fold(0.0, f64::max);
+            bottom += dots.size.1 + ROW_GAP + if is_shared { 0.0 } else { legends + ROW_GAP };
+        }
+        let strokes =
+            panels.iter().flat_map(|panel| links::strokes(&part, &dots, panel.origin)).collect();
+        let footers = [
+            legend(&first.legend, is_shared, sheet.room()),
+            Legend::new(key(&web.panels, &part), sheet.room()),
+        ];
+        let notes = part.note.clone().into_iter().chain(dots.basis.note(panels.len()));
+        let notes = Notes::new(&notes.collect::<Vec<_>>(), &sheet);
+        Ok(Self { sheet, part, dots, names, panels, strokes, bottom, footers, notes })
+    }
+
+    pub fn svg(&self) -> String {
+        self.sheet.svg(self.end(), |canvas| {
+            self.strokes.iter().for_each(|strokes| canvas.strokes(strokes));
+            self.draw(canvas);
+        })
+    }
+
+    /// `width` is the page's, in mm.
+    pub fn render(&self, width: f64) -> Result<Rendered, RenderError> {
+        if !links::are_hairlines(&self.part) {
+            return Rendered::from_svg(self.svg(), width);
+        }
+        let overlay = self.sheet.overlay(self.end(), |canvas| self.draw(canvas));
+        Rendered::from_layers(self.svg(), &self.strokes, &overlay, width)
+    }
+
+    fn end(&self) -> f64 {
+        self.bottom + self.footers.iter().map(Legend::height).sum::<f64>() + self.notes.height()
+    }
+
+    /// Draws all but the links.
+    fn draw(&self, canvas: &Canvas) {
+        self.panels.iter().for_each(|panel| self.draw_panel(canvas, panel));
+        let mut top = self.bottom;
+        for legend in &self.footers {
+            legend.draw(canvas, (self.sheet.width / 2.0, top));
+            top += legend.height();
+        }
+        self.notes.draw(canvas, top);
+    }
+
+    fn draw_panel(&self, canvas: &Canvas, panel: &Panel) {
+        let (&Panel { colouring, origin, .. }, dots) = (panel, &self.dots);
+        let middle = origin.0 + dots.size.0 / 2.0;
+        for (up, line) in panel.caption.iter().rev().enumerate() {
+            canvas.text(
+                line,
+                (middle, origin.1 - 4.0 - LINE_HEIGHT * up as f64),
+                SMALL,
+                HPos::Center,
+            );
+        }
+        let colour = |&node: &usize| match colouring.group(node) {
+            Some(group) => palette::faded(palette::group(group), colouring.certainty(node)),
+            None => palette::GREY,
+        };
+        let colours: Vec<RGBColor> = self.part.nodes.iter().map(colour).collect();
+        for (node, &colour) in colours.iter().enumerate() {
+            canvas.disc((origin + dots.places[node]).position(), dots.radii[node], colour);
+        }
+        self.names.iter().for_each(|name| name.draw(canvas, origin, dots, &colours));
+        panel.legend.draw(canvas, (middle, origin.1 + dots.size.1 + ROW_GAP));
+    }
+}
+
+/// What pale and grey dots mean, if any are drawn.
+fn key(panels: &[Colouring], part: &Part) -> Vec<(Sample, Text)> {
+    let dots = || panels.iter().flat_map(|panel| part.nodes.iter().map(move |&node| (panel, node)));
+    let has_pale =
+        dots().any(|(panel, node)| panel.group(node).is_some() && panel.certainty(node) < SURE);
+    let has_grey = dots().any(|(panel, node)| panel.group(node).is_none());
+    let pale =
+        has_pale.then(|| (Sample::Fading(palette::group(0)), Text::plain("paler is less certain")));
+    let grey = has_grey.then(|| (Sample::Disc(palette::GREY), Text::plain("no group")));
+    pale.into_iter().chain(grey).collect()
+}

@@ -1,0 +1,140 @@
+//! The part of a network that is drawn: all of a small one, and a random sample of a large one.
+
+use std::collections::BTreeSet;
+
+use super::graph::Graph;
+use super::random::Random;
+use super::{Colouring, Web};
+use crate::Text;
+use crate::palette::DISTINCT;
+
+/// The most that one or two panels hold. With more panels, each holds fewer.
+const MOST_NODES: usize = 6_000;
+const MOST_LINKS: usize = 20_000;
+
+/// The nodes in a sample.
+const SAMPLE: usize = 2_000;
+
+/// A node with this many springs takes no more from the links that are not drawn.
+const ENOUGH_SPRINGS: usize = 24;
+
+pub(super) struct Part {
+    /// Their places in the whole network, in ascending order.
+    pub nodes: Vec<usize>,
+    /// In the whole network.
+    pub degrees: Vec<usize>,
+    /// Those that are drawn, in random order, as places in `nodes`.
+    pub links: Vec<[usize; 2]>,
+    /// Those links, and enough others to show where each node belongs.
+    pub graph: Graph,
+    /// For a sample, how many neighbours each node has in each group of the first colouring. The
+    /// last count is of those in no group.
+    pub neighbourhoods: Option<Vec<[u32; DISTINCT + 1]>>,
+    /// What is left out, if anything is.
+    pub note: Option<String>,
+}
+
+impl Part {
+    pub fn new(web: &Web, first: &Colouring) -> Self {
+        let (all, mut random) = (web.names.len(), Random(1));
+        let allowed = |most: usize| 2 * most / web.panels.len().clamp(2, 40);
+        let is_sample = all > allowed(MOST_NODES);
+        let nodes = match is_sample {
+            true => sample(web, SAMPLE.min(allowed(MOST_NODES)), &mut random),
+            false => (0..all).collect(),
+        };
+        let count = nodes.len();
+        let mut is_chosen = Bits::new(all);
+        nodes.iter().for_each(|&node| _ = is_chosen.insert(node));
+        let place = |node: usize| match is_sample {
+            true => is_chosen.contains(node).then(|| nodes.partition_point(|&other| other < node)),
+            false => Some(node),
+        };
+
+        let (mut degrees, mut seen, mut links) =
+            (vec![0; count], Bits::new(count * count), Vec::new());
+        let mut neighbourhoods = is_sample.then(|| vec![[0; DISTINCT + 1]; count]);
+        for ends in
+            web.links.iter().filter(|[a, b]| a != b).map(|ends| ends.map(|end| end as usize))
+        {
+            let places = ends.map(place);
+            if let [Some(a), Some(b)] = places {
+                if !seen.insert(a.min(b) * count + a.max(b)) {
+                    continue;
+                }
+                links.push([a as u16, b as u16]);
+            }
+            for (place, other) in places.into_iter().zip([ends[1], ends[0]]) {
+                let Some(place) = place else { continue };
+                degrees[place] += 1;
+                if let Some(counts) = &mut neighbourhoods {
+                    counts[place][slot(first, other)] += 1;
+                }
+            }
+        }
+
+        let (among, drawn) = (links.len(), links.len().min(allowed(MOST_LINKS)));
+        random.shuffle(&mut links, drawn);
+        let mut springs = vec![0; count];
+        let links = links.iter().map(|ends| ends.map(usize::from));
+        let needed = links.clone().enumerate().filter(|&(k, [a, b])| {
+            let is_needed = k < drawn || springs[a].min(springs[b]) < ENOUGH_SPRINGS;
+            [a, b].into_iter().for_each(|end| springs[end] += usize::from(is_needed));
+            is_needed
+        });
+        let graph = Graph::new(count, needed.map(|(_, ends)| ends));
+
+        let of = |some, all| format!("{} of {}", Text::count(some).0, Text::count(all).0);
+        let note = match is_sample {
+            true => Some(format!(
+                "Random links and their ends: {} nodes and {} links.",
+                of(count, all),
+                of(drawn, web.links.len())
+            )),
+            false => {
+                (drawn < among).then(|| format!("A random {} links are drawn.", of(drawn, among)))
+            }
+        };
+        Self { nodes, degrees, links: links.take(drawn).collect(), graph, neighbourhoods, note }
+    }
+}
+
+/// A node's place among the counts of a neighbourhood. Groups of one colour share it.
+pub(super) fn slot(colouring: &Colouring, node: usize) -> usize {
+    colouring.group(node).map_or(DISTINCT, |group| group % DISTINCT)
+}
+
+/// The ends of random links, since random nodes of a sparse network have no links between them.
+/// If the links run out, random nodes make up the number.
+fn sample(web: &Web, count: usize, random: &mut Random) -> Vec<usize> {
+    let mut chosen = BTreeSet::new();
+    for _ in 0..if web.links.is_empty() { 0 } else { 20 * count } {
+        if chosen.len() + 2 <= count {
+            chosen.extend(web.links[random.below(web.links.len())].map(|end| end as usize));
+        }
+    }
+    while chosen.len() < count {
+        chosen.insert(random.below(web.names.len()));
+    }
+    chosen.into_iter().collect()
+}
+
+/// A set of small numbers, compact enough to stay in the cache.
+struct Bits(Vec<u64>);
+
+impl Bits {
+    fn new(limit: usize) -> Self {
+        Self(vec![0; limit.div_ceil(64)])
+    }
+
+    fn contains(&self, number: usize) -> bool {
+        self.0[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    /// Whether it is new.
+    fn insert(&mut self, number: usize) -> bool {
+        let is_new = !self.contains(number);
+        self.0[number / 64] |= 1 << (number % 64);
+        is_new
+    }
+}
