@@ -1,0 +1,164 @@
+//! From nodes and edges in a file's order to a [`Network`]. Every format goes through here.
+
+use crate::attributes::Attributes;
+use crate::error::{Fault, Result, quoted, refuse};
+use crate::limits::{EDGES, NODES};
+use crate::names::Names;
+use crate::network::{Direction, Network, Tally};
+use crate::weight::Weight;
+
+#[derive(Default)]
+pub struct Builder {
+    pub attributes: Attributes,
+    pub remarks: Vec<String>,
+    ignore_signs: bool,
+    names: Names,
+    /// For each node, the line of an edge that names it, until it is declared.
+    undeclared: Vec<Option<usize>>,
+    /// One list for each [`Direction`].
+    pairs: [Vec<[u32; 2]>; 3],
+    tally: Tally,
+}
+
+impl Builder {
+    pub fn new(ignore_signs: bool) -> Self {
+        Self { ignore_signs, ..Self::default() }
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.tally.rows
+    }
+
+    /// The node of this name, in a format that has no list of nodes.
+    pub fn node(&mut self, name: &str, line: usize) -> Result<u32> {
+        match self.names.number(name) {
+            node if (node as usize) < NODES => Ok(node),
+            _ => Err(Fault::past_limit(line, NODES, "nodes")),
+        }
+    }
+
+    /// Nodes named 1 to `count`.
+    pub fn numbered(&mut self, count: usize, line: usize) -> Result<()> {
+        if count > NODES {
+            return Err(Fault::past_limit(line, NODES, "nodes"));
+        }
+        (1..=count).try_for_each(|name| self.node(&name.to_string(), line).map(drop))
+    }
+
+    /// One of the numbered nodes.
+    pub fn vertex(&self, word: &str, line: usize) -> Result<u32> {
+        let nodes = self.nodes();
+        match word.parse::<usize>() {
+            Ok(number) if (1..=nodes).contains(&number) => Ok(number as u32 - 1),
+            _ => refuse!(line, "{} is not a vertex from 1 to {nodes}; correct it", quoted(word)),
+        }
+    }
+
+    /// A node that an edge names, and that must be declared before the file ends.
+    pub fn mention(&mut self, name: &str, line: usize) -> Result<u32> {
+        let node = self.node(name, line)?;
+        self.undeclared.resize(self.nodes(), Some(line));
+        Ok(node)
+    }
+
+    pub fn declare(&mut self, name: &str, line: usize) -> Result<u32> {
+        let node = self.mention(name, line)?;
+        if self.undeclared[node as usize].take().is_none() {
+            refuse!(line, "a second node has the id {}; give each its own", quoted(name));
+        }
+        Ok(node)
+    }
+
+    pub fn edge(
+        &mut self,
+        [i, j]: [u32; 2],
+        direction: Direction,
+        weight: Weight,
+        line: usize,
+    ) -> Result<()> {
+        self.tally.rows += 1;
+        if self.tally.rows > EDGES {
+            return Err(Fault::past_limit(line, EDGES, "edges"));
+        }
+        if weight.value < 0.0 && !self.ignore_signs {
+            let ([from, to], value) = ([i, j].map(|i| quoted(self.names.get(i))), weight.value);
+            refuse!(
+                line,
+                "the edge from {from} to {to} has the negative weight {value}; \
+                 pass --ignore-signs to count it as an ordinary edge"
+            );
+        }
+        if weight.value == 0.0 && weight.is_declared {
+            self.tally.zero_weights += 1;
+            return Ok(());
+        }
+        self.tally.weights += usize::from(weight.value != 1.0);
+        if i == j {
+            self.tally.loops += 1;
+            return Ok(());
+        }
+        let pairs = &mut self.pairs[direction as usize];
+        // Before a long list doubles, it sheds its repeats, so that they cannot fill the memory.
+        if pairs.len() == pairs.capacity() && pairs.len() >= 1 << 22 {
+            self.tally.repeats += shed_repeats(pairs);
+            pairs.reserve(pairs.len());
+        }
+        pairs.push([i, j]);
+        Ok(())
+    }
+
+    /// The network, in which edges of unstated direction take the `usual` one.
+    pub fn finish(self, format: &'static str, usual: Direction, line: usize) -> Result<Network> {
+        if let Some((line, node)) =
+            self.undeclared.iter().zip(0..).find_map(|(l, i)| l.zip(Some(i)))
+        {
+            let name = quoted(self.names.get(node));
+            refuse!(line, "an edge ends at {name}, but no node has that id; add the node");
+        }
+        if self.nodes() == 0 {
+            refuse!(line, "the file holds no nodes; check that it is the right one");
+        }
+        let Self { mut tally, pairs: [mut arcs, mut edges, unstated], remarks, .. } = self;
+        let (names, place) = self.names.sorted();
+        let attributes = self.attributes.dense(&place, line)?;
+
+        let list = if usual == Direction::Undirected { &mut edges } else { &mut arcs };
+        let stated = std::mem::replace(list, unstated);
+        list.extend(stated);
+        for pairs in [&mut arcs, &mut edges] {
+            pairs.as_flattened_mut().iter_mut().for_each(|i| *i = place[*i as usize]);
+        }
+        edges.iter_mut().for_each(|edge| edge.sort_unstable());
+        tally.repeats += shed_repeats(&mut arcs) + shed_repeats(&mut edges);
+        tally.reciprocal = reciprocal(&arcs);
+
+        let direction = match (arcs.is_empty(), edges.is_empty()) {
+            (true, false) => Direction::Undirected,
+            (false, _) if usual != Direction::Unstated => Direction::Directed,
+            _ => usual,
+        };
+        if direction == Direction::Undirected {
+            arcs = edges;
+        } else if !edges.is_empty() {
+            arcs.extend(edges.iter().flat_map(|&[i, j]| [[i, j], [j, i]]));
+            tally.repeats += shed_repeats(&mut arcs);
+        }
+        Ok(Network { names, arcs, direction, attributes, format, tally, remarks })
+    }
+}
+
+/// Sorts the pairs, drops the repeats and counts them.
+fn shed_repeats(pairs: &mut Vec<[u32; 2]>) -> usize {
+    let listed = pairs.len();
+    pairs.sort_unstable_by_key(|&[i, j]| u64::from(i) << 32 | u64::from(j));
+    pairs.dedup();
+    listed - pairs.len()
+}
+
+fn reciprocal(distinct_arcs: &[[u32; 2]]) -> usize {
+    shed_repeats(&mut distinct_arcs.iter().map(|&[i, j]| [i.min(j), i.max(j)]).collect())
+}

@@ -1,0 +1,90 @@
+//! Which two columns hold the ends of the edges, when no header says.
+//!
+//! The two ends draw on the same names and are seldom equal. Weights, times and the numbers of the
+//! rows may draw on them by chance, and then they are equal by chance too.
+
+use super::lookalikes::{ADJACENCY_LIST, is_adjacency_list};
+use crate::table::{Kind, Profile};
+
+/// Why the ends cannot be told, with the likeliest pair if there is one.
+pub struct Doubt(pub &'static str, pub Option<[usize; 2]>);
+
+const COUNTER: &str = "the first column may be nodes or the numbers of the rows";
+const RIVAL: &str = "several pairs of columns could be the ends of the edges";
+
+pub fn by_evidence(columns: &[Profile]) -> Result<[usize; 2], Doubt> {
+    let (a, b, rest) = match columns {
+        [] | [_] => return Err(Doubt("fewer than two columns could hold nodes", None)),
+        [a, b] => return Ok([a.column, b.column]),
+        [a, b, rest @ ..] => (a, b, rest),
+    };
+    let first_two = [a.column, b.column];
+    let shared = a.shared(b);
+    let is_lone_number = a.kind == Kind::Text && matches!(rest, [c] if c.kind == Kind::Whole);
+    let are_alike = a.kind == b.kind || shared > 0.0;
+    if are_alike
+        && (rest.iter().all(|c| is_measure(c, b)) || is_lone_number && b.kind == Kind::Text)
+    {
+        return Ok(first_two);
+    }
+    if is_adjacency_list(columns) {
+        return Err(Doubt(ADJACENCY_LIST, None));
+    }
+    if a.is_counter() && !is_measure(&rest[0], b) {
+        return after_counter(columns);
+    }
+    let pairs = (0..columns.len()).flat_map(|j| (0..j).map(move |i| (&columns[i], &columns[j])));
+    let mut rivals = pairs.skip(1).filter(|(c, d)| is_rival([c, d], [a, b]));
+    match rivals.next() {
+        Some((c, d)) => Err(Doubt(RIVAL, Some([c.column, d.column]))),
+        None if shared == 0.0 => Err(Doubt("the first two columns share no names", None)),
+        None => Ok(first_two),
+    }
+}
+
+/// Whether a column is plainly not nodes like those of `end`.
+fn is_measure(column: &Profile, end: &Profile) -> bool {
+    let is_sign = |value: &&str| matches!(*value, "1" | "+1" | "-1");
+    (matches!(column.kind, Kind::Real | Kind::Dictionary) && column.kind != end.kind)
+        || column.values.iter().all(is_sign)
+}
+
+fn is_rival([c, d]: [&Profile; 2], [a, b]: [&Profile; 2]) -> bool {
+    if is_measure(c, a) && is_measure(d, a) {
+        return false;
+    }
+    let (shared, to_beat) = (c.shared(d), a.shared(b));
+    let (loops, loops_to_beat) = (c.loops(d), a.loops(b));
+    let shares_more = shared > 1.5 * to_beat && loops <= loops_to_beat + c.cells.len() / 20;
+    shares_more || (loops < loops_to_beat && shared > 0.8 * to_beat && shared > 0.0)
+}
+
+/// A first column 0, 1, 2, … numbers the rows, or else the nodes of a path, a ring or a tree.
+fn after_counter(columns: &[Profile]) -> Result<[usize; 2], Doubt> {
+    let [a, b, c] = [0, 1, 2].map(|k| &columns[k]);
+    let (first_two, next_two) = ([a.column, b.column], [b.column, c.column]);
+    let (shared, loops) = (b.shared(c), b.loops(c));
+    if is_chain(a, b) {
+        let could_be_nodes = c.values.difference(&b.values).count() <= 1 && loops == 0;
+        return if could_be_nodes && shared >= 0.4 {
+            Err(Doubt(COUNTER, None))
+        } else {
+            Ok(first_two)
+        };
+    }
+    let is_linked = match b.kind {
+        Kind::Text => shared > 0.0,
+        _ => shared >= 0.4 && loops <= b.cells.len() / 20 || shared > 0.0 && a.loops(b) > loops,
+    };
+    if is_linked && by_evidence(&columns[1..])? == next_two {
+        return Ok(next_two);
+    }
+    Err(Doubt(COUNTER, None))
+}
+
+/// Whether each row joins a number to the next, but for one that may close a ring.
+fn is_chain(a: &Profile, b: &Profile) -> bool {
+    let step = |(a, b): (&&str, &&str)| b.parse::<i64>().ok()?.checked_sub(a.parse().ok()?);
+    let breaks = |by| a.cells.iter().zip(&b.cells).filter(|&pair| step(pair) != Some(by)).count();
+    b.is_distinct() && breaks(1).min(breaks(-1)) <= usize::from(a.cells.len() >= 3)
+}

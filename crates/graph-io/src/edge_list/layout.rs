@@ -1,0 +1,183 @@
+//! The part that each column of an edge list plays.
+
+use std::ops::RangeInclusive;
+
+use super::ends::{Doubt, by_evidence};
+use super::{header, lookalikes};
+use crate::error::{Fault, Result, refuse};
+use crate::table::{Heading, Kind, LEFT, Profile, Row, Sample, Separator, words};
+use crate::text::{Text, is_comment};
+use crate::weight::is_weight;
+
+pub struct Layout {
+    pub heading: Heading,
+    pub ends: [usize; 2],
+    /// The columns that the header calls weights.
+    pub weights: Vec<usize>,
+    /// The column that may be a weight, if none is called so.
+    pub spare: Option<usize>,
+    /// The widths that a row may have.
+    pub widths: RangeInclusive<usize>,
+    /// Whether the nodes are numbers, so that a word among them is a stray title or total.
+    pub are_numbers: bool,
+    /// Whether some names begin as comments do.
+    pub has_hashtags: bool,
+    /// The numbers of nodes and edges, if the first row could be those.
+    pub counts: Option<[usize; 2]>,
+}
+
+impl Layout {
+    pub fn of(text: &mut Text, columns: Option<&[String; 2]>) -> Result<Self> {
+        let sample = Sample::of(text, has_ends)?;
+        let is_bipartite = |row: &&Row| {
+            row.cell(0) == "%" && row.cell(1) == "bip" || row.cell(0).starts_with("% bip ")
+        };
+        if let Some(row) = sample.comments.iter().find(is_bipartite).filter(|_| columns.is_none()) {
+            refuse!(
+                row.line,
+                "KONECT numbers both sides of a bipartite network from 1; rename one side, \
+                 then pass --columns FROM,TO"
+            );
+        }
+        let mut heading = header::find(&sample, columns)?;
+        let rows = &heading.body(sample);
+        let Some(first) = rows.first() else {
+            refuse!(heading.line, "no rows follow the header; the file may be truncated")
+        };
+        if let Some(row) = rows.iter().find(|row| row.filled().count() < 2) {
+            return Err(one_end(row));
+        }
+        let ends = choose(&mut heading, rows, columns)?;
+
+        let width = rows.iter().map(Row::width).max().unwrap_or(0);
+        let named = heading.names.len();
+        let weights = Vec::from_iter(
+            (0..named).filter(|k| is_weight(heading.name(*k)) && !ends.contains(k)).take(LEFT),
+        );
+        let after = ends[0].max(ends[1]) + 1;
+        let spare = (weights.is_empty() && named <= after + 1).then_some(after);
+        let narrowest = rows.iter().map(Row::width).min().unwrap_or(0);
+        let widths = match (named, columns) {
+            (0, Some(_)) => 0..=usize::MAX,
+            (0, None) => narrowest..=width,
+            _ if heading.is_one_short(rows) => 0..=width,
+            _ => 0..=named,
+        };
+        let [from, to] = ends.map(|k| heading.call(k));
+        let others = match width.max(named).saturating_sub(2) {
+            0 => String::new(),
+            1 => "; 1 other ignored".into(),
+            others => format!("; {others} others ignored"),
+        };
+        if named > 0 || width > 2 {
+            heading.remarks.push(format!("columns {from} and {to} are the ends{others}"));
+        }
+
+        let is_guessed = columns.is_none();
+        let inner = rows.get(1..rows.len() - 1).filter(|inner| inner.len() >= 5);
+        let is_whole = |rows| ends.iter().all(|&k| Kind::of_column(rows, k) == Kind::Whole);
+        let is_hashtag =
+            |row: &Row| ends.iter().any(|&k| !row.starts_quoted && is_comment(row.cell(k)));
+        Ok(Self {
+            are_numbers: is_guessed && inner.is_some_and(is_whole),
+            has_hashtags: rows.iter().any(is_hashtag),
+            counts: counts(first, &rows[1..]).filter(|_| is_guessed && named == 0),
+            heading,
+            ends,
+            weights,
+            spare,
+            widths,
+        })
+    }
+}
+
+pub fn one_end(row: &Row) -> Fault {
+    let message = "an edge needs two ends, so this row is incomplete, a note, or part of an \
+                   adjacency list; correct it, put # before it, or check --columns FROM,TO";
+    Fault::at(row.line, message)
+}
+
+/// Whether a separator leaves two neighbouring columns that look like nodes.
+fn has_ends(sample: &Sample) -> bool {
+    let rows = &sample.rows;
+    let [a, b, c] = [0, 1, 2].map(|k| Profile::of(rows, k));
+    let is_whole = |k| Kind::of_column(&rows[rows.len() / 2..], k) == Kind::Whole;
+    rows.iter().take(3).any(|row| words::ends_in(row).is_some())
+        && sample.separator != Separator::Blanks
+        || a.shared(&b) > 0.0
+        || is_whole(0) && is_whole(1)
+        || sample.separator != Separator::Blanks && b.shared(&c) > 0.0
+}
+
+fn choose(
+    heading: &mut Heading,
+    rows: &[Row],
+    columns: Option<&[String; 2]>,
+) -> Result<[usize; 2]> {
+    let line = heading.line;
+    let unclear = |Doubt(cause, guess)| {
+        let guess = guess
+            .map_or(String::new(), |[i, j]| format!(" (perhaps --columns {},{})", i + 1, j + 1));
+        Fault::at(
+            line,
+            format!("{cause}; name the two columns of nodes with --columns FROM,TO{guess}"),
+        )
+    };
+    let are_numbers = columns.is_some_and(|c| c.iter().all(|k| k.trim().parse::<usize>().is_ok()));
+    if heading.is_one_short(rows) {
+        match has_row_names(rows) {
+            Ok(true) => heading.names.insert(0, String::new()),
+            Err(doubt) if !are_numbers => return Err(unclear(doubt)),
+            _ => {}
+        }
+    }
+    if let Some([from, to]) = columns {
+        let ends = [heading.find(from, rows)?, heading.find(to, rows)?];
+        if ends[0] == ends[1] {
+            refuse!(line, "both ends are column {}; give --columns two", heading.call(ends[0]));
+        }
+        return Ok(ends);
+    }
+    let ends = match words::ends(heading.names.iter().map(String::as_str))[..] {
+        [ends] => ends,
+        [ends, ..] => {
+            return Err(unclear(Doubt("the header names several pairs of ends", Some(ends))));
+        }
+        [] if lookalikes::is_matrix(heading, rows) => {
+            return Err(unclear(Doubt(lookalikes::MATRIX, None)));
+        }
+        [] => {
+            let is_aside = |k| {
+                let name = heading.name(k);
+                words::is_aside(name)
+                    || k == 0 && heading.names.len() > 2 && words::is_unnamed(name)
+            };
+            by_evidence(&profiles(rows, |k| !is_aside(k))).map_err(unclear)?
+        }
+    };
+    let [a, b] = ends.map(|k| Profile::of(rows, k));
+    lookalikes::flaw(heading, &a, &b).map_or(Ok(ends), |flaw| Err(unclear(Doubt(flaw, None))))
+}
+
+fn profiles<'a>(rows: &'a [Row], is_wanted: impl Fn(usize) -> bool) -> Vec<Profile<'a>> {
+    let width = rows.iter().map(Row::width).max().unwrap_or(0).min(4 * LEFT);
+    let profiles = (0..width).filter(|&k| is_wanted(k)).map(|k| Profile::of(rows, k));
+    profiles.filter(|profile| !profile.values.is_empty()).take(LEFT).collect()
+}
+
+/// Whether the column that a header leaves without a name is the first, rather than the last.
+fn has_row_names(rows: &[Row]) -> std::result::Result<bool, Doubt> {
+    let (first, second) = (Profile::of(rows, 0), Profile::of(rows, 1));
+    let is_quoted = rows.iter().all(|row| row.starts_quoted) && first.kind == Kind::Whole;
+    if is_quoted && first.is_distinct() || first.is_counter() && second.kind == Kind::Text {
+        return Ok(true);
+    }
+    by_evidence(&profiles(rows, |_| true)).map(|ends| ends != [0, 1])
+}
+
+/// Some programs begin with `nodes edges`. In a small file, that could as well be an edge.
+fn counts(first: &Row, below: &[Row]) -> Option<[usize; 2]> {
+    let edges = first.filled().last()?;
+    let is_node = below.iter().any(|row| row.filled().any(|cell| cell == edges));
+    (below.len() >= 10 || !is_node).then_some([first.cell(0).parse().ok()?, edges.parse().ok()?])
+}

@@ -1,0 +1,81 @@
+//! What is wrong with a file, where, and what to do about it.
+
+use std::fmt;
+
+/// A file that cannot be read. It prints as `FILE, line N: what is wrong; what to do`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    file: String,
+    fault: Fault,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { file, fault: Fault { line, message } } = self;
+        match line {
+            Some(line) => write!(f, "{file}, line {line}: {message}"),
+            None => write!(f, "{file}: {message}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An error that does not yet know its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    line: Option<usize>,
+    message: String,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Fault>;
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
+    }
+
+    pub fn at(line: usize, message: impl Into<String>) -> Self {
+        Self { line: Some(line), message: message.into() }
+    }
+
+    pub fn past_limit(line: usize, limit: impl fmt::Display, things: &str) -> Self {
+        Self::at(
+            line,
+            format!("more than {limit} {things}, which is the limit; use a smaller file"),
+        )
+    }
+
+    pub fn cut_short(line: usize, place: impl fmt::Display) -> Self {
+        Self::at(line, format!("the file ends {place}; it may be truncated, so get it again"))
+    }
+
+    pub fn of(self, file: impl fmt::Display) -> Error {
+        Error { file: file.to_string(), fault: self }
+    }
+}
+
+/// Returns a fault at a line, with a formatted message.
+macro_rules! refuse {
+    ($line:expr, $($message:tt)+) => {
+        return Err($crate::error::Fault::at($line, format!($($message)+)))
+    };
+}
+pub(crate) use refuse;
+
+/// A user's text, made short and safe for a terminal.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// Items with commas between them. A long list loses its middle.
+pub(crate) fn listed(items: impl Iterator<Item = String>) -> String {
+    let mut items = Vec::from_iter(items);
+    if items.len() > 20 {
+        items.splice(17..items.len() - 2, ["…".into()]);
+    }
+    items.join(", ")
+}

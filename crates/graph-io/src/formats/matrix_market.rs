@@ -1,0 +1,111 @@
+//! Matrix Market: a banner, the size of a square matrix, and its entries. A_ij is an arc i → j.
+
+use crate::builder::Builder;
+use crate::error::{Fault, Result, quoted, refuse};
+use crate::limits::EDGES;
+use crate::network::{Direction, Network};
+use crate::text::{Text, is_comment};
+use crate::weight::{Weight, number};
+
+struct Reader {
+    builder: Builder,
+    direction: Direction,
+    has_values: bool,
+    /// The place of the next entry, if all are listed, column by column.
+    dense: Option<[u32; 2]>,
+    declared: Option<usize>,
+    entries: usize,
+}
+
+/// The line of the banner, and its words after `%%MatrixMarket`.
+pub fn banner(head: &str) -> Option<(usize, String)> {
+    let comments = head.lines().map(str::trim).take_while(|l| l.is_empty() || is_comment(l));
+    (1..).zip(comments).find_map(|(line, text)| {
+        let (name, words) = text.trim_start_matches(['%', ' ']).split_once(char::is_whitespace)?;
+        name.eq_ignore_ascii_case("MatrixMarket").then(|| (line, words.to_lowercase()))
+    })
+}
+
+pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
+    let (line, banner) = banner(text.head().0).unwrap_or_default();
+    let [
+        "matrix",
+        layout @ ("coordinate" | "array"),
+        field @ ("pattern" | "integer" | "unsigned-integer" | "real" | "double"),
+        symmetry @ ("general" | "symmetric"),
+    ] = Vec::from_iter(banner.split_whitespace())[..]
+    else {
+        let banner = quoted(&banner);
+        refuse!(line, "{banner} is no network; save a real matrix, general or symmetric")
+    };
+    let direction = if symmetry == "general" { Direction::Directed } else { Direction::Undirected };
+    let (has_values, dense) = (field != "pattern", (layout == "array").then_some([0, 0]));
+    let mut reader = Reader { builder, direction, has_values, dense, declared: None, entries: 0 };
+    text.each_line(|content, line| {
+        match reader.declared {
+            None => reader.size(content, line),
+            Some(declared) if reader.entries < declared => reader.entry(content, line),
+            Some(declared) => {
+                refuse!(line, "only {declared} entries are declared; correct the size")
+            }
+        }
+        .map(|()| true)
+    })?;
+    match (reader.entries, reader.declared) {
+        (_, None) => Err(Fault::cut_short(text.line(), "before the size of its matrix")),
+        (read, Some(declared)) if read < declared => {
+            Err(Fault::cut_short(text.line(), format!("after {read} of its {declared} entries")))
+        }
+        _ => reader.builder.finish("Matrix Market", direction, text.line()),
+    }
+}
+
+impl Reader {
+    fn size(&mut self, content: &str, line: usize) -> Result<()> {
+        let size: Option<Vec<usize>> = content.split_whitespace().map(|w| w.parse().ok()).collect();
+        let (rows, columns, entries) = match (size.as_deref(), self.dense) {
+            (Some(&[rows, columns, entries]), None) => (rows, columns, Some(entries)),
+            (Some(&[rows, columns]), Some(_)) => (rows, columns, None),
+            _ => refuse!(line, "{} is not the size of the matrix; correct it", quoted(content)),
+        };
+        if rows != columns {
+            refuse!(
+                line,
+                "a {rows} × {columns} matrix is not square; for a bipartite network, \
+                 save an edge list in which the two sides have different names"
+            );
+        }
+        if entries.is_some_and(|entries| entries > EDGES) {
+            return Err(Fault::past_limit(line, EDGES, "edges"));
+        }
+        self.builder.numbered(rows, line)?;
+        let is_whole = self.direction == Direction::Directed;
+        self.declared =
+            entries.or(Some(if is_whole { rows * rows } else { rows * (rows + 1) / 2 }));
+        Ok(())
+    }
+
+    fn entry(&mut self, content: &str, line: usize) -> Result<()> {
+        let mut words = content.split_whitespace();
+        let ends = match self.dense {
+            Some([i, j]) => {
+                let top = if self.direction == Direction::Directed { 0 } else { j + 1 };
+                let is_last = i as usize + 1 == self.builder.nodes();
+                self.dense = Some(if is_last { [top, j + 1] } else { [i + 1, j] });
+                [i, j]
+            }
+            None => {
+                let mut end = || self.builder.vertex(words.next().unwrap_or_default(), line);
+                [end()?, end()?]
+            }
+        };
+        let Some(value) = words.next().map_or((!self.has_values).then_some(1.0), number) else {
+            refuse!(line, "an entry lacks its number; the file may be truncated")
+        };
+        self.entries += 1;
+        if value == 0.0 && self.dense.is_some() {
+            return Ok(());
+        }
+        self.builder.edge(ends, self.direction, Weight::declared(value), line)
+    }
+}

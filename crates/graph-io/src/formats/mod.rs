@@ -1,0 +1,83 @@
+//! Tells a file's format from its opening, and hands it to that format's reader.
+
+mod gml;
+mod gml_tokens;
+mod graphml;
+mod matrix_market;
+mod pajek;
+mod xml;
+
+use crate::builder::Builder;
+use crate::error::{Result, refuse};
+use crate::network::Network;
+use crate::text::{Text, is_comment};
+use crate::{Options, edge_list};
+
+enum Format {
+    EdgeList,
+    Gml,
+    GraphMl,
+    MatrixMarket,
+    Pajek,
+    Other(&'static str),
+}
+
+pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
+    let builder = Builder::new(options.ignore_signs);
+    let mut network = match Format::of(text.head().0) {
+        Format::EdgeList => return edge_list::read(text, options.columns.as_ref(), builder),
+        Format::Gml => gml::read(text, builder),
+        Format::GraphMl => graphml::read(text, builder),
+        Format::MatrixMarket => matrix_market::read(text, builder),
+        Format::Pajek => pajek::read(text, builder),
+        Format::Other(name) => {
+            refuse!(1, "this looks like {name}; save the network as an edge list, GML or GraphML")
+        }
+    }?;
+    if options.columns.is_some() {
+        network.remarks.push(format!("--columns ignored, since the file is {}", network.format));
+    }
+    Ok(network)
+}
+
+impl Format {
+    fn of(head: &str) -> Self {
+        let lines = head.lines().map(str::trim).filter(|line| !line.is_empty());
+        let opening = |line: &str| String::from_iter(line.chars().take(1000)).to_lowercase();
+        let top = Vec::from_iter(lines.filter(|line| !is_comment(line)).take(20).map(opening));
+        let first = top.first().map_or("", String::as_str);
+        let starts = |line: &str, openings: &[&str]| openings.iter().any(|o| line.starts_with(o));
+        let packed = top.concat().replace(char::is_whitespace, "");
+
+        if matrix_market::banner(head).is_some() {
+            Self::MatrixMarket
+        } else if starts(first, &["<?", "<!", "<graph", "<gexf", "<html"]) {
+            Self::GraphMl
+        } else if top.iter().any(|line| starts(line, &["*vertices", "*network", "*edges", "*arcs"]))
+        {
+            Self::Pajek
+        } else if starts(&packed, &["{\"", "[{", "[["]) {
+            Self::Other("JSON")
+        } else if starts(&packed, &["graph", "digraph", "strict"]) && is_dot(&top.join(" ")) {
+            Self::Other("Graphviz's DOT")
+        } else if starts(&packed, &["dln=", "dl,n=", "dlnr=", "nodedef>"]) {
+            Self::Other("UCINET's DL or GUESS's GDF")
+        } else if first.starts_with("creator \"") || opens_graph(&top.join(" ")) {
+            Self::Gml
+        } else {
+            Self::EdgeList
+        }
+    }
+}
+
+/// Whether a brace follows within `strict digraph NAME`, and opens no dictionary.
+fn is_dot(top: &str) -> bool {
+    top.split_once('{').is_some_and(|(before, after)| {
+        before.split_whitespace().count() <= 3 && !after.starts_with(['\'', '}'])
+    })
+}
+
+fn opens_graph(top: &str) -> bool {
+    let word_before = |(at, _): (usize, _)| top[..at].split_whitespace().next_back();
+    top.match_indices('[').take(5).map(word_before).any(|word| word == Some("graph"))
+}

@@ -1,0 +1,174 @@
+//! Pajek: `*Vertices n`, then any of `*Edges`, `*Arcs`, `*Edgeslist`, `*Arcslist` and `*Matrix`.
+
+use crate::builder::Builder;
+use crate::error::{Fault, Result, quoted, refuse};
+use crate::network::Direction::{self, Directed, Undirected};
+use crate::network::Network;
+use crate::text::Text;
+use crate::weight::{Weight, number};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Opening,
+    Vertices,
+    Pairs(Direction),
+    Lists(Direction),
+    /// With the count of the entries read so far.
+    Matrix(usize),
+    /// The partitions and vectors of a project file.
+    Other,
+}
+
+struct Reader {
+    builder: Builder,
+    section: Section,
+    /// The size of the first of two modes, which gives a matrix its rows.
+    first_mode: Option<usize>,
+    /// The direction of the last section of edges.
+    usual: Option<Direction>,
+    vertex_lines: usize,
+}
+
+pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
+    let section = Section::Opening;
+    let mut reader = Reader { builder, section, first_mode: None, usual: None, vertex_lines: 0 };
+    text.each_line(|content, line| match content.strip_prefix('*') {
+        Some(heading) => reader.begin(heading, line).map(|()| false),
+        None => reader.row(content, line),
+    })?;
+    let line = text.line();
+    reader.end_section(line)?;
+    let usual = reader.usual.ok_or_else(|| Fault::cut_short(line, "before *Edges or *Arcs"))?;
+    reader.builder.finish("Pajek", usual, line)
+}
+
+impl Reader {
+    fn begin(&mut self, heading: &str, line: usize) -> Result<()> {
+        self.end_section(line)?;
+        let mut words = heading.split_whitespace();
+        let name = words.next().unwrap_or_default().to_lowercase();
+        self.section = match (name.as_str(), self.section) {
+            ("network", Section::Opening) => Section::Opening,
+            ("vertices", Section::Opening) => {
+                let Some(Ok(count)) = words.next().map(str::parse) else {
+                    refuse!(line, "*Vertices is not followed by their number; add it")
+                };
+                let first_mode = words.next().and_then(|word| word.parse().ok());
+                self.first_mode = first_mode.filter(|first| (1..count).contains(first));
+                self.builder.numbered(count, line)?;
+                Section::Vertices
+            }
+            (_, Section::Opening) => refuse!(line, "*Vertices must come first; add it"),
+            ("vertices", Section::Other) => Section::Other,
+            ("network" | "vertices", _) => {
+                refuse!(line, "a second network begins; keep one to a file")
+            }
+            ("edges", _) => Section::Pairs(Undirected),
+            ("arcs", _) => Section::Pairs(Directed),
+            ("edgeslist", _) => Section::Lists(Undirected),
+            ("arcslist", _) => Section::Lists(Directed),
+            ("matrix", _) => Section::Matrix(0),
+            ("partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => {
+                let remark = format!("*{name} ignored");
+                if !self.builder.remarks.contains(&remark) {
+                    self.builder.remarks.push(remark);
+                }
+                Section::Other
+            }
+            _ => refuse!(line, "{} is not a section of Pajek's; correct it", quoted(&name)),
+        };
+        match self.section {
+            Section::Pairs(way) | Section::Lists(way) => self.usual = Some(way),
+            Section::Matrix(_) => self.usual = Some(Directed),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads a line of the present section, and says whether it held data.
+    fn row(&mut self, content: &str, line: usize) -> Result<bool> {
+        let (first, rest) = content.split_once(char::is_whitespace).unwrap_or((content, ""));
+        let (builder, mut others) = (&mut self.builder, rest.split_whitespace());
+        match self.section {
+            Section::Opening | Section::Other => return Ok(false),
+            Section::Vertices => {
+                let node = builder.vertex(first, line)?;
+                self.vertex_lines += 1;
+                if self.vertex_lines > builder.nodes() {
+                    refuse!(line, "more vertices are listed than declared; is *Edges missing?");
+                }
+                let label = match rest.trim_start().strip_prefix('"') {
+                    Some(rest) => Some(inside_quotes(rest)),
+                    None => others.next(),
+                };
+                if let Some(label) = label {
+                    builder.attributes.named("label", line)?.set(node, label.to_owned());
+                }
+            }
+            Section::Pairs(direction) => {
+                let Some(second) = others.next() else {
+                    refuse!(line, "an edge has one end only; the file may be truncated")
+                };
+                let ends = [builder.vertex(first, line)?, builder.vertex(second, line)?];
+                let weight = others.next().and_then(number).map_or(Weight::ONE, Weight::declared);
+                builder.edge(ends, direction, weight, line)?;
+            }
+            Section::Lists(direction) => {
+                let from = builder.vertex(first, line)?;
+                for word in others {
+                    builder.edge(
+                        [from, builder.vertex(word, line)?],
+                        direction,
+                        Weight::ONE,
+                        line,
+                    )?;
+                }
+            }
+            Section::Matrix(read) => {
+                for (k, word) in (read..).zip(content.split_whitespace()) {
+                    self.entry(k, word, line)?;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn entry(&mut self, k: usize, word: &str, line: usize) -> Result<()> {
+        let [rows, columns] = self.shape();
+        let Some(value) = number(word).filter(|_| k < rows * columns) else {
+            refuse!(
+                line,
+                "{} does not belong in a {rows} × {columns} matrix; remove it",
+                quoted(word)
+            )
+        };
+        self.section = Section::Matrix(k + 1);
+        if value != 0.0 {
+            let ends = [k / columns, self.first_mode.unwrap_or(0) + k % columns].map(|i| i as u32);
+            self.builder.edge(ends, Directed, Weight::declared(value), line)?;
+        }
+        Ok(())
+    }
+
+    fn shape(&self) -> [usize; 2] {
+        let nodes = self.builder.nodes();
+        self.first_mode.map_or([nodes; 2], |first| [first, nodes - first])
+    }
+
+    fn end_section(&self, line: usize) -> Result<()> {
+        let [rows, columns] = self.shape();
+        match self.section {
+            Section::Matrix(read) if read < rows * columns => refuse!(
+                line,
+                "the {rows} × {columns} matrix has only {read} entries; the file may be truncated"
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The text up to the first quote that ends a word.
+fn inside_quotes(text: &str) -> &str {
+    let ends_word = |&at: &usize| text[at + 1..].chars().next().is_none_or(char::is_whitespace);
+    &text[..text.match_indices('"').map(|(at, _)| at).find(ends_word).unwrap_or(text.len())]
+}

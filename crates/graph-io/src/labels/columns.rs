@@ -1,0 +1,127 @@
+//! Which column of a file of labels names the nodes, and which holds their classes.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashSet;
+
+use super::join::{Index, Match};
+use crate::error::{Result, listed, quoted, refuse};
+use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
+
+/// A column, read as one kind of name.
+#[derive(Clone, Copy)]
+pub struct Key<'a> {
+    pub column: usize,
+    pub index: &'a Index<'a>,
+    /// The distinct nodes that it names.
+    found: usize,
+}
+
+/// The column and the kind of name that find the most nodes. Ids win a tie.
+pub fn key<'a>(
+    heading: &mut Heading,
+    rows: &[Row],
+    indices: &'a [Index],
+    class: Option<usize>,
+) -> Result<Key<'a>> {
+    let mut keys = Vec::new();
+    for column in (0..LEFT).filter(|&k| Some(k) != class && !words::is_class(heading.name(k))) {
+        for index in indices {
+            let nodes = rows.iter().filter_map(|row| match index.find(row.cell(column))? {
+                Match::Node(node) => Some(node),
+                Match::Several => None,
+            });
+            keys.push(Key { column, index, found: HashSet::<usize>::from_iter(nodes).len() });
+        }
+    }
+    let best = |is_wanted: &dyn Fn(&Key) -> bool| {
+        let rank = |key: &&Key| Reverse((words::is_key(heading.name(key.column)), key.found));
+        keys.iter().filter(|key| key.found > 0 && is_wanted(key)).min_by_key(rank).copied()
+    };
+    // Classes that are numbers match a few nodes by chance, but a column of nodes seldom repeats.
+    let is_nodes = |key: &Key| {
+        let values = Profile::of(rows, key.column).values.len();
+        key.column == 0 || words::is_key(heading.name(key.column)) || 10 * values >= 9 * rows.len()
+    };
+    let Some(mut key) = best(&is_nodes) else {
+        let name = quoted(rows[0].cell(0));
+        refuse!(
+            rows[0].line,
+            "no row names a node of the network (the first has {name}); \
+             give each row a node's id or label, and its class"
+        )
+    };
+    let is_unnamed = words::is_unnamed(heading.name(0)) && rows.iter().any(|row| row.width() > 2);
+    let is_numbering =
+        is_unnamed && (!heading.names.is_empty() || Profile::of(rows, 0).is_counter());
+    let is_rival = |k: &Key| k.column > 0 && 2 * k.found > rows.len() && is_nodes(k);
+    if let Some(rival) = best(&is_rival).filter(|_| key.column == 0 && is_numbering) {
+        let is_last = rows.iter().all(|row| row.width() <= rival.column + 1);
+        if heading.names.is_empty() && (rival.found < key.found || is_last) {
+            refuse!(
+                heading.line,
+                "columns 1 and {} could both be the nodes; add a header that calls one \"node\"",
+                rival.column + 1
+            );
+        }
+        key = if is_last { key } else { rival };
+    }
+    let disagrees = |other: &&Key| {
+        let differs = |row: &Row| {
+            other.index.find(row.cell(key.column)) != key.index.find(row.cell(key.column))
+        };
+        other.column == key.column && other.found == key.found && rows.iter().any(differs)
+    };
+    if let Some(name) = keys.iter().find(disagrees).and_then(|other| other.index.attribute) {
+        heading.remarks.push(format!(
+            "the attribute {} matches as well, but other nodes; not used",
+            quoted(name)
+        ));
+    }
+    Ok(key)
+}
+
+/// The one column that is called a class, or else the one that looks like it.
+pub fn class(heading: &Heading, rows: &[Row], key: usize, file: &str) -> Result<usize> {
+    let width = rows.iter().map(Row::width).max().unwrap_or(0).max(heading.names.len());
+    let is_numbering = |k| k == 0 && key > 0 && width > 2 && Profile::of(rows, 0).is_counter();
+    let mut columns = Vec::from_iter((0..width).filter(|&k| k != key && !is_numbering(k)));
+    let mut narrow = |is_kept: &dyn Fn(usize) -> bool| {
+        let kept = Vec::from_iter(columns.iter().copied().filter(|&k| is_kept(k)));
+        if !kept.is_empty() {
+            columns = kept;
+        }
+    };
+    let is_ours = heading.names.iter().any(|name| name == "confidence");
+    narrow(&|k| is_ours && heading.name(k) == "group");
+    narrow(&|k| words::is_class(heading.name(k)));
+    // Only the first rows count in a wide table, where one column of words stands among features.
+    let is_wide = width > 4 * LEFT;
+    narrow(&|k| is_wide && Kind::of_column(&rows[..rows.len().min(20)], k) == Kind::Text);
+    narrow(&|k| {
+        is_wide || {
+            let profile = Profile::of(rows, k);
+            let is_naming = 10 * profile.values.len() > 9 * rows.len();
+            let is_name =
+                words::is_key(heading.name(k)) || heading.name(k).eq_ignore_ascii_case("label");
+            let is_fraction =
+                profile.kind == Kind::Real && profile.values.iter().any(|v| !v.ends_with(".0"));
+            !(is_naming && (is_name || rows.len() >= 20)
+                || is_fraction
+                || profile.values.is_empty())
+        }
+    });
+    match columns[..] {
+        [column] => Ok(column),
+        [] => refuse!(heading.line, "there is one column only; give each row a node and its class"),
+        [first, ..] => {
+            let all = listed(columns.iter().map(|&k| heading.call(k)));
+            let example = heading.call(first);
+            refuse!(
+                heading.line,
+                "columns {all} could each hold the classes; choose with FILE:COLUMN, as in {file}:{}",
+                example.trim_matches('"')
+            )
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Finds the node that a row of labels names.
+
+use hashbrown::HashMap;
+
+use crate::guard::unguard;
+use crate::network::Network;
+
+/// The nodes by one kind of name.
+pub struct Index<'a> {
+    /// The attribute that holds the names, unless they are the ids.
+    pub attribute: Option<&'a str>,
+    exact: HashMap<&'a str, Match>,
+    /// The names that collapsing their spaces changes.
+    collapsed: HashMap<String, Match>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Match {
+    Node(usize),
+    Several,
+}
+
+impl<'a> Index<'a> {
+    /// By id, and then by the attributes in which programs keep a node's name.
+    pub fn all(network: &'a Network) -> Vec<Self> {
+        let ids = Self::new(None, network.names.iter().map(Some));
+        let attributes = ["label", "name"].into_iter().filter_map(|name| network.attribute(name));
+        let others =
+            attributes.map(|a| Self::new(Some(&a.name), a.values.iter().map(Option::as_ref)));
+        [ids].into_iter().chain(others).collect()
+    }
+
+    fn new(attribute: Option<&'a str>, names: impl Iterator<Item = Option<&'a String>>) -> Self {
+        let mut index = Self { attribute, exact: HashMap::new(), collapsed: HashMap::new() };
+        let again = |found: &mut Match| *found = Match::Several;
+        for (node, name) in names.enumerate().filter_map(|(node, name)| Some((node, name?))) {
+            index.exact.entry(name).and_modify(again).or_insert(Match::Node(node));
+            if name.contains(char::is_whitespace) && collapsed(name) != *name {
+                index
+                    .collapsed
+                    .entry(collapsed(name))
+                    .and_modify(again)
+                    .or_insert(Match::Node(node));
+            }
+        }
+        index
+    }
+
+    pub fn exactly(&self, cell: &str) -> Option<Match> {
+        self.exact.get(&*unguard(cell)).or_else(|| self.exact.get(cell)).copied()
+    }
+
+    /// Exactly, or else with runs of spaces collapsed.
+    pub fn find(&self, cell: &str) -> Option<Match> {
+        self.exactly(cell).or_else(|| {
+            let name = collapsed(&unguard(cell));
+            match (self.exact.get(name.as_str()), self.collapsed.get(&name)) {
+                (Some(_), Some(_)) => Some(Match::Several),
+                (plain, spaced) => plain.or(spaced).copied(),
+            }
+        })
+    }
+}
+
+fn collapsed(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ")
+}

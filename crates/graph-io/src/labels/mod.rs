@@ -1,0 +1,82 @@
+//! The classes that nodes are known to have, from an attribute or from a file.
+
+mod columns;
+mod file;
+mod header;
+mod join;
+
+use std::path::Path;
+
+use crate::error::{self, Error, Fault, listed, quoted};
+use crate::names::Names;
+use crate::network::Network;
+use crate::table::words::is_missing;
+use crate::text;
+
+/// A class for each node that has one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Labelling {
+    /// The classes that some node has: whole numbers by value, then text.
+    pub classes: Vec<String>,
+    /// For each node, the place of its class in `classes`.
+    pub of_node: Vec<Option<u32>>,
+    /// Rows that name no node of the network.
+    pub strangers: usize,
+    /// A short phrase on each choice made in reading.
+    pub remarks: Vec<String>,
+}
+
+/// The labels in `source`: a node attribute's name, a file, or `FILE:COLUMN`, tried in that order.
+/// `COLUMN` is a header name in any case, or a number from 1.
+pub fn labels(source: &str, network: &Network) -> Result<Labelling, Error> {
+    if let Some(attribute) = network.attribute(source) {
+        let mut roll = Roll::new(network);
+        for (node, value) in attribute.values.iter().enumerate() {
+            roll.enter(node, value.as_deref().unwrap_or_default());
+        }
+        return roll.finish(0, Vec::new()).map_err(|fault| fault.of(source));
+    }
+    let (file, column) = match source.rsplit_once(':') {
+        _ if Path::new(source).exists() => (source, None),
+        Some((file, column)) if Path::new(file).exists() => (file, Some(column)),
+        _ => {
+            let remedy = match listed(network.attributes.iter().map(|a| quoted(&a.name))) {
+                none if none.is_empty() => "the network has no attributes, so give a file".into(),
+                names => format!("the attributes are {names}"),
+            };
+            return Err(Fault::new(format!("no such file or node attribute; {remedy}")).of(source));
+        }
+    };
+    text::parse(Path::new(file), |text| file::read(text, file, column, network))
+}
+
+/// A labelling in the making.
+struct Roll {
+    classes: Names,
+    of_node: Vec<Option<u32>>,
+}
+
+impl Roll {
+    fn new(network: &Network) -> Self {
+        Self { classes: Names::default(), of_node: vec![None; network.names.len()] }
+    }
+
+    /// Gives a node its class. Returns the class that it had, if that is another.
+    fn enter(&mut self, node: usize, class: &str) -> Option<&str> {
+        let class = Some(class.trim()).filter(|class| !is_missing(class))?;
+        let class = self.classes.number(class);
+        let earlier = self.of_node.get_mut(node)?.replace(class)?;
+        (earlier != class).then(|| self.classes.get(earlier))
+    }
+
+    fn finish(mut self, strangers: usize, remarks: Vec<String>) -> error::Result<Labelling> {
+        let (classes, place) = self.classes.sorted();
+        if classes.is_empty() {
+            return Err(Fault::new(
+                "every node's label is empty; choose another column or attribute",
+            ));
+        }
+        self.of_node.iter_mut().flatten().for_each(|class| *class = place[*class as usize]);
+        Ok(Labelling { classes, of_node: self.of_node, strangers, remarks })
+    }
+}

@@ -1,0 +1,32 @@
+//! The largest files that are read. Below these limits, time and memory are linear in the size of
+//! the file and of the network.
+
+/// Bytes of text, after gunzip.
+pub const BYTES: u64 = 2 << 30;
+
+/// Bytes at a stretch with no node, edge or label in them, such as blanks and comments.
+pub const FILLER: u64 = 16 << 20;
+
+/// Bytes in a line of a table, or in a string or tag of GML or GraphML.
+pub const LINE: usize = 1 << 20;
+
+/// Nodes, listed or declared.
+pub const NODES: usize = 10_000_000;
+
+/// Rows of edges, loops and repeats included.
+pub const EDGES: usize = 50_000_000;
+
+/// Brackets or elements inside one another.
+pub const DEPTH: usize = 64;
+
+/// Names of attributes.
+pub const ATTRIBUTES: usize = 10_000;
+
+/// Bytes in the name of a GraphML key, which every use of the key stands for.
+pub const KEY: usize = 1000;
+
+/// Values of attributes that the nodes may lack, in all, beyond [`GAPS_PER_NODE`].
+pub const GAPS: usize = 2_000_000;
+
+/// Values of attributes that a node may lack, on average.
+pub const GAPS_PER_NODE: usize = 32;

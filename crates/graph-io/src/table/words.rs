@@ -1,0 +1,83 @@
+//! The words that people put in headers. Case, spaces and punctuation do not count.
+
+use super::Row;
+
+/// Names for the two ends of an edge, which are seldom the names of nodes.
+const ENDS: &str = "source/target from/to src/dst src/dest src/tgt src/trg source/destination \
+    source/dest origin/destination origin/dest sender/receiver sender/recipient ego/alter \
+    citing/cited node1/node2 nodea/nodeb vertex1/vertex2 id1/id2 v1/v2 u/v i/j";
+
+const NODES: &str = "node nodes vertex id name index user actor author person member gene protein \
+    species paper page account student agent player character airport city country item word \
+    source target from to head tail start end parent child predator prey consumer resource \
+    plant pollinator host parasite follower followee friend neighbor neighbour";
+
+const KEYS: &str = "node nodes nodeid nodename vertex vertexid id name index";
+
+const CLASSES: &str = "group groups class classes community communities cluster clusters faction \
+    block module partition membership category club truth groundtruth modularityclass";
+
+/// Columns that say something about an edge, and so are not its ends.
+const ASIDES: &str = "weight weights w value sign count t time timestamp date datetime year day \
+    snapshot layer type unnamed0 row rownumber no edge edgeid";
+
+fn plain(cell: &str) -> String {
+    cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+/// Every pair of columns that a header calls the ends, as in `source`, `target`.
+pub fn ends<'a>(names: impl Iterator<Item = &'a str>) -> Vec<[usize; 2]> {
+    let stem = |name: &str| {
+        let word = plain(name);
+        let mut stems = ["nodeid", "node", "id", "name", "vertex"].iter();
+        stems.find_map(|end| word.strip_suffix(end)).unwrap_or(&word).to_owned()
+    };
+    let stems = Vec::from_iter(names.take(200).map(stem));
+    let called = |word| Vec::from_iter((0..stems.len()).filter(|&k| stems[k] == word));
+    let mut found = Vec::new();
+    for (from, to) in ENDS.split(' ').filter_map(|pair| pair.split_once('/')) {
+        // R calls any columns V1, V2, V3, …
+        if from != "v1" || called("v3").is_empty() {
+            let targets = called(to);
+            found.extend(called(from).iter().flat_map(|&i| targets.iter().map(move |&j| [i, j])));
+        }
+    }
+    found
+}
+
+pub fn ends_in(row: &Row) -> Option<[usize; 2]> {
+    ends(row.cells.iter().map(|cell| &**cell)).first().copied()
+}
+
+/// Whether it is a word for a node, such as `user_id`, `gene1` or `Protein B`.
+pub fn is_node(cell: &str) -> bool {
+    let word = plain(cell);
+    let mut stems = ["", "1", "2", "a", "b", "id", "id1", "id2", "1id", "2id", "name"].iter();
+    stems.any(|end| word.strip_suffix(end).is_some_and(|stem| among(NODES, stem)))
+}
+
+pub fn is_key(cell: &str) -> bool {
+    among(KEYS, &plain(cell))
+}
+
+pub fn is_class(cell: &str) -> bool {
+    let word = plain(cell);
+    among(CLASSES, word.strip_suffix("id").unwrap_or(&word))
+}
+
+pub fn is_aside(cell: &str) -> bool {
+    among(ASIDES, &plain(cell))
+}
+
+/// Whether it is what pandas and R put above the numbers of the rows.
+pub fn is_unnamed(cell: &str) -> bool {
+    matches!(plain(cell).as_str(), "" | "unnamed0")
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    matches!(cell, "" | "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NaN" | "nan" | "NULL" | "null")
+}

@@ -1,0 +1,210 @@
+//! A file as a stream of UTF-8 whose lines end in `\n`.
+//!
+//! When the file cannot be read further, the stream simply ends, and [`parse`] reports why in place
+//! of whatever the parser made of it.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytes;
+use flate2::bufread::MultiGzDecoder;
+
+use crate::error::{Error, Fault, Result};
+use crate::limits::{BYTES, FILLER, LINE};
+
+const CHUNK: u64 = 1 << 16;
+/// The bytes from which a file's format and layout are told.
+const HEAD: usize = 4 << 20;
+
+pub fn parse<T>(
+    path: &Path,
+    parser: impl FnOnce(&mut Text) -> Result<T>,
+) -> std::result::Result<T, Error> {
+    let outcome = match open(path) {
+        Err(error) => Err(Fault::new(format!("cannot be read: {error}; check the path"))),
+        Ok(source) => {
+            let mut text = Text::new(source);
+            let outcome = parser(&mut text);
+            text.failure.map_or(outcome, Err)
+        }
+    };
+    outcome.map_err(|fault| fault.of(path.display()))
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    let mut file = BufReader::new(File::open(path)?);
+    Ok(if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        Box::new(DecodeReaderBytes::new(MultiGzDecoder::new(file)))
+    } else {
+        Box::new(DecodeReaderBytes::new(file))
+    })
+}
+
+pub struct Text {
+    /// `None` once it has ended.
+    source: Option<Box<dyn Read>>,
+    /// The first bytes of a character that the last chunk cut in two.
+    pending: Vec<u8>,
+    after_return: bool,
+    buffer: String,
+    cursor: usize,
+    line: usize,
+    bytes: u64,
+    filler: u64,
+    failure: Option<Fault>,
+}
+
+impl Text {
+    fn new(source: Box<dyn Read>) -> Self {
+        Self {
+            source: Some(source),
+            pending: Vec::new(),
+            after_return: false,
+            buffer: String::new(),
+            cursor: 0,
+            line: 1,
+            bytes: 0,
+            filler: 0,
+            failure: None,
+        }
+    }
+
+    /// The line that the cursor is on, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The opening of the file, and whether that is all of it.
+    pub fn head(&mut self) -> (&str, bool) {
+        self.fill(HEAD);
+        (&self.buffer[self.cursor..], self.source.is_none())
+    }
+
+    /// The text after the cursor: more than [`LINE`] bytes, or else all that is left.
+    pub fn ahead(&mut self) -> &str {
+        if self.buffer.len() - self.cursor <= LINE {
+            self.fill(2 * LINE);
+        }
+        &self.buffer[self.cursor..]
+    }
+
+    pub fn advance(&mut self, bytes: usize) {
+        self.line += newlines(&self.buffer.as_bytes()[self.cursor..][..bytes]);
+        self.cursor += bytes;
+        self.filler += bytes as u64;
+    }
+
+    /// Notes that the text just passed held data, and so was not filler.
+    pub fn found_data(&mut self) {
+        self.filler = 0;
+    }
+
+    /// Visits each line that is neither blank nor a comment, trimmed, with its number.
+    /// The visitor says whether the line held data.
+    pub fn each_line(&mut self, mut visit: impl FnMut(&str, usize) -> Result<bool>) -> Result<()> {
+        loop {
+            let number = self.line;
+            let Some(line) = self.ahead().split_inclusive('\n').next() else { return Ok(()) };
+            let length = line.len();
+            if length > LINE {
+                return Err(Fault::past_limit(number, LINE, "bytes in a line"));
+            }
+            let line = line.trim();
+            if !line.is_empty() && !is_comment(line) && visit(line, number)? {
+                self.found_data();
+            }
+            self.advance(length);
+        }
+    }
+
+    fn fill(&mut self, wanted: usize) {
+        if self.source.is_some() {
+            self.buffer.drain(..std::mem::take(&mut self.cursor));
+        }
+        while self.source.is_some() && self.buffer.len() < wanted {
+            if let Err(fault) = self.read_chunk() {
+                (self.source, self.failure) = (None, Some(fault));
+            }
+        }
+    }
+
+    fn read_chunk(&mut self) -> Result<()> {
+        let Some(source) = &mut self.source else { return Ok(()) };
+        if self.filler > FILLER {
+            return Err(Fault::past_limit(self.line, FILLER, "bytes at a stretch without data"));
+        }
+        let mut bytes = std::mem::take(&mut self.pending);
+        let outcome = source.take(CHUNK).read_to_end(&mut bytes);
+        let (text, rest) = match str::from_utf8(&bytes) {
+            Ok(text) => (text, &[][..]),
+            Err(error) => {
+                let (valid, rest) = bytes.split_at(error.valid_up_to());
+                (str::from_utf8(valid).unwrap_or_default(), rest)
+            }
+        };
+        // The decoder turns broken UTF-16 into U+FFFD, which would merge different names.
+        let damage = text.find('\u{fffd}').into_iter().chain(text.find('\0')).min();
+        self.push(&text[..damage.unwrap_or(text.len())]);
+        self.pending = rest.to_vec();
+
+        let has_ended = matches!(outcome, Ok(0));
+        if damage.is_some() || rest.len() > 3 || (has_ended && !rest.is_empty()) {
+            let message = "this is not UTF-8 text, or it has lost characters in an earlier \
+                           conversion; save the original as UTF-8 (in a spreadsheet, \"CSV UTF-8\")";
+            return Err(Fault::at(self.last_line(), message));
+        }
+        self.bytes += outcome.map_err(|error| {
+            Fault::cut_short(self.last_line(), format_args!("in an error ({error})"))
+        })? as u64;
+        if self.bytes > BYTES {
+            return Err(Fault::past_limit(self.last_line(), BYTES, "bytes of text"));
+        }
+        if has_ended {
+            self.source = None;
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, text: &str) {
+        for piece in text.split_inclusive('\r') {
+            let piece = piece.strip_prefix('\n').filter(|_| self.after_return).unwrap_or(piece);
+            self.after_return = piece.ends_with('\r');
+            self.buffer.push_str(piece.trim_end_matches('\r'));
+            self.buffer.extend(self.after_return.then_some('\n'));
+        }
+    }
+
+    fn last_line(&self) -> usize {
+        self.line + newlines(&self.buffer.as_bytes()[self.cursor..])
+    }
+}
+
+impl BufRead for Text {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.cursor == self.buffer.len() {
+            self.fill(1);
+        }
+        Ok(&self.buffer.as_bytes()[self.cursor..])
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.advance(bytes);
+    }
+}
+
+impl Read for Text {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.fill_buf()?.read(out)?;
+        self.advance(bytes);
+        Ok(bytes)
+    }
+}
+
+pub fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '%'])
+}
+
+pub fn newlines(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
+}

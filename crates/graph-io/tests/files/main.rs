@@ -1,0 +1,10 @@
+//! Files as people save them, read through the public interface.
+
+mod edge_lists;
+mod formats;
+mod labels;
+mod limits;
+mod properties;
+mod real_data;
+mod support;
+mod writing;

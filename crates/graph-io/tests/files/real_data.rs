@@ -1,0 +1,121 @@
+//! The public networks, if `scripts/fetch_data.py` has fetched them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use graph_io::{Network, Options, labels};
+
+use crate::support::columns;
+
+/// A file, its nodes, and its edges as a simple undirected graph.
+const NETWORKS: &[(&str, usize, usize)] = &[
+    ("karate/karate.gml", 34, 78),
+    ("dolphins/dolphins.gml", 62, 159),
+    ("polbooks/polbooks.gml", 105, 441),
+    ("polblogs/polblogs.gml", 1490, 16715),
+    ("adjnoun/adjnoun.gml", 112, 425),
+    ("football/football.gml", 115, 613),
+    ("lesmis/lesmis.gml", 77, 254),
+    (SIGNED, 16, 58),
+    (WEDDELL, 490, 15594),
+    ("cora/cora.cites", 2708, 5278),
+    (SCHOOL, 242, 8317),
+    (EMAIL, 1005, 16064),
+    ("ca-GrQc/CA-GrQc.txt", 5242, 14484),
+    ("formats/political-books-edges.csv", 105, 441),
+    ("formats/gephi-political-books.graphml", 105, 441),
+    ("formats/igraph-lesmis.graphml", 77, 254),
+    ("formats/karate.mtx", 34, 78),
+    ("formats/netscience.mtx", 1589, 2742),
+    ("formats/dolphins.net", 62, 159),
+    ("formats/polblogs.net", 1490, 16715),
+    ("formats/out.ucidata-zachary", 34, 78),
+    ("formats/netzschleuder-karate/edges.csv", 34, 77),
+];
+const SIGNED: &str = "gahuku-gama/signed.tsv";
+const WEDDELL: &str = "weddell/Wedd_int_complete.csv";
+const SCHOOL: &str = "primaryschool/primaryschool.csv";
+const EMAIL: &str = "email-Eu-core/email-Eu-core.txt";
+
+/// A network, the source of its labels, their classes, the labelled nodes, and the largest class.
+const LABELS: &[(&str, &str, [usize; 3])] = &[
+    ("karate/karate.gml", "karate/factions.csv", [2, 34, 18]),
+    ("dolphins/dolphins.gml", "dolphins/dolphins.clusters", [2, 62, 42]),
+    ("polbooks/polbooks.gml", "value", [3, 105, 49]),
+    ("polblogs/polblogs.gml", "value", [2, 1490, 758]),
+    ("adjnoun/adjnoun.gml", "value", [2, 112, 58]),
+    ("football/football.gml", "value", [12, 115, 13]),
+    (WEDDELL, "weddell/WeddellSeaHabitat.csv", [6, 488, 258]),
+    ("cora/cora.cites", "cora/cora.content", [7, 2708, 818]),
+    (SCHOOL, "primaryschool/metadata_primaryschool.txt:2", [11, 242, 26]),
+    (EMAIL, "email-Eu-core/email-Eu-core-department-labels.txt", [42, 1005, 109]),
+    ("formats/political-books-edges.csv", "formats/political-books-nodes.csv", [3, 105, 49]),
+    ("formats/gephi-political-books.graphml", "formats/political-books-nodes.csv", [3, 105, 49]),
+    (
+        "formats/netzschleuder-karate/edges.csv",
+        "formats/netzschleuder-karate/nodes.csv",
+        [2, 34, 17],
+    ),
+];
+
+fn locate(file: &str) -> Option<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let usual = || ["data", "../shared/data"].iter().map(|f| root.join(f)).find(|f| f.is_dir());
+    let folder = std::env::var_os("BLOCKPHASE_DATA").map(|folder| root.join(folder)).or_else(usual);
+    let path = folder.map(|folder| folder.join(file)).filter(|path| path.exists());
+    if path.is_none() {
+        println!("skipped {file}, which is not in the data folder");
+    }
+    path
+}
+
+fn load(file: &str) -> Option<Network> {
+    let options = match file {
+        SCHOOL => columns("2", "3"),
+        _ => Options { columns: None, ignore_signs: file == SIGNED },
+    };
+    Some(graph_io::read(&locate(file)?, &options).unwrap())
+}
+
+#[test]
+fn networks_have_their_published_sizes() {
+    for &(file, nodes, edges) in NETWORKS {
+        let Some(network) = load(file) else { continue };
+        let pairs = BTreeSet::from_iter(network.arcs.iter().map(|&[i, j]| [i.min(j), i.max(j)]));
+        assert_eq!((network.names.len(), pairs.len()), (nodes, edges), "{file}");
+    }
+    for (file, rows, loops) in
+        [("polblogs/polblogs.gml", 19090, 3), (WEDDELL, 16041, 52), (EMAIL, 25571, 642)]
+    {
+        let Some(network) = load(file) else { continue };
+        assert_eq!((network.tally.rows, network.tally.loops), (rows, loops), "{file}");
+    }
+}
+
+#[test]
+fn labels_have_their_published_counts() {
+    for &(file, source, counts) in LABELS {
+        let Some(network) = load(file) else { continue };
+        let source = match source.split_at(source.find(':').unwrap_or(source.len())) {
+            (attribute @ "value", _) => attribute.to_owned(),
+            (file, column) => match locate(file) {
+                Some(path) => format!("{}{column}", path.display()),
+                None => continue,
+            },
+        };
+        let found = labels(&source, &network).unwrap();
+        let mut sizes = vec![0; found.classes.len()];
+        found.of_node.iter().flatten().for_each(|&a| sizes[a as usize] += 1);
+        let largest = *sizes.iter().max().unwrap();
+        assert_eq!([sizes.len(), sizes.iter().sum(), largest], counts, "{source}");
+    }
+}
+
+#[test]
+fn times_and_signs_need_their_options() {
+    for (file, option) in [(SCHOOL, "--columns 2,3"), (SIGNED, "--ignore-signs")] {
+        let Some(path) = locate(file) else { continue };
+        let message = graph_io::read(&path, &Options::default()).unwrap_err().to_string();
+        assert!(message.contains(option), "{message}");
+    }
+}
