@@ -21,6 +21,7 @@ mod guard;
 mod labels;
 mod names;
 mod network;
+mod spelling;
 mod table;
 mod text;
 mod weight;

@@ -13,7 +13,7 @@ pub const LINE: usize = 1 << 20;
 /// Nodes, listed or declared.
 pub const NODES: usize = 10_000_000;
 
-/// Rows of edges, loops and repeats included.
+/// Rows of edges or labels, loops and repeats included.
 pub const EDGES: usize = 50_000_000;
 
 /// Brackets or elements inside one another.

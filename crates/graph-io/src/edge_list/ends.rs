@@ -10,6 +10,7 @@ use crate::table::{Kind, Profile};
 pub struct Doubt(pub &'static str, pub Option<[usize; 2]>);
 
 const COUNTER: &str = "the first column may be nodes or the numbers of the rows";
+const TIMES: &str = "the first column never falls, so it may be nodes or times";
 const RIVAL: &str = "several pairs of columns could be the ends of the edges";
 
 pub fn by_evidence(columns: &[Profile]) -> Result<[usize; 2], Doubt> {
@@ -32,6 +33,9 @@ pub fn by_evidence(columns: &[Profile]) -> Result<[usize; 2], Doubt> {
     }
     if a.is_counter() && !is_measure(&rest[0], b) {
         return after_counter(columns);
+    }
+    if may_be_times(a, b, &rest[0]) {
+        return Err(Doubt(TIMES, Some([b.column, rest[0].column])));
     }
     let pairs = (0..columns.len()).flat_map(|j| (0..j).map(move |i| (&columns[i], &columns[j])));
     let mut rivals = pairs.skip(1).filter(|(c, d)| is_rival([c, d], [a, b]));
@@ -59,6 +63,31 @@ fn is_rival([c, d]: [&Profile; 2], [a, b]: [&Profile; 2]) -> bool {
     shares_more || (loops < loops_to_beat && shared > 0.8 * to_beat && shared > 0.0)
 }
 
+/// Whether sorted rows of three whole numbers read as well as `t i j` as they do as `i j w`.
+fn may_be_times(a: &Profile, b: &Profile, c: &Profile) -> bool {
+    let [Some(t), Some(i), Some(j)] = [a, b, c].map(Profile::whole_numbers) else { return false };
+    let is_one_way = |x: &[i64], y: &[i64]| {
+        x.iter().zip(y).all(|(x, y)| x < y) || x.iter().zip(y).all(|(x, y)| x > y)
+    };
+    let are_tidy_edges = is_one_way(&t, &i) && a.repeats(b) == 0 && !is_one_way(&i, &j);
+    let [top_i, top_j] = [&i, &j].map(|x| largest(x));
+    let are_alike = top_i < 2.0 * top_j && top_j < 3.0 * top_i && b.shared(c) > 0.0;
+    t.is_sorted() && are_alike && !is_measure(c, b) && b.loops(c) <= a.loops(b) && !are_tidy_edges
+}
+
+fn largest(numbers: &[i64]) -> f64 {
+    numbers.iter().copied().max().unwrap_or(0) as f64
+}
+
+/// Whether the rows could give each node of a tree its parent and a weight.
+fn may_be_tree(a: &Profile, b: &Profile, c: &Profile) -> bool {
+    let [Some(parents), Some(weights)] = [b, c].map(Profile::whole_numbers) else { return false };
+    let rows = parents.len() as f64;
+    let are_tidy_edges =
+        b.loops(c) + b.repeats(c) == 0 && rows >= 1.4 * largest(&parents).max(largest(&weights));
+    a.loops(b) == 0 && largest(&parents) <= rows + 1.0 && !are_tidy_edges
+}
+
 /// A first column 0, 1, 2, … numbers the rows, or else the nodes of a path, a ring or a tree.
 fn after_counter(columns: &[Profile]) -> Result<[usize; 2], Doubt> {
     let [a, b, c] = [0, 1, 2].map(|k| &columns[k]);
@@ -76,10 +105,10 @@ fn after_counter(columns: &[Profile]) -> Result<[usize; 2], Doubt> {
         Kind::Text => shared > 0.0,
         _ => shared >= 0.4 && loops <= b.cells.len() / 20 || shared > 0.0 && a.loops(b) > loops,
     };
-    if is_linked && by_evidence(&columns[1..])? == next_two {
+    if is_linked && !may_be_tree(a, b, c) && by_evidence(&columns[1..])? == next_two {
         return Ok(next_two);
     }
-    Err(Doubt(COUNTER, None))
+    Err(Doubt(COUNTER, is_linked.then_some(next_two)))
 }
 
 /// Whether each row joins a number to the next, but for one that may close a ring.

@@ -10,6 +10,7 @@ use layout::{Layout, one_end};
 use crate::builder::Builder;
 use crate::error::{Result, quoted, refuse};
 use crate::network::{Direction, Network};
+use crate::spelling::near_twins;
 use crate::table::{Kind, Row, each_row, words};
 use crate::text::Text;
 use crate::weight::{Weight, amount};
@@ -22,6 +23,9 @@ pub fn read(
     let layout = Layout::of(text, columns)?;
     let mut comments = 0;
     each_row(text, &layout.heading, |row| {
+        if let Some(k) = layout.ends.into_iter().find(|&k| words::is_error(row.cell(k))) {
+            refuse!(row.line, "{} is a spreadsheet's error; correct it", quoted(row.cell(k)));
+        }
         if row.is_comment {
             comments += usize::from(builder.rows() > 0);
             return layout.check_comment(row);
@@ -47,6 +51,7 @@ pub fn read(
     let mut network = builder.finish("edge list", Direction::Unstated, text.line())?;
     let missing = network.names.iter().filter(|name| words::is_missing(name));
     network.remarks.extend(missing.map(|name| format!("{} taken as a node's name", quoted(name))));
+    network.remarks.extend(near_twins(&network.names, "nodes"));
     Ok(network)
 }
 

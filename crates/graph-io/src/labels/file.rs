@@ -81,7 +81,7 @@ pub fn read(
     remarks.push(format!("column {nodes} names the nodes and column {classes} their classes"));
     remarks.extend(key.index.attribute.map(|a| format!("joined by the attribute {}", quoted(a))));
     if respaced > 0 {
-        remarks.push(format!("names matched after collapsing runs of spaces: {respaced}"));
+        remarks.push(format!("names matched despite their spaces or accents: {respaced}"));
     }
     roll.finish(strangers, remarks)
 }

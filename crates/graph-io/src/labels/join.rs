@@ -4,14 +4,15 @@ use hashbrown::HashMap;
 
 use crate::guard::unguard;
 use crate::network::Network;
+use crate::spelling::tidied;
 
 /// The nodes by one kind of name.
 pub struct Index<'a> {
     /// The attribute that holds the names, unless they are the ids.
     pub attribute: Option<&'a str>,
     exact: HashMap<&'a str, Match>,
-    /// The names that collapsing their spaces changes.
-    collapsed: HashMap<String, Match>,
+    /// The names that tidying changes.
+    tidied: HashMap<String, Match>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,16 +32,12 @@ impl<'a> Index<'a> {
     }
 
     fn new(attribute: Option<&'a str>, names: impl Iterator<Item = Option<&'a String>>) -> Self {
-        let mut index = Self { attribute, exact: HashMap::new(), collapsed: HashMap::new() };
+        let mut index = Self { attribute, exact: HashMap::new(), tidied: HashMap::new() };
         let again = |found: &mut Match| *found = Match::Several;
         for (node, name) in names.enumerate().filter_map(|(node, name)| Some((node, name?))) {
             index.exact.entry(name).and_modify(again).or_insert(Match::Node(node));
-            if name.contains(char::is_whitespace) && collapsed(name) != *name {
-                index
-                    .collapsed
-                    .entry(collapsed(name))
-                    .and_modify(again)
-                    .or_insert(Match::Node(node));
+            if !name.bytes().all(|byte| byte.is_ascii_graphic()) && tidied(name) != *name {
+                index.tidied.entry(tidied(name)).and_modify(again).or_insert(Match::Node(node));
             }
         }
         index
@@ -50,18 +47,14 @@ impl<'a> Index<'a> {
         self.exact.get(&*unguard(cell)).or_else(|| self.exact.get(cell)).copied()
     }
 
-    /// Exactly, or else with runs of spaces collapsed.
+    /// Exactly, or else once both are tidied.
     pub fn find(&self, cell: &str) -> Option<Match> {
         self.exactly(cell).or_else(|| {
-            let name = collapsed(&unguard(cell));
-            match (self.exact.get(name.as_str()), self.collapsed.get(&name)) {
+            let name = tidied(&unguard(cell));
+            match (self.exact.get(name.as_str()), self.tidied.get(&name)) {
                 (Some(_), Some(_)) => Some(Match::Several),
                 (plain, spaced) => plain.or(spaced).copied(),
             }
         })
     }
-}
-
-fn collapsed(name: &str) -> String {
-    Vec::from_iter(name.split_whitespace()).join(" ")
 }

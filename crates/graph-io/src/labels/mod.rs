@@ -10,6 +10,7 @@ use std::path::Path;
 use crate::error::{self, Error, Fault, listed, quoted};
 use crate::names::Names;
 use crate::network::Network;
+use crate::spelling::near_twins;
 use crate::table::words::is_missing;
 use crate::text;
 
@@ -69,7 +70,7 @@ impl Roll {
         (earlier != class).then(|| self.classes.get(earlier))
     }
 
-    fn finish(mut self, strangers: usize, remarks: Vec<String>) -> error::Result<Labelling> {
+    fn finish(mut self, strangers: usize, mut remarks: Vec<String>) -> error::Result<Labelling> {
         let (classes, place) = self.classes.sorted();
         if classes.is_empty() {
             return Err(Fault::new(
@@ -77,6 +78,7 @@ impl Roll {
             ));
         }
         self.of_node.iter_mut().flatten().for_each(|class| *class = place[*class as usize]);
+        remarks.extend(near_twins(&classes, "classes"));
         Ok(Labelling { classes, of_node: self.of_node, strangers, remarks })
     }
 }

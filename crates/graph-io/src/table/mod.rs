@@ -13,6 +13,7 @@ pub use profile::{Kind, Profile};
 pub use row::{Row, Separator};
 
 use crate::error::{Fault, Result, refuse};
+use crate::limits::EDGES;
 use crate::text::{Text, newlines};
 use Separator::{Blanks, Mark};
 
@@ -126,7 +127,7 @@ pub fn each_row(
     heading: &Heading,
     mut visit: impl FnMut(&Row) -> Result<()>,
 ) -> Result<()> {
-    let mut cells_above = 0;
+    let (mut rows, mut cells_above) = (0, 0);
     loop {
         let (line, ahead) = (text.line(), text.ahead());
         if ahead.is_empty() {
@@ -139,7 +140,10 @@ pub fn each_row(
             if !ahead[..length].ends_with('\n') && row.cells.len() < cells_above {
                 return Err(Fault::cut_short(line, "in the middle of a row"));
             }
-            cells_above = row.width();
+            (rows, cells_above) = (rows + 1, row.width());
+            if rows > EDGES {
+                return Err(Fault::past_limit(line, EDGES, "rows"));
+            }
         }
         if is_wanted {
             visit(&row)?;

@@ -80,4 +80,13 @@ impl<'a> Profile<'a> {
     pub fn loops(&self, other: &Self) -> usize {
         self.cells.iter().zip(&other.cells).filter(|(a, b)| a == b).count()
     }
+
+    /// The number of rows in which two columns are as in an earlier row.
+    pub fn repeats(&self, other: &Self) -> usize {
+        self.cells.len() - self.cells.iter().zip(&other.cells).collect::<HashSet<_>>().len()
+    }
+
+    pub fn whole_numbers(&self) -> Option<Vec<i64>> {
+        self.cells.iter().map(|cell| cell.parse().ok()).collect()
+    }
 }

@@ -79,5 +79,11 @@ pub fn is_unnamed(cell: &str) -> bool {
 }
 
 pub fn is_missing(cell: &str) -> bool {
-    matches!(cell, "" | "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NaN" | "nan" | "NULL" | "null")
+    matches!(cell, "" | "NA" | "N/A" | "n/a" | "<NA>" | "NaN" | "nan" | "NULL" | "null")
+        || is_error(cell)
+}
+
+/// Whether it is what a spreadsheet shows for a formula that failed.
+pub fn is_error(cell: &str) -> bool {
+    cell.starts_with('#') && among("#N/A #DIV/0! #REF! #VALUE! #NAME? #NUM! #NULL!", cell)
 }

@@ -76,7 +76,8 @@ fn every_way_of_saving_gives_the_same_graph() {
 #[test]
 fn encodings_and_gzip_change_nothing() {
     let text = "source,target\r\né,b\r\nb,語\r\n";
-    let in_two_members = [gzipped(&text.as_bytes()[..16]), gzipped(&text.as_bytes()[16..])].concat();
+    let in_two_members =
+        [gzipped(&text.as_bytes()[..16]), gzipped(&text.as_bytes()[16..])].concat();
     let (little, big) = (utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes));
     for bytes in [gzipped(&little), little, big, in_two_members] {
         assert_eq!(read(bytes), read(text));
@@ -93,6 +94,16 @@ fn names_are_not_indices() {
     assert_eq!(arcs(&read("# header\na#1 b\nb c")), "a#1>b b>c");
     assert_eq!(arcs(&read("\"a, \"\"b\"\"\",c\nc,\"d\ne\"")), "a, \"b\">c c>d\ne");
     assert_eq!(arcs(&read("sp|1|x,sp|2|y\nsp|2|y,sp|3|z")), "sp|1|x>sp|2|y sp|2|y>sp|3|z");
+}
+
+#[test]
+fn names_that_look_alike_stay_apart_with_a_remark() {
+    for twin in ["ZOË O'B", "Zoe\u{308} O'B", "Zoë\u{a0}O'B", "Zoë O’B", "Zoë O'B."] {
+        let network = read(format!("x,Zoë O'B\nx,{twin}"));
+        assert_eq!(network.names.len(), 3);
+        assert!(network.remarks[0].ends_with("look alike but are different nodes"), "{twin}");
+    }
+    assert!(read("a b\nb c").remarks.is_empty());
 }
 
 #[test]
@@ -120,6 +131,8 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
     for (text, line, cause) in [
         ("20 1 2 A A\n20 2 3 A B\n40 3 1 B A", 1, "perhaps --columns 2,3"),
         ("2020-01-01,a,b\n2020-01-02,b,c", 1, "perhaps --columns 2,3"),
+        ("0 0 4\n0 0 2\n1 1 4\n1 2 3\n2 3 4\n3 1 2", 1, "nodes or times"),
+        ("1 0 1\n2 0 3\n3 2 4\n4 0 2\n5 3 4", 1, "numbers of the rows"),
         ("a likes b\nc likes d", 1, "--columns"),
         ("0 1 2\n1 2 3\n2 3 4\n3 4 1", 1, "numbers of the rows"),
         ("0 1 1\n1 0 1\n1 1 0", 1, "adjacency matrix"),
@@ -191,6 +204,7 @@ fn a_broken_file_is_refused_with_its_line() {
     assert!(error.to_string().starts_with("no/such.csv: cannot be read"));
     refused("", 1, "empty");
     refused("# only\n\n", 1, "empty");
+    refused("a,b\n#REF!,b", 2, "spreadsheet's error");
     refused("source,target\n", 1, "no rows");
     refused("1 2\n2 3\n3", 3, "two ends");
     refused("from,to,weight\n1,23,1\n1,2", 3, "truncated");

@@ -50,6 +50,7 @@ fn names_match_despite_spaces_guards_and_comment_marks() {
     let network = read("from,to\na  b,=c\n=c,\"#d\"\n");
     let found = labelling("node,group\na b,x\n'=c,'-y\n#d,x\n", "", &network).unwrap();
     assert_eq!(shown(&found), "x -y x");
+    assert_eq!(shown(&labelling("e\u{301} x", "", &read("é z")).unwrap()), "- x");
     let twins = read("from,to\na  b,a b\n");
     assert_eq!(shown(&labelling("a b,x\na  b,y", "", &twins).unwrap()), "y x");
 }
