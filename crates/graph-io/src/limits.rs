@@ -7,6 +7,9 @@ pub const BYTES: u64 = 2 << 30;
 /// Bytes at a stretch with no node, edge or label in them, such as blanks and comments.
 pub const FILLER: u64 = 16 << 20;
 
+/// Bytes of filler that each row of data makes room for, in the formats that are read by lines.
+pub const FILLER_PER_ROW: u64 = 64;
+
 /// Bytes in a line of a table, or in a string or tag of GML or GraphML.
 pub const LINE: usize = 1 << 20;
 

@@ -9,15 +9,15 @@ pub struct Names {
     /// Every name, end to end. The limit on a file's bytes keeps the offsets within 32 bits.
     letters: String,
     spans: Vec<[u32; 2]>,
-    /// The key and the number of each name.
-    table: HashTable<(Key, u32)>,
+    /// For the commonest names, 0 to 9999999, one more than the number, or 0 if it has none yet.
+    /// Pages that are never touched take no memory.
+    numerals: Vec<u32>,
+    /// The hash and the number of every other name.
+    table: HashTable<(u32, u32)>,
     hasher: DefaultHashBuilder,
 }
 
-/// A name of up to seven bytes is its own key, so finding it takes one visit to memory.
-/// A longer name's key is its hash, with [`LONG`] as the last byte.
-type Key = [u8; 8];
-const LONG: u8 = u8::MAX;
+const DIGITS: u32 = 7;
 
 impl Names {
     pub fn len(&self) -> usize {
@@ -31,30 +31,41 @@ impl Names {
 
     /// The number of `name`, which is the next one if the name is new.
     pub fn number(&mut self, name: &str) -> u32 {
-        let key = self.key(name);
-        let hash = |key: Key| self.hasher.hash_one(u64::from_le_bytes(key));
-        let is_it = |&(k, i): &(Key, u32)| k == key && (key[7] != LONG || self.get(i) == name);
-        if let Some(&(_, number)) = self.table.find(hash(key), is_it) {
-            return number;
+        let next = self.len() as u32;
+        let number = match numeral(name) {
+            Some(value) => self.by_value(value, next),
+            None => self.by_hash(name, next),
+        };
+        if number == next {
+            let start = self.letters.len() as u32;
+            self.letters.push_str(name);
+            self.spans.push([start, self.letters.len() as u32]);
         }
-        let (number, start) = (self.spans.len() as u32, self.letters.len() as u32);
-        self.table.insert_unique(hash(key), (key, number), |&(key, _)| hash(key));
-        self.letters.push_str(name);
-        self.spans.push([start, self.letters.len() as u32]);
         number
     }
 
-    fn key(&self, name: &str) -> Key {
-        let bits = match name.len() {
-            0..8 => name.bytes().fold(1, |bits, byte| bits << 8 | u64::from(byte)),
-            _ => self.hasher.hash_one(name) | u64::from(LONG) << 56,
-        };
-        bits.to_le_bytes()
+    fn by_value(&mut self, value: usize, next: u32) -> u32 {
+        if self.numerals.is_empty() {
+            self.numerals = vec![0; 10usize.pow(DIGITS)];
+        }
+        if self.numerals[value] == 0 {
+            self.numerals[value] = next + 1;
+        }
+        self.numerals[value] - 1
+    }
+
+    fn by_hash(&mut self, name: &str, next: u32) -> u32 {
+        let hash = self.hasher.hash_one(name) as u32;
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        match self.table.find(widened(hash), |&(h, i)| h == hash && self.get(i) == name) {
+            Some(&(_, number)) => number,
+            None => self.table.insert_unique(widened(hash), (hash, next), |e| widened(e.0)).get().1,
+        }
     }
 
     /// The names in natural order (whole numbers by value, then text), and where each number went.
     pub fn sorted(mut self) -> (Vec<String>, Vec<u32>) {
-        self.table = HashTable::new();
+        (self.numerals, self.table) = Default::default();
         let value = |i| self.get(i).parse().unwrap_or(i128::MAX);
         let mut order = Vec::from_iter((0..self.len() as u32).map(|i| (value(i), i)));
         order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.get(a.1).cmp(self.get(b.1))));
@@ -63,4 +74,10 @@ impl Names {
         order.iter().zip(0..).for_each(|(&i, k)| place[i as usize] = k);
         (order.iter().map(|&i| self.get(i).to_owned()).collect(), place)
     }
+}
+
+/// The value of a short name that is the plain way to write a number, as `7` is and `007` is not.
+fn numeral(name: &str) -> Option<usize> {
+    let is_plain = name == "0" || !name.starts_with(['0', '+']);
+    if is_plain && name.len() <= DIGITS as usize { name.parse().ok() } else { None }
 }

@@ -11,7 +11,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, Fault, Result};
-use crate::limits::{BYTES, FILLER, LINE};
+use crate::limits::{BYTES, FILLER, FILLER_PER_ROW, LINE};
 
 const CHUNK: u64 = 1 << 16;
 /// The bytes from which a file's format and layout are told.
@@ -100,21 +100,11 @@ impl Text {
         self.filler = 0;
     }
 
-    /// Visits each line that is neither blank nor a comment, trimmed, with its number.
-    /// The visitor says whether the line held data.
-    pub fn each_line(&mut self, mut visit: impl FnMut(&str, usize) -> Result<bool>) -> Result<()> {
-        loop {
-            let number = self.line;
-            let Some(line) = self.ahead().split_inclusive('\n').next() else { return Ok(()) };
-            let length = line.len();
-            if length > LINE {
-                return Err(Fault::past_limit(number, LINE, "bytes in a line"));
-            }
-            let line = line.trim();
-            if !line.is_empty() && !is_comment(line) && visit(line, number)? {
-                self.found_data();
-            }
-            self.advance(length);
+    /// Passes a line. A line of data is not filler, and it makes room for a little more.
+    pub fn pass_line(&mut self, bytes: usize, is_data: bool) {
+        self.advance(bytes);
+        if is_data {
+            self.filler = self.filler.saturating_sub(bytes as u64 + FILLER_PER_ROW);
         }
     }
 
@@ -132,7 +122,7 @@ impl Text {
     fn read_chunk(&mut self) -> Result<()> {
         let Some(source) = &mut self.source else { return Ok(()) };
         if self.filler > FILLER {
-            return Err(Fault::past_limit(self.line, FILLER, "bytes at a stretch without data"));
+            return Err(Fault::past_limit(self.line, FILLER, "bytes without data"));
         }
         let mut bytes = std::mem::take(&mut self.pending);
         let outcome = source.take(CHUNK).read_to_end(&mut bytes);

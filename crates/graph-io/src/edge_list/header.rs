@@ -50,16 +50,13 @@ pub fn find(sample: &Sample, columns: Option<&[String; 2]>) -> Result<Heading> {
 
 /// Whether the row says `source` and `target`, or the like, and no nodes are called so.
 fn names_ends(row: &Row, below: &[Row]) -> bool {
-    words::ends_in(row).is_some_and(|ends| {
-        let is_plain = ends
-            .iter()
-            .all(|&k| row.cell(k).len() > 1 && row.cell(k).chars().all(char::is_alphabetic));
-        if below.is_empty() {
-            return is_plain;
-        }
-        let below = Below::new(row, below);
-        !ends.iter().any(|&k| below.has(row.cell(k)) || below.has_like(row.cell(k)))
-    })
+    let Some(ends) = words::ends_in(row) else { return false };
+    let names = ends.map(|k| row.cell(k));
+    if below.is_empty() {
+        return names.iter().all(|name| name.len() > 1 && name.chars().all(char::is_alphabetic));
+    }
+    let below = Below::new(row, below);
+    !names.iter().any(|name| below.has(name) || below.has_like(name))
 }
 
 fn is_title(row: &Row, below: &[Row]) -> bool {
@@ -139,18 +136,17 @@ impl<'a> Below<'a> {
 
     /// Whether a cell differs from `name` only in its digits, or both are single letters.
     fn has_like(&self, name: &str) -> bool {
-        let is_letter = |text: &str| text.chars().count() == 1 && Kind::of(text) == Kind::Text;
-        let shape = |text: &str| {
-            (
-                text.replace(|c: char| c.is_ascii_digit(), ""),
-                text.contains(|c: char| c.is_ascii_digit()),
-            )
-        };
-        let (own, kind) = (shape(name), Kind::of(name));
-        self.0.iter().any(|cell| {
-            shape(cell) == own
-                || (is_letter(cell) && is_letter(name))
-                || (kind.is_number() && Kind::of(cell).is_number())
-        })
+        let is_letter = |text: &str| text.len() == 1 && Kind::of(text) == Kind::Text;
+        let has_digits = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
+        let stem = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+        let mut cells = self.0.iter();
+        if Kind::of(name).is_number() {
+            cells.any(|cell| Kind::of(cell).is_number())
+        } else if has_digits(name) {
+            let own = stem(name);
+            cells.any(|cell| has_digits(cell) && stem(cell) == own)
+        } else {
+            is_letter(name) && cells.any(|cell| is_letter(cell))
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::ends::{Doubt, by_evidence};
-use super::{header, lookalikes};
+use super::columns::choose;
+use super::header;
 use crate::error::{Fault, Result, refuse};
 use crate::table::{Heading, Kind, LEFT, Profile, Row, Sample, Separator, words};
 use crate::text::{Text, is_comment};
@@ -102,77 +102,12 @@ fn has_ends(sample: &Sample) -> bool {
     let rows = &sample.rows;
     let [a, b, c] = [0, 1, 2].map(|k| Profile::of(rows, k));
     let is_whole = |k| Kind::of_column(&rows[rows.len() / 2..], k) == Kind::Whole;
-    rows.iter().take(3).any(|row| words::ends_in(row).is_some())
-        && sample.separator != Separator::Blanks
-        || a.shared(&b) > 0.0
-        || is_whole(0) && is_whole(1)
-        || sample.separator != Separator::Blanks && b.shared(&c) > 0.0
-}
-
-fn choose(
-    heading: &mut Heading,
-    rows: &[Row],
-    columns: Option<&[String; 2]>,
-) -> Result<[usize; 2]> {
-    let line = heading.line;
-    let unclear = |Doubt(cause, guess)| {
-        let guess = guess
-            .map_or(String::new(), |[i, j]| format!(" (perhaps --columns {},{})", i + 1, j + 1));
-        Fault::at(
-            line,
-            format!("{cause}; name the two columns of nodes with --columns FROM,TO{guess}"),
-        )
-    };
-    let are_numbers = columns.is_some_and(|c| c.iter().all(|k| k.trim().parse::<usize>().is_ok()));
-    if heading.is_one_short(rows) {
-        match has_row_names(rows) {
-            Ok(true) => heading.names.insert(0, String::new()),
-            Err(doubt) if !are_numbers => return Err(unclear(doubt)),
-            _ => {}
-        }
-    }
-    if let Some([from, to]) = columns {
-        let ends = [heading.find(from, rows)?, heading.find(to, rows)?];
-        if ends[0] == ends[1] {
-            refuse!(line, "both ends are column {}; give --columns two", heading.call(ends[0]));
-        }
-        return Ok(ends);
-    }
-    let ends = match words::ends(heading.names.iter().map(String::as_str))[..] {
-        [ends] => ends,
-        [ends, ..] => {
-            return Err(unclear(Doubt("the header names several pairs of ends", Some(ends))));
-        }
-        [] if lookalikes::is_matrix(heading, rows) => {
-            return Err(unclear(Doubt(lookalikes::MATRIX, None)));
-        }
-        [] => {
-            let is_aside = |k| {
-                let name = heading.name(k);
-                words::is_aside(name)
-                    || k == 0 && heading.names.len() > 2 && words::is_unnamed(name)
-            };
-            by_evidence(&profiles(rows, |k| !is_aside(k))).map_err(unclear)?
-        }
-    };
-    let [a, b] = ends.map(|k| Profile::of(rows, k));
-    lookalikes::flaw(heading, &a, &b).map_or(Ok(ends), |flaw| Err(unclear(Doubt(flaw, None))))
-}
-
-fn profiles<'a>(rows: &'a [Row], is_wanted: impl Fn(usize) -> bool) -> Vec<Profile<'a>> {
-    let width = rows.iter().map(Row::width).max().unwrap_or(0).min(4 * LEFT);
-    let profiles = (0..width).filter(|&k| is_wanted(k)).map(|k| Profile::of(rows, k));
-    profiles.filter(|profile| !profile.values.is_empty()).take(LEFT).collect()
-}
-
-/// Whether the column that a header leaves without a name is the first, rather than the last.
-fn has_row_names(rows: &[Row]) -> std::result::Result<bool, Doubt> {
-    let (first, second) = (Profile::of(rows, 0), Profile::of(rows, 1));
-    let is_quoted = rows.iter().all(|row| row.starts_quoted) && first.kind == Kind::Whole;
-    if is_quoted && first.is_distinct() || first.is_counter() && second.kind == Kind::Text {
-        return Ok(true);
-    }
-    by_evidence(&profiles(rows, |_| true)).map(|ends| ends != [0, 1])
+    // Blanks may only be parting the words of a name, so they need the plainest evidence.
+    let is_marked = sample.separator != Separator::Blanks;
+    let is_named = rows.iter().take(3).any(|row| words::ends_in(row).is_some());
+    a.shared(&b) > 0.0
+        || (is_whole(0) && is_whole(1))
+        || (is_marked && (is_named || b.shared(&c) > 0.0))
 }
 
 /// Some programs begin with `nodes edges`. In a small file, that could as well be an edge.

@@ -27,20 +27,18 @@ pub fn is_matrix(heading: &Heading, rows: &[Row]) -> bool {
     let Some(offset @ (0 | 1)) = width.checked_sub(n) else { return width > 2 * LEFT };
     let entry = |i: usize, j: usize| number(rows[i].cell(offset + j)).unwrap_or(0.0);
     let places = || (0..n).flat_map(|i| (0..n).map(move |j| (i, j)));
-    n > 4
-        || n >= 3
-            && is_numeric(offset)
-            && ((0..n).all(|i| entry(i, i) == 0.0)
-                || places().all(|(i, j)| entry(i, j) == entry(j, i))
-                || places().all(|(i, j)| entry(i, j).abs() <= 1.0))
+    let is_hollow = (0..n).all(|i| entry(i, i) == 0.0);
+    let is_symmetric = places().all(|(i, j)| entry(i, j) == entry(j, i));
+    let is_unweighted = places().all(|(i, j)| entry(i, j).abs() <= 1.0);
+    // Three or four edges with their weights may make a square by chance.
+    n > 4 || (n >= 3 && is_numeric(offset) && (is_hollow || is_symmetric || is_unweighted))
 }
 
 /// Whether each row may be a node and all its neighbours.
 pub fn is_adjacency_list(columns: &[Profile]) -> bool {
     let [a, b, c] = [0, 1, 2].map(|k| &columns[k]);
     let are_nodes = |c: &Profile| c.kind == b.kind;
-    let is_ragged = are_nodes(c) && c.has_gaps()
-        || are_nodes(c) && columns[3..].iter().any(|d| are_nodes(d) && d.has_gaps());
+    let is_ragged = are_nodes(c) && columns[2..].iter().any(|d| are_nodes(d) && d.has_gaps());
     // Numbers coincide by chance, but words do not.
     let shares_words = [a, b, c].iter().all(|column| column.kind == Kind::Text)
         && a.shared(b) > 0.0
@@ -80,12 +78,12 @@ fn holds_lists(a: &Profile, b: &Profile) -> bool {
     }
     let names: HashSet<&str> = a.values.union(&b.values).copied().collect();
     let is_list = |cell: &&str| {
-        let parts =
+        let mut parts =
             cell.split([' ', '\t', ',', ';', '|', '[', ']', '\'']).filter(|p| !p.is_empty());
         let is_node = |part: &str| {
             names.contains(part) || a.kind == Kind::Whole && Kind::of(part) == Kind::Whole
         };
-        parts.clone().count() > 1 && { parts }.all(is_node)
+        parts.clone().count() > 1 && parts.all(is_node)
     };
     let has_comment =
         |cell: &&str| cell.split_once(" # ").is_some_and(|(name, _)| names.contains(name.trim()));

@@ -1,6 +1,7 @@
 //! Edge lists: tables with one edge to a row.
 
-mod ends;
+mod columns;
+mod evidence;
 mod header;
 mod layout;
 mod lookalikes;

@@ -1,5 +1,6 @@
 //! Matrix Market: a banner, the size of a square matrix, and its entries. A_ij is an arc i → j.
 
+use super::lines::each_line;
 use crate::builder::Builder;
 use crate::error::{Fault, Result, quoted, refuse};
 use crate::limits::EDGES;
@@ -41,7 +42,7 @@ pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
     let direction = if symmetry == "general" { Direction::Directed } else { Direction::Undirected };
     let (has_values, dense) = (field != "pattern", (layout == "array").then_some([0, 0]));
     let mut reader = Reader { builder, direction, has_values, dense, declared: None, entries: 0 };
-    text.each_line(|content, line| {
+    each_line(text, |content, line| {
         match reader.declared {
             None => reader.size(content, line),
             Some(declared) if reader.entries < declared => reader.entry(content, line),

@@ -3,6 +3,7 @@
 mod gml;
 mod gml_tokens;
 mod graphml;
+mod lines;
 mod matrix_market;
 mod pajek;
 mod xml;

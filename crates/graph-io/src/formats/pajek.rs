@@ -1,5 +1,6 @@
 //! Pajek: `*Vertices n`, then any of `*Edges`, `*Arcs`, `*Edgeslist`, `*Arcslist` and `*Matrix`.
 
+use super::lines::each_line;
 use crate::builder::Builder;
 use crate::error::{Fault, Result, quoted, refuse};
 use crate::network::Direction::{self, Directed, Undirected};
@@ -32,7 +33,7 @@ struct Reader {
 pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
     let section = Section::Opening;
     let mut reader = Reader { builder, section, first_mode: None, usual: None, vertex_lines: 0 };
-    text.each_line(|content, line| match content.strip_prefix('*') {
+    each_line(text, |content, line| match content.strip_prefix('*') {
         Some(heading) => reader.begin(heading, line).map(|()| false),
         None => reader.row(content, line),
     })?;

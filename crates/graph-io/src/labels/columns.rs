@@ -35,13 +35,16 @@ pub fn key<'a>(
         }
     }
     let best = |is_wanted: &dyn Fn(&Key) -> bool| {
-        let rank = |key: &&Key| Reverse((words::is_key(heading.name(key.column)), key.found));
+        // Of two columns, one called "label" holds the classes.
+        let is_called = if heading.names.len() > 2 { is_name } else { words::is_key };
+        let rank = |key: &&Key| Reverse((is_called(heading.name(key.column)), key.found));
         keys.iter().filter(|key| key.found > 0 && is_wanted(key)).min_by_key(rank).copied()
     };
     // Classes that are numbers match a few nodes by chance, but a column of nodes seldom repeats.
     let is_nodes = |key: &Key| {
-        let values = Profile::of(rows, key.column).values.len();
-        key.column == 0 || words::is_key(heading.name(key.column)) || 10 * values >= 9 * rows.len()
+        key.column == 0
+            || words::is_key(heading.name(key.column))
+            || seldom_repeats(&Profile::of(rows, key.column))
     };
     let Some(mut key) = best(&is_nodes) else {
         let name = quoted(rows[0].cell(0));
@@ -98,19 +101,7 @@ pub fn class(heading: &Heading, rows: &[Row], key: usize, file: &str) -> Result<
     // Only the first rows count in a wide table, where one column of words stands among features.
     let is_wide = width > 4 * LEFT;
     narrow(&|k| is_wide && Kind::of_column(&rows[..rows.len().min(20)], k) == Kind::Text);
-    narrow(&|k| {
-        is_wide || {
-            let profile = Profile::of(rows, k);
-            let is_naming = 10 * profile.values.len() > 9 * rows.len();
-            let is_name =
-                words::is_key(heading.name(k)) || heading.name(k).eq_ignore_ascii_case("label");
-            let is_fraction =
-                profile.kind == Kind::Real && profile.values.iter().any(|v| !v.ends_with(".0"));
-            !(is_naming && (is_name || rows.len() >= 20)
-                || is_fraction
-                || profile.values.is_empty())
-        }
-    });
+    narrow(&|k| is_wide || may_be_classes(heading.name(k), &Profile::of(rows, k)));
     match columns[..] {
         [column] => Ok(column),
         [] => refuse!(heading.line, "there is one column only; give each row a node and its class"),
@@ -124,4 +115,19 @@ pub fn class(heading: &Heading, rows: &[Row], key: usize, file: &str) -> Result<
             )
         }
     }
+}
+
+/// Classes are shared by several nodes, and are not fractions.
+fn may_be_classes(name: &str, column: &Profile) -> bool {
+    let is_naming = seldom_repeats(column) && (is_name(name) || column.cells.len() >= 20);
+    let is_fraction = column.kind == Kind::Real && column.values.iter().any(|v| !v.ends_with(".0"));
+    !(is_naming || is_fraction || column.values.is_empty())
+}
+
+fn seldom_repeats(column: &Profile) -> bool {
+    10 * column.values.len() > 9 * column.cells.len()
+}
+
+fn is_name(name: &str) -> bool {
+    words::is_key(name) || name.eq_ignore_ascii_case("label")
 }

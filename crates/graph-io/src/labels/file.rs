@@ -83,5 +83,18 @@ pub fn read(
     if respaced > 0 {
         remarks.push(format!("names matched despite their spaces or accents: {respaced}"));
     }
+    if strangers == 1 && is_one_off(&roll.of_node, network) {
+        remarks.push("the labels and the network may count from different numbers, 0 and 1".into());
+    }
     roll.finish(strangers, remarks)
+}
+
+/// Whether only the first or the last of numbered nodes is left without a label.
+fn is_one_off(of_node: &[Option<u32>], network: &Network) -> bool {
+    let unlabelled = Vec::from_iter((0..of_node.len()).filter(|&i| of_node[i].is_none()));
+    match network.names.first().map(String::as_str) {
+        Some("0") => unlabelled == [0],
+        Some("1") => unlabelled == [of_node.len() - 1],
+        _ => false,
+    }
 }

@@ -148,9 +148,6 @@ pub fn each_row(
         if is_wanted {
             visit(&row)?;
         }
-        if is_data {
-            text.found_data();
-        }
-        text.advance(length);
+        text.pass_line(length, is_data);
     }
 }

@@ -142,7 +142,7 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         ("0 1 4\n1 0 2\n2 1 3\n3 2 4\n4 3 0", 1, "adjacency list"),
         ("1 2 3\n2 3\n3\n", 3, "adjacency list"),
         ("1\t2,3\n2\t1,3\n3\t1", 1, "several nodes"),
-        ("New York Boston\nBoston Los Angeles", 1, "quotes"),
+        ("New York Boston\nBoston New York\nYork Los Angeles", 1, "quotes"),
         ("from to\nRome Oslo\nOslo Bonn\nNew York Rome\nBonn Rome", 4, "quotes"),
         ("eats,eaten\nfox,hare\nhare,grass", 1, "a header, a title or an edge"),
         ("1,2.0\n2,3.0\n3,1.0", 1, "decimals"),

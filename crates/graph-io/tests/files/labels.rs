@@ -67,6 +67,15 @@ fn the_label_attribute_serves_where_ids_do_not() {
 }
 
 #[test]
+fn ids_that_are_one_off_lose_to_names_or_are_remarked_on() {
+    let network = read("*Vertices 3\n1 a\n2 b\n3 c\n*Edges");
+    let by_name = labelling("id,label,group\n0,a,x\n1,b,y\n2,c,y", "", &network).unwrap();
+    assert_eq!(shown(&by_name), "x y y");
+    let by_id = labelling("0,x\n1,y\n2,y", "", &network).unwrap();
+    assert!(by_id.remarks.iter().any(|remark| remark.contains("different numbers, 0 and 1")));
+}
+
+#[test]
 fn several_candidates_need_a_column() {
     let network = read("a b\nb c");
     let text = "id,year,sex\na,1,F\nb,1,M\nc,2,F";

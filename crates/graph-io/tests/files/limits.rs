@@ -18,6 +18,13 @@ fn a_bomb_is_refused_in_every_format() {
 }
 
 #[test]
+fn a_row_now_and_then_does_not_excuse_the_filler() {
+    let member = gzipped(format!("a b\n{}\n", " ".repeat(LINE / 2)));
+    let error = read_with(member.repeat(4 * FILLER as usize / LINE), &Options::default());
+    assert!(error.unwrap_err().to_string().contains("bytes without data"));
+}
+
+#[test]
 fn declared_sizes_are_checked_before_any_work() {
     let market = "%%MatrixMarket matrix coordinate pattern general\n";
     refused("*Vertices 4000000000\n*Edges", 1, &format!("more than {NODES} nodes"));
