@@ -1,6 +1,6 @@
 //! Matrices indexed by groups, such as the c_ab of a block model.
 
-/// A symmetric q × q matrix.
+/// A q × q matrix, which is symmetric unless its model is directed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Affinity {
     /// One value on the diagonal and one off it, so that products cost O(q).
@@ -55,6 +55,27 @@ impl Affinity {
             Self::General(rows) => {
                 Self::General(rows.iter().map(|row| row.iter().map(|&c| f(c)).collect()).collect())
             }
+        }
+    }
+
+    /// The matrix whose entries are `entry(a, b)`.
+    pub fn from_fn(groups: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Self {
+        Self::General((0..groups).map(|a| (0..groups).map(|b| entry(a, b)).collect()).collect())
+    }
+
+    /// The matrix c_ba.
+    pub(crate) fn transposed(&self) -> Self {
+        match self {
+            Self::Potts { .. } => self.clone(),
+            Self::General(rows) => Self::from_fn(rows.len(), |a, b| rows[b][a]),
+        }
+    }
+
+    /// The matrix c_ab c_ba.
+    pub(crate) fn both_ways(&self) -> Self {
+        match self {
+            Self::Potts { .. } => self.map(|c| c * c),
+            Self::General(rows) => Self::from_fn(rows.len(), |a, b| rows[a][b] * rows[b][a]),
         }
     }
 

@@ -1,16 +1,21 @@
 //! The stochastic block model: a fraction n_a of the n nodes is in group a, and nodes of groups
 //! a and b are joined with probability c_ab / n.
+//!
+//! In a directed model that is the probability of an arc from a to b. With a tail, nodes have
+//! weights of mean 1 that follow a power law, and it is w_i w_j c_ab / n.
 
 use crate::Affinity;
 
 /// The most groups that a model may have.
 pub const MAX_GROUPS: usize = 128;
 
-/// The parameters n_a and c_ab of an undirected block model.
+/// The parameters n_a and c_ab of a block model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlockModel {
     sizes: Vec<f64>,
     affinity: Affinity,
+    is_directed: bool,
+    tail: Option<f64>,
 }
 
 /// Why some parameters describe no graph.
@@ -36,6 +41,18 @@ pub enum ModelError {
 impl BlockModel {
     /// Groups of the given fractions n_a, with any symmetric c_ab.
     pub fn new(sizes: &[f64], affinity: Affinity) -> Result<Self, ModelError> {
+        let model = Self::directed(sizes, affinity)?;
+        // A Potts matrix is symmetric.
+        let rows = if matches!(model.affinity, Affinity::Potts { .. }) { 0 } else { sizes.len() };
+        let mut entries = (0..rows).flat_map(|a| (a..rows).map(move |b| (a, b)));
+        match entries.find(|&(a, b)| model.affinity.get(a, b) != model.affinity.get(b, a)) {
+            Some((a, b)) => Err(ModelError::Asymmetric { row: a + 1, column: b + 1 }),
+            None => Ok(Self { is_directed: false, ..model }),
+        }
+    }
+
+    /// Groups of the given fractions n_a, with arcs from a to b at any rates c_ab.
+    pub fn directed(sizes: &[f64], affinity: Affinity) -> Result<Self, ModelError> {
         let q = sizes.len();
         if !(2..=MAX_GROUPS).contains(&q) {
             return Err(ModelError::Groups(q));
@@ -57,12 +74,19 @@ impl BlockModel {
             if !(c_ab.is_finite() && c_ab >= 0.0) {
                 return Err(ModelError::Negative(c_ab));
             }
-            if c_ab != affinity.get(b, a) {
-                return Err(ModelError::Asymmetric { row: a + 1, column: b + 1 });
-            }
         }
         let sizes = sizes.iter().map(|n_a| n_a / total).collect();
-        Ok(Self { sizes, affinity: affinity.simplified(q) })
+        Ok(Self { sizes, affinity: affinity.simplified(q), is_directed: true, tail: None })
+    }
+
+    /// The same model, with each ordered pair drawn on its own.
+    pub fn with_directions(self) -> Self {
+        Self { is_directed: true, ..self }
+    }
+
+    /// The same model, with a fraction of order w^(−`exponent`) dw of the nodes near weight w.
+    pub fn with_tail(self, exponent: Option<f64>) -> Self {
+        Self { tail: exponent, ..self }
     }
 
     /// Equal groups, with c_in within each and c_out between them.
@@ -101,8 +125,7 @@ impl BlockModel {
         let entry = |a: usize, b: usize| {
             degree * cancel(1.0 - signal, if a == b { signal / sizes[a] } else { 0.0 })
         };
-        let row = |a| (0..sizes.len()).map(|b| entry(a, b)).collect();
-        Self::new(&sizes, Affinity::General((0..sizes.len()).map(row).collect()))
+        Self::new(&sizes, Affinity::from_fn(sizes.len(), entry))
     }
 
     /// The number of groups, q.
@@ -130,7 +153,22 @@ impl BlockModel {
         &self.affinity
     }
 
-    /// The mean degree, c = Σ_ab n_a c_ab n_b.
+    /// Whether its edges have directions.
+    pub fn is_directed(&self) -> bool {
+        self.is_directed
+    }
+
+    /// The exponent of its weights' power law, if they are not all 1.
+    pub fn tail(&self) -> Option<f64> {
+        self.tail
+    }
+
+    /// The expected number of edges or arcs for each node.
+    pub fn links_per_node(&self) -> f64 {
+        if self.is_directed { self.degree() } else { self.degree() / 2.0 }
+    }
+
+    /// The mean degree or, in a directed model, out-degree: c = Σ_ab n_a c_ab n_b.
     pub fn degree(&self) -> f64 {
         self.affinity.quadratic_form(&self.sizes)
     }

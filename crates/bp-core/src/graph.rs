@@ -1,12 +1,35 @@
-//! Simple undirected graphs.
+//! Simple graphs, whose edges may have directions.
 
-/// An undirected graph with no loops or repeated edges.
+/// A graph with no loops or repeated edges. Only directed models look at its directions.
 ///
 /// Its edges are kept sorted, so nothing about how they were drawn or listed reaches a method.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Graph {
     nodes: usize,
     edges: Vec<[u32; 2]>,
+    ways: Option<Vec<Way>>,
+}
+
+/// Which way an edge points, as seen from one of its ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    /// Both ways, like every edge of an undirected graph.
+    Both,
+    /// Away from that end.
+    Out,
+    /// Towards it.
+    In,
+}
+
+impl Way {
+    /// As seen from the other end.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Both => Self::Both,
+            Self::Out => Self::In,
+            Self::In => Self::Out,
+        }
+    }
 }
 
 impl Graph {
@@ -32,7 +55,47 @@ impl Graph {
         }
         edges.retain(|[i, j]| i != j);
         edges.dedup();
-        Self { nodes, edges }
+        Self { nodes, edges, ways: None }
+    }
+
+    /// The graph of the arcs `[from, to]`. Two opposite arcs make one edge.
+    ///
+    /// # Panics
+    /// If an arc names a node outside `0..nodes`.
+    pub fn directed(nodes: usize, arcs: &[[u32; 2]]) -> Self {
+        let graph = Self::new(nodes, arcs);
+        let mut ways = vec![None; graph.edges.len()];
+        for &[i, j] in arcs {
+            let Ok(edge) = graph.edges.binary_search(&[i.min(j), i.max(j)]) else { continue };
+            let way = if i < j { Way::Out } else { Way::In };
+            ways[edge] =
+                Some(if ways[edge].is_none_or(|old| old == way) { way } else { Way::Both });
+        }
+        Self { ways: Some(ways.into_iter().flatten().collect()), ..graph }
+    }
+
+    /// Whether its edges have directions.
+    pub fn is_directed(&self) -> bool {
+        self.ways.is_some()
+    }
+
+    /// Which way each edge [i, j] points, as seen from i.
+    pub fn ways(&self) -> impl Iterator<Item = Way> {
+        (0..self.edges.len()).map(|edge| self.ways.as_ref().map_or(Way::Both, |ways| ways[edge]))
+    }
+
+    /// The arcs `[from, to]`. An edge with no direction makes two.
+    pub fn arcs(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.edges.iter().zip(self.ways()).flat_map(|(&[i, j], way)| {
+            [(way != Way::In).then_some([i, j]), (way != Way::Out).then_some([j, i])]
+                .into_iter()
+                .flatten()
+        })
+    }
+
+    /// What a model must account for one by one: the edges or, if they have directions, the arcs.
+    pub fn links(&self) -> usize {
+        if self.is_directed() { self.arcs().count() } else { self.edges.len() }
     }
 
     /// The number of nodes, n.
@@ -48,6 +111,12 @@ impl Graph {
     /// The mean degree, 2m/n.
     pub fn mean_degree(&self) -> f64 {
         2.0 * self.edges.len() as f64 / self.nodes.max(1) as f64
+    }
+
+    /// The mean number of further edges at the end of an edge, ⟨d²⟩/⟨d⟩ − 1.
+    pub fn excess_degree(&self) -> f64 {
+        let squares: f64 = self.degrees().iter().map(|&d| f64::from(d) * f64::from(d)).sum();
+        (squares / (2 * self.edges.len()).max(1) as f64 - 1.0).max(0.0)
     }
 
     /// The degree of each node.

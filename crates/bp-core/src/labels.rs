@@ -1,5 +1,7 @@
 //! The hidden groups, and the part of them that a method may be shown.
 
+use std::cmp::Reverse;
+
 use rand::{Rng, RngExt, distr::weighted::WeightedIndex};
 
 /// The index of a group, from 0.
@@ -41,6 +43,25 @@ impl Labels {
         &self.of_node
     }
 
+    /// For each group, its rank by falling size and then by its first node. Nodes of degree 0 do not
+    /// count. Also returns how many groups have any others.
+    pub fn ranks(&self, degrees: &[u32]) -> (Vec<usize>, usize) {
+        let mut census = vec![(Reverse(0usize), usize::MAX); self.groups];
+        for (node, &a) in self.of_node.iter().enumerate().filter(|&(node, _)| degrees[node] > 0) {
+            let (Reverse(size), first) = &mut census[usize::from(a)];
+            (*size, *first) = (*size + 1, node.min(*first));
+        }
+        let rank = |a: usize| (0..self.groups).filter(|&b| (census[b], b) < (census[a], a)).count();
+        ((0..self.groups).map(rank).collect(), census.iter().filter(|(size, _)| size.0 > 0).count())
+    }
+
+    /// The same groups numbered by those ranks, without the empty ones.
+    pub fn by_size(&self, degrees: &[u32]) -> Self {
+        let (ranks, used) = self.ranks(degrees);
+        let rank = |&a: &Group| ranks[usize::from(a)].min(used.max(1) - 1) as Group;
+        Self::new(used.max(1), self.of_node.iter().map(rank).collect())
+    }
+
     /// Shows the labels of a random fraction `alpha` of the nodes, rounded to a whole number.
     /// With the same generator, a larger `alpha` shows the same nodes and more.
     pub fn reveal(&self, alpha: f64, rng: &mut impl Rng) -> Revealed {
@@ -75,6 +96,14 @@ impl Revealed {
     /// The group of `node`, if it is revealed.
     pub fn get(&self, node: usize) -> Option<Group> {
         self.0.get(node).copied().flatten()
+    }
+
+    /// The same, but with the nodes of one group hidden again.
+    pub fn without(self, group: Group) -> Self {
+        Self::new(
+            (0..self.0.len())
+                .filter_map(|node| Some((node, self.get(node).filter(|&a| a != group)?))),
+        )
     }
 
     /// Whether no label is revealed.

@@ -19,8 +19,11 @@
 pub mod annealing;
 pub mod bp;
 pub mod cavity;
+pub mod detect;
+pub mod em;
 pub mod mcmc;
 pub mod mean_field;
+pub mod modularity;
 pub mod spectral;
 pub mod theory;
 pub mod threshold;
@@ -34,18 +37,24 @@ mod chain;
 mod graph;
 mod labels;
 mod marginals;
+mod mixing;
 mod naming;
+mod parallel;
 mod posterior;
 mod regular;
 mod sample;
 mod score;
+mod subgraph;
+mod wiring;
 
 pub use affinity::Affinity;
 pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
-pub use graph::Graph;
+pub use graph::{Graph, Way};
 pub use labels::{Group, Labels, Revealed};
 pub use marginals::Marginals;
+pub use mixing::Mixing;
 pub use score::Confusion;
+pub use subgraph::Subgraph;
 
 /// The random number generator that results are reproducible with.
 pub type Generator = rand_pcg::Pcg64Mcg;

@@ -21,6 +21,29 @@ impl Marginals {
         Self { groups, values }
     }
 
+    /// Marginals that give each node's label the probability `trust`, and share the rest evenly.
+    pub fn near(labels: &Labels, trust: f32) -> Self {
+        let q = labels.groups();
+        let mut near = Self::new(q, vec![(1.0 - trust) / q as f32; labels.as_slice().len() * q]);
+        near.rows_mut().zip(labels.as_slice()).for_each(|(psi, &a)| psi[usize::from(a)] += trust);
+        near
+    }
+
+    /// The marginals once each group a is called `names[a]`. Groups of one name merge.
+    pub fn renamed(&self, names: &[usize]) -> Self {
+        let q = names.iter().max().map_or(0, |&a| a + 1);
+        let mut renamed = Self::new(q, vec![0.0; self.rows().len() * q]);
+        for (new, old) in renamed.rows_mut().zip(self.rows()) {
+            old.iter().zip(names).for_each(|(p, &a)| new[a] += p);
+        }
+        renamed
+    }
+
+    /// The number of groups, q.
+    pub fn groups(&self) -> usize {
+        self.groups
+    }
+
     /// The q probabilities of each node in turn.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f32]> {
         self.values.chunks_exact(self.groups)

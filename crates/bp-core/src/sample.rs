@@ -27,22 +27,60 @@ impl BlockModel {
             members[usize::from(a)].push(node as u32);
         }
 
-        let mut edges = Vec::with_capacity((0.505 * self.degree() * nodes as f64) as usize);
+        // Weights go by a node's place among the members, which must not show in its number.
+        let weights = self.tail().map(|exponent| {
+            members.iter_mut().for_each(|group| group.shuffle(rng));
+            Vec::from_iter(members.iter().map(|group| power_law(group.len(), exponent)))
+        });
+
+        let mut links = Vec::with_capacity((1.01 * self.links_per_node() * nodes as f64) as usize);
         for (a, rows) in members.iter().enumerate() {
-            for (b, columns) in members.iter().enumerate().skip(a) {
-                let p = (self.affinity().get(a, b) / nodes as f64).min(1.0);
-                let width = columns.len() as u64;
-                for pair in successes(rows.len() as u64 * width, p, rng) {
-                    let (row, column) = ((pair / width) as usize, (pair % width) as usize);
+            for (b, columns) in
+                members.iter().enumerate().skip(if self.is_directed() { 0 } else { a })
+            {
+                let mut join = |row: usize, column: usize| {
                     // Within a group the square of pairs holds each one twice.
-                    if a != b || row < column {
-                        edges.push([rows[row], columns[column]]);
+                    if self.is_directed() || a != b || row < column {
+                        links.push([rows[row], columns[column]]);
                     }
+                };
+                let (p, width) = (self.affinity().get(a, b) / nodes as f64, columns.len() as u64);
+                match &weights {
+                    None => successes(rows.len() as u64 * width, p.min(1.0), rng)
+                        .for_each(|pair| join((pair / width) as usize, (pair % width) as usize)),
+                    Some(w) => (0..rows.len()).for_each(|row| {
+                        falling_successes(p * w[a][row], &w[b], rng).for_each(|k| join(row, k));
+                    }),
                 }
             }
         }
-        Ok((Graph::new(nodes, &edges), labels))
+        let graph = if self.is_directed() { Graph::directed } else { Graph::new };
+        Ok((graph(nodes, &links), labels))
     }
+}
+
+/// Falling weights of mean 1, at the quantiles of a Pareto law.
+fn power_law(count: usize, exponent: f64) -> Vec<f64> {
+    let weights =
+        Vec::from_iter((0..count).map(|k| libm::pow(k as f64 + 0.5, 1.0 / (1.0 - exponent))));
+    let mean = weights.iter().sum::<f64>() / count as f64;
+    weights.into_iter().map(|w| w / mean).collect()
+}
+
+/// Which trials succeed, if the k-th does with probability `p` × `falling[k]`, or 1 at most. Each
+/// skip is drawn at the last probability seen, and its landing kept in proportion to the true one.
+fn falling_successes(p: f64, falling: &[f64], rng: &mut impl Rng) -> impl Iterator<Item = usize> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let bound = (p * falling.get(next)?).min(1.0);
+            let k = next + successes((falling.len() - next) as u64, bound, rng).next()? as usize;
+            next = k + 1;
+            if rng.random::<f64>() * bound < p * falling[k] {
+                return Some(k);
+            }
+        }
+    })
 }
 
 /// Which of `trials` independent trials succeed, if each does with probability `p`.

@@ -17,6 +17,7 @@ pub struct Confusion {
     counts: Matrix<i64>,
     /// How many are right under the best matching.
     matched: i64,
+    matching: Vec<Option<usize>>,
     largest_fraction: f64,
 }
 
@@ -30,18 +31,36 @@ impl Confusion {
     pub fn of_unrevealed(truth: &Labels, guess: &Labels, revealed: &Revealed) -> Self {
         let n = truth.as_slice().len();
         assert_eq!(n, guess.as_slice().len(), "the labels are of different graphs");
-        let q = truth.groups().max(guess.groups());
-        let (mut counts, mut sizes) = (Matrix::new(q, q, 0), vec![0usize; q]);
-        for (node, (&a, &b)) in truth.as_slice().iter().zip(guess.as_slice()).enumerate() {
-            sizes[usize::from(a)] += 1;
-            counts[(a.into(), b.into())] += i64::from(revealed.get(node).is_none());
-        }
-        let largest = sizes.into_iter().max().unwrap_or(0);
-        Self {
-            matched: kuhn_munkres(&counts).0,
-            counts,
-            largest_fraction: largest as f64 / n as f64,
-        }
+        let mut sizes = vec![0usize; truth.groups()];
+        truth.as_slice().iter().for_each(|&a| sizes[usize::from(a)] += 1);
+        let pairs = (truth.as_slice().iter().zip(guess.as_slice()).enumerate())
+            .filter(|&(node, _)| revealed.get(node).is_none())
+            .map(|(_, (&a, &b))| (a.into(), b.into()));
+        let largest_fraction = sizes.into_iter().max().unwrap_or(0) as f64 / n as f64;
+        Self { largest_fraction, ..Self::of_pairs([truth.groups(), guess.groups()], pairs) }
+    }
+
+    /// Compares pairs of a true group and a guessed one, of which there are so many `kinds`.
+    pub fn of_pairs(kinds: [usize; 2], pairs: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut counts = Matrix::new(kinds[0].max(1), kinds[1].max(1), 0);
+        pairs.into_iter().for_each(|pair| counts[pair] += 1);
+        let sizes = || counts.iter().map(|row| row.iter().sum::<i64>());
+        let largest_fraction =
+            sizes().max().unwrap_or(0) as f64 / sizes().sum::<i64>().max(1) as f64;
+        // The shorter side is matched into the longer.
+        let (matched, matching) = if counts.rows > counts.columns {
+            let (matched, of_guess) = kuhn_munkres(&counts.transposed());
+            (matched, of_guess.into_iter().map(Some).collect())
+        } else {
+            let (matched, of_truth) = kuhn_munkres(&counts);
+            (matched, (0..counts.columns).map(|b| of_truth.iter().position(|&k| k == b)).collect())
+        };
+        Self { counts, matched, matching, largest_fraction }
+    }
+
+    /// The true group that each guessed one is matched to, if there are enough to go round.
+    pub fn matching(self) -> Vec<Option<usize>> {
+        self.matching
     }
 
     /// The fraction of nodes that are right under the best matching, if any were compared.

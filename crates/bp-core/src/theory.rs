@@ -8,15 +8,17 @@ use faer::{Mat, Side};
 use crate::{Affinity, BlockModel, bp};
 
 /// The number c λ², if every group has the same mean degree. Otherwise the degrees already reveal
-/// something about the groups, and there is no threshold.
+/// something about the groups, and there is no threshold. Arcs in and arcs out both count in c.
 pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
-    signal(model).map(|signal| model.degree() * signal * signal)
+    signal(model).map(|signal| 2.0 * model.links_per_node() * signal * signal)
 }
 
-/// λ with its sign, if every group has the same mean degree.
+/// λ with its sign, if c_ab is symmetric and every node has the same mean degree.
 pub fn signal(model: &BlockModel) -> Option<f64> {
     let (q, sizes, c) = (model.groups(), model.sizes(), model.degree());
-    if model.affinity().times(sizes).iter().any(|c_a| (c_a - c).abs() > 1e-9 * c) {
+    let is_uneven = model.affinity().times(sizes).iter().any(|c_a| (c_a - c).abs() > 1e-9 * c);
+    let is_one_way = model.is_directed() && model.affinity().transposed() != *model.affinity();
+    if is_uneven || is_one_way || model.tail().is_some() {
         return None;
     }
     Some(match model.affinity() {

@@ -2,8 +2,8 @@
 
 use figures::Text;
 
-use crate::key::Key;
-use crate::models::{CONTROLS, KEYS, NODES};
+use crate::key::{Key, Kind};
+use crate::models::{CONTROLS, KEYS, NODES, OPTIONAL};
 use crate::spec::{GraphEntry, MethodEntry};
 use crate::sweep::Case;
 use crate::value::Value;
@@ -24,7 +24,10 @@ pub enum Column {
 impl Column {
     /// Those that a spec uses, in the tables' order.
     pub fn all(graphs: &[GraphEntry], methods: &[MethodEntry]) -> Vec<Self> {
-        let is_used = |key: &&Key| graphs.iter().any(|graph| graph.form.takes(key));
+        let is_used = |key: &&Key| match OPTIONAL.contains(key) {
+            true => graphs.iter().any(|graph| graph.grid.axis(key).is_some()),
+            false => *key == &NODES || graphs.iter().any(|graph| graph.form.takes(key)),
+        };
         let mut columns = vec![Self::Graph, Self::Model];
         columns.extend(KEYS.into_iter().filter(is_used).map(Self::Parameter));
         columns.extend([Self::Method, Self::Label]);
@@ -106,6 +109,13 @@ impl Column {
     }
 
     pub fn with_value(self, value: &Value) -> Text {
+        if let Some(key) = self.key().filter(|key| matches!(key.kind, Kind::Switch)) {
+            return Text::plain(&format!(
+                "{}{}",
+                if *value == "true".into() { "" } else { "not " },
+                key.symbol
+            ));
+        }
         let shown = value.number().map_or_else(|| Text::plain(&value.to_string()), Text::number);
         // The spaces do not break, so a caption stays on one line.
         let name = self.key().map(|key| Text::markup(&format!("{}\u{a0}=\u{a0}", key.symbol)));

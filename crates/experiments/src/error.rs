@@ -7,12 +7,15 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Origin(Arc<str>);
 
-/// A fault in a spec or on the command line. The program exits with 2.
+/// A fault in a spec, in a network file or on the command line. The program exits with 2.
 #[derive(Debug, thiserror::Error)]
-#[error("{origin}: {message}")]
-pub struct BadInput {
-    origin: Origin,
-    message: String,
+#[error("{0}")]
+pub struct BadInput(String);
+
+impl From<graph_io::Error> for BadInput {
+    fn from(error: graph_io::Error) -> Self {
+        Self(error.to_string())
+    }
 }
 
 impl Origin {
@@ -22,7 +25,7 @@ impl Origin {
 
     /// The message should name the key, and say what to do.
     pub fn error(&self, message: impl fmt::Display) -> BadInput {
-        BadInput { origin: self.clone(), message: message.to_string() }
+        BadInput(format!("{self}: {message}"))
     }
 }
 

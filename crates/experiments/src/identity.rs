@@ -11,6 +11,7 @@ use bp_core::{Affinity, BlockModel, Generator};
 use rand::SeedableRng;
 use sha2::{Digest, Sha256};
 
+use crate::dataset::Dataset;
 use crate::key::Parameters;
 use crate::methods::Method;
 use crate::models::Form;
@@ -32,6 +33,12 @@ impl Identity {
         Self::hash(&format!("seed={seed} nodes={nodes} {}{degrees}", Self::describe(model)))
     }
 
+    /// Of a network from a file, which is named by what it holds.
+    pub fn of_dataset(seed: u64, dataset: &Dataset, model: &BlockModel) -> Self {
+        let (nodes, digest) = (dataset.graph.nodes(), &dataset.digest);
+        Self::hash(&format!("seed={seed} nodes={nodes} {} {digest}", Self::describe(model)))
+    }
+
     /// Of this ensemble's graphs when they are taken for those of another model.
     pub fn assuming(self, model: &BlockModel) -> Self {
         Self::hash(&format!("{self} assumed {}", Self::describe(model)))
@@ -47,7 +54,8 @@ impl Identity {
         for number in model.sizes().iter().chain(&entries) {
             write!(text, " {number:.11e}").expect("a string takes any text");
         }
-        text
+        text += if model.is_directed() { " directed" } else { "" };
+        text + &model.tail().map(|exponent| format!(" tail={exponent}")).unwrap_or_default()
     }
 
     /// Of what one method does with this ensemble's graphs.

@@ -4,14 +4,16 @@ use std::cell::RefCell;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use bp_core::{BlockModel, Confusion, Generator, Graph, Labels, Revealed};
+use bp_core::{BlockModel, Generator, Group, Labels, Revealed};
 
 use crate::identity::Identity;
 use crate::journal::Records;
 use crate::key::{Key, Parameters};
+use crate::methods::learning::LEARN;
 use crate::methods::{Answer, Evidence, METHODS, Method, Run, start};
 use crate::models::ALPHA;
 use crate::record::Record;
+use crate::sample::Sample;
 use crate::sweep::Case;
 use crate::table::{GROUP, Layout, NODE, TRACE};
 use crate::trace::Trace;
@@ -84,11 +86,24 @@ impl Job<'_> {
     }
 
     /// The graph that this job meets. `model` is its case's.
-    pub fn draw(self, model: &BlockModel) -> (Graph, Labels, Revealed) {
+    pub fn draw(self, model: &BlockModel) -> Sample {
         let (case, mut rng) = (self.case, self.case.ensemble.generator(self.replicate));
-        let (graph, truth) = case.graph.form.sample(model, case.size.nodes as usize, &mut rng);
+        let (graph, truth, unlabelled) = match &case.graph.dataset {
+            Some(file) => {
+                (file.graph.clone(), file.truth.clone(), Some(file.classes.len() as Group))
+            }
+            None => {
+                let (graph, truth) =
+                    case.graph.form.sample(model, case.size.nodes as usize, &mut rng);
+                (graph.into(), truth, None)
+            }
+        };
         let revealed = truth.reveal(case.point.number(&ALPHA), &mut rng);
-        (graph, truth, revealed)
+        let revealed = match unlabelled {
+            Some(none) => revealed.without(none),
+            None => revealed,
+        };
+        Sample { graph, truth, unlabelled, revealed }
     }
 
     pub fn run(self) -> Record {
@@ -111,23 +126,25 @@ impl Job<'_> {
         mut rng: Generator,
     ) -> Record {
         let (case, knows_model) = (self.case, self.case.method.method.knows_model);
-        let (graph, truth, revealed) = self.draw(model);
+        let sample = self.draw(model);
+        let Sample { graph, truth, revealed, .. } = &sample;
         let (assumed, nothing) = (case.assumed(model), Revealed::default());
         let believed = assumed.as_ref().unwrap_or(model);
         let trace = RefCell::new(Trace {
-            truth: &truth,
-            revealed: &revealed,
+            truth,
+            revealed,
             sizes: believed.sizes(),
             rows: Vec::new(),
             time: Duration::ZERO,
         });
         let watcher = |marginals: &_, change| trace.borrow_mut().score(marginals, change);
         let evidence = Evidence {
-            graph: &graph,
+            graph,
+            has_any_degrees: case.size.graphs.has_tail || case.size.graphs.is_file,
             groups: model.groups(),
-            parameters: knows_model.then_some(believed),
-            revealed: if knows_model { &revealed } else { &nothing },
-            planted: (start::informed(&case.options) > 0.0).then_some(&truth),
+            parameters: (knows_model && !case.options.is_on(&LEARN)).then_some(believed),
+            revealed: if knows_model { revealed } else { &nothing },
+            planted: (start::informed(&case.options) > 0.0).then_some(truth),
             watcher: case.options.has(&TRACE.flag).then_some(&watcher),
         };
         let clock = Instant::now();
@@ -135,16 +152,18 @@ impl Job<'_> {
         let Trace { rows, time, .. } = trace.into_inner();
         let seconds = (clock.elapsed() - time).as_secs_f64();
         for table in &mut record.tables {
-            table.derive(&NODE, &GROUP, |node| truth.as_slice()[node as usize].into());
+            table.derive(&NODE, &GROUP, |node| {
+                sample.group(node as usize).map_or(f64::NAN, f64::from)
+            });
         }
 
         // Leaving out the runs that found nothing would bias every mean and threshold.
         let guess =
             labels.unwrap_or_else(|| Labels::random(graph.nodes(), model.sizes(), &mut rng));
-        let hidden = Confusion::of_unrevealed(&truth, &guess, &revealed);
+        let hidden = sample.compare(&guess, revealed);
         let overlap = hidden.overlap();
         let overlap_all =
-            if revealed.is_empty() { overlap } else { Confusion::new(&truth, &guess).overlap() };
+            if revealed.is_empty() { overlap } else { sample.compare(&guess, &nothing).overlap() };
         record
             .with("edges", graph.edges().len() as f64)
             .with("overlap", overlap)

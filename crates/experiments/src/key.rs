@@ -25,6 +25,10 @@ pub enum Kind {
     Word(&'static [&'static str]),
     /// Numbers in lists nested this deep. They are one value, and never an axis.
     Array(usize),
+    /// Any text, such as a path. It is never an axis.
+    Text,
+    /// True or false, and never an axis.
+    Switch,
     /// Present or absent. It asks for more to be recorded, and changes nothing else of a run.
     Flag,
 }
@@ -85,6 +89,19 @@ impl Parameters {
         self.get(key)
             .and_then(Value::number)
             .unwrap_or_else(|| panic!("{} has no number", key.name))
+    }
+
+    pub fn text(&self, key: &Key) -> Option<&str> {
+        if let Some(Value::Text(text)) = self.get(key) { Some(text) } else { None }
+    }
+
+    /// The value of a switch, if it is given.
+    pub fn switch(&self, key: &Key) -> Option<bool> {
+        self.text(key).map(|word| word == "true")
+    }
+
+    pub fn is_on(&self, key: &Key) -> bool {
+        self.switch(key) == Some(true)
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {

@@ -2,6 +2,8 @@
 
 mod column;
 mod commands;
+mod dataset;
+mod detection;
 mod effort;
 mod error;
 mod folder;
@@ -13,12 +15,15 @@ mod limits;
 mod memory;
 mod methods;
 mod models;
+mod network;
 mod output;
+mod pictures;
 mod plots;
 mod prediction;
 mod provenance;
 mod record;
 mod runner;
+mod sample;
 mod shard;
 mod slurm;
 mod spec;
@@ -28,6 +33,7 @@ mod table;
 mod thresholds;
 mod trace;
 mod value;
+mod words;
 
 use std::process::ExitCode;
 

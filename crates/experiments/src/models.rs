@@ -24,9 +24,39 @@ pub static SIGNAL: Key = Key::new("signal", "*λ*", "signal", ANY);
 pub static ALPHA: Key =
     Key::new("alpha", "*α*", "fraction of labels revealed", Kind::Real(0.0..=1.0))
         .or(|| 0.0.into());
+pub static TAIL: Key =
+    Key::new("tail", "*γ*", "exponent of the degrees' power law", Kind::Real(2.01..=100.0));
+pub static DIRECTED: Key =
+    Key::new("directed", "directed", "whether edges have directions", Kind::Switch);
+pub static PATH: Key = Key::new("path", "file", "the network's file", Kind::Text);
+pub static TRUTH: Key =
+    Key::new("truth", "labels", "the file or attribute of its labels", Kind::Text);
+pub static COLUMNS: Key =
+    Key::new("columns", "columns", "FROM,TO: the columns of an edge's ends", Kind::Text);
+pub static LARGEST_COMPONENT: Key = Key::new(
+    "largest_component",
+    "largest component",
+    "whether only the largest component is kept",
+    Kind::Switch,
+);
+pub static IGNORE_SIGNS: Key = Key::new(
+    "ignore_signs",
+    "signs ignored",
+    "whether a negative edge counts as any other",
+    Kind::Switch,
+);
+
+/// The keys that are absent unless a spec gives them.
+pub static OPTIONAL: [&Key; 6] =
+    [&TAIL, &DIRECTED, &TRUTH, &COLUMNS, &LARGEST_COMPONENT, &IGNORE_SIGNS];
 
 /// Every key of a graph, in the order of the tables' columns.
-pub static KEYS: [&Key; 11] = [
+pub static KEYS: [&Key; 18] = [
+    &PATH,
+    &TRUTH,
+    &COLUMNS,
+    &LARGEST_COMPONENT,
+    &IGNORE_SIGNS,
     &NODES,
     &GROUPS,
     &SIZES,
@@ -37,25 +67,27 @@ pub static KEYS: [&Key; 11] = [
     &RATIO,
     &DIFFERENCE,
     &SIGNAL,
+    &TAIL,
+    &DIRECTED,
     &ALPHA,
 ];
 
 /// The keys that set how strong the structure is, along which thresholds are looked for.
 pub static CONTROLS: [&Key; 6] = [&RATIO, &DIFFERENCE, &SIGNAL, &C_OUT, &C_IN, &DEGREE];
 
-pub const MODELS: &[&str] = &["planted", "coloring", "block", "regular"];
+pub const MODELS: &[&str] = &["planted", "coloring", "block", "regular", "file"];
 
 /// One way to specify a model.
 pub struct Form {
     pub model: &'static str,
-    /// Its keys, beside `nodes` and `alpha`. The last is blamed when they describe no graph.
+    /// Its keys, beside `nodes`, `alpha` and the optional ones. The last is blamed when they describe no graph.
     pub keys: &'static [&'static Key],
     /// What to do when they give an edge a negative probability.
     pub remedy: &'static str,
-    pub build: fn(&Parameters) -> Result<BlockModel, ModelError>,
+    build: fn(&Parameters) -> Result<BlockModel, ModelError>,
 }
 
-pub static FORMS: [Form; 8] = [
+pub static FORMS: [Form; 9] = [
     Form {
         model: "planted",
         keys: &[&GROUPS, &DEGREE, &RATIO],
@@ -95,7 +127,8 @@ pub static FORMS: [Form; 8] = [
         remedy: "Give no negative entries",
         build: |p| {
             let rows = p.get(&MATRIX).map_or(&[][..], Value::items);
-            BlockModel::new(&sizes(p), Affinity::General(rows.iter().map(Value::numbers).collect()))
+            let build = if p.is_on(&DIRECTED) { BlockModel::directed } else { BlockModel::new };
+            build(&sizes(p), Affinity::General(rows.iter().map(Value::numbers).collect()))
         },
     },
     Form {
@@ -110,11 +143,33 @@ pub static FORMS: [Form; 8] = [
         remedy: "Use a smaller degree",
         build: |p| BlockModel::planted(groups(p), p.number(&DEGREE), 1.0),
     },
+    Form {
+        model: "file",
+        keys: &[&GROUPS, &PATH],
+        remedy: "",
+        // Nothing is known of a file but the number of groups to look for.
+        build: |p| BlockModel::planted(groups(p), 0.0, 1.0),
+    },
 ];
 
 impl Form {
     pub fn takes(&self, key: &Key) -> bool {
-        self.keys.contains(&key) || [&NODES, &ALPHA].contains(&key)
+        let others: &[&Key] = match self.model {
+            "file" => &OPTIONAL[1..],
+            "regular" => &[&NODES],
+            _ => &[&NODES, &TAIL, &DIRECTED],
+        };
+        self.keys.contains(&key) || others.contains(&key) || key == &ALPHA
+    }
+
+    /// The model at one point.
+    pub fn build(&self, point: &Parameters) -> Result<BlockModel, ModelError> {
+        let model = (self.build)(point)?.with_tail(point.get(&TAIL).and_then(Value::number));
+        Ok(if point.is_on(&DIRECTED) { model.with_directions() } else { model })
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.model == "file"
     }
 
     /// Whether every node has the same degree, and the labels have no bearing on the edges.

@@ -24,7 +24,7 @@ pub fn along(
     [low, high]: [f64; 2],
 ) -> Vec<Prediction> {
     let is_detectable =
-        |x: f64| Some(kesten_stigum(&(form.build)(&point.with(axis, x)).ok()?)? > 1.0);
+        |x: f64| Some(kesten_stigum(&form.build(&point.with(axis, x)).ok()?)? > 1.0);
     let step = (high - low) / f64::from(STEPS);
     let beyond = |k: i32| step * 1.4f64.powi(k);
     let mut xs: Vec<f64> = (0..=STEPS).map(|k| low + step * f64::from(k)).collect();

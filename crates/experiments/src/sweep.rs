@@ -11,9 +11,10 @@ use crate::job::Job;
 use crate::journal::Records;
 use crate::key::{Key, Parameters};
 use crate::methods::assumed::{self, ASSUMED};
-use crate::methods::{Needs, Refusal, Size};
-use crate::models::{ALPHA, NODES};
+use crate::methods::{Graphs, Needs, Refusal, Size, modularity, start};
+use crate::models::{ALPHA, NODES, TRUTH};
 use crate::spec::{GraphEntry, MethodEntry, Replicates, Spec};
+use crate::table::TRACE;
 use crate::value::Value;
 use crate::{limits, thresholds};
 
@@ -90,14 +91,36 @@ impl<'a> Case<'a> {
     ) -> Result<Self, BadInput> {
         let (model, nodes) = (graph.model(&point)?, point.get(&NODES).and_then(Value::number));
         let n = nodes.unwrap_or(1.0);
-        let size = Size { nodes: n, edges: model.degree() * n / 2.0, groups: model.groups() };
+        let dataset = graph.dataset.as_ref();
+        let edges =
+            dataset.map_or(model.links_per_node() * n, |dataset| dataset.graph.links() as f64);
+        let graphs = Graphs {
+            is_directed: model.is_directed(),
+            has_tail: model.tail().is_some(),
+            is_file: dataset.is_some(),
+        };
+        let size = Size { nodes: n, edges, groups: model.groups(), graphs };
         limits::check_arcs(graph, size)?;
         let refusal =
             |(key, why): Refusal| method.origin(key).error(format_args!("`{}`: {why}", key.name));
+        if !method.method.takes(graphs) {
+            let name = method.method.name;
+            return Err(method.origin(&NODES).error(format_args!(
+                "\"{name}\" is for undirected block models with no `tail`. Keep it off other graphs, with `graphs`"
+            )));
+        }
+        if let Some(dataset) = dataset {
+            let uses_all = start::informed(&options) > 0.0 || options.has(&TRACE.flag);
+            let checked = dataset.check_truth(size.groups, point.number(&ALPHA) > 0.0, uses_all);
+            checked.map_err(|why| graph.origin(&TRUTH).error(why))?;
+        }
         let method_needs = (method.method.needs)(size, &options).map_err(refusal)?;
-        let assumed = assumed::model(&options, (graph.form, &point, &model), n as usize);
+        let assumed = assumed::model(&options, (graph.form, &point, &model), size);
 
-        let ensemble = Identity::of_ensemble(spec.seed, nodes, graph.form, &model);
+        let ensemble = match dataset {
+            Some(dataset) => Identity::of_dataset(spec.seed, dataset, &model),
+            None => Identity::of_ensemble(spec.seed, nodes, graph.form, &model),
+        };
         let met = assumed.map_err(refusal)?.map_or(ensemble, |model| ensemble.assuming(&model));
         let name = |is_left_out: fn(&Key) -> bool| {
             let options = options.without(|key| is_left_out(key) || ASSUMED.contains(&key));
@@ -136,10 +159,21 @@ impl<'a> Case<'a> {
         self.graph.model(&self.point).expect("the point was checked when the case was made")
     }
 
+    /// The model, unless the graph is from a file.
+    pub fn ensemble_model(&self) -> Option<BlockModel> {
+        (!self.size.graphs.is_file).then(|| self.model())
+    }
+
+    /// The β of `modularity-bp`, if it is given one. Its phases then lie along that.
+    pub fn temperature(&self) -> Option<f64> {
+        let is_of_modularity = std::ptr::eq(self.method.method, &modularity::MODULARITY_BP);
+        self.options.get(&modularity::BETA)?.number().filter(|_| is_of_modularity)
+    }
+
     /// The model that the method is to assume in place of the `truth`, if any.
     pub fn assumed(&self, truth: &BlockModel) -> Option<BlockModel> {
-        let (graphs, nodes) = ((self.graph.form, &*self.point, truth), self.size.nodes as usize);
-        assumed::model(&self.options, graphs, nodes).expect("it was checked when the case was made")
+        assumed::model(&self.options, (self.graph.form, &self.point, truth), self.size)
+            .expect("it was checked when the case was made")
     }
 
     /// How many replicates it is to have.

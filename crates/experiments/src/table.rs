@@ -23,6 +23,13 @@ pub static NODE: Key = column("node", "node");
 static NODE_DEGREE: Key = column("node_degree", "degree of the node");
 pub static GROUP: Key = column("group", "group");
 static ENTRY: Key = column("entry", "entry of the eigenvector");
+pub static FOUND: Key = column("found", "group that was found");
+pub static PROBABILITY: Key = column("probability", "probability of that group");
+pub static LEVEL: Key = column("level", "level");
+pub static FREE_ENERGY: Key = column("free_energy", "free energy");
+static STARTS: Key = column("starts", "starts that ended there");
+static MODULARITY: Key = column("modularity", "modularity");
+pub static POSITION: Key = column("position", "from the best optimum to the second");
 
 #[derive(Debug, PartialEq)]
 pub struct Layout {
@@ -46,8 +53,25 @@ pub static EIGENVECTORS: Layout = Layout {
     flag: Key::flag("eigenvectors", "record the eigenvectors that the method used"),
     columns: &[&RANK, &NODE, &NODE_DEGREE, &GROUP, &ENTRY],
 };
+pub static PARTITIONS: Layout = Layout {
+    flag: Key::flag("partitions", "record each node's group, in every optimum"),
+    columns: &[&RANK, &NODE, &GROUP, &FOUND, &PROBABILITY],
+};
+pub static OPTIMA: Layout = Layout {
+    flag: Key::flag("optima", "record the distinct optima of EM"),
+    columns: &[&RANK, &FREE_ENERGY, &STARTS, &MODULARITY],
+};
+pub static LANDSCAPE: Layout = Layout {
+    flag: Key::flag("landscape", "record the free energy between the two best optima"),
+    columns: &[&POSITION, &FREE_ENERGY],
+};
+pub static HIERARCHY: Layout = Layout {
+    flag: Key::flag("hierarchy", "record the groups within the groups"),
+    columns: &[&LEVEL, &NODE, &GROUP, &FOUND],
+};
 
-pub static LAYOUTS: [&Layout; 4] = [&TRACE, &SPECTRUM, &OUTLIERS, &EIGENVECTORS];
+pub static LAYOUTS: [&Layout; 8] =
+    [&TRACE, &SPECTRUM, &OUTLIERS, &EIGENVECTORS, &PARTITIONS, &OPTIMA, &LANDSCAPE, &HIERARCHY];
 
 #[derive(Clone, Debug)]
 pub struct Table {

@@ -12,6 +12,15 @@ const RELATIVE: f64 = 1e-3;
 /// ...unless it is this small outright, and that distance is not growing.
 const VANISHED: f64 = 1e-6;
 
+/// Whether BP may stop, after a sweep that made the movement `now` and one that made `last`.
+pub(super) fn has_converged(now: Movement, last: Movement, options: &Options) -> bool {
+    // A damped step smaller than this is lost to rounding, so the change may never fall below it.
+    let rounding = f64::from(f32::EPSILON) / 2.0 / (1.0 - options.damping);
+    let at_rest = now.change <= RELATIVE * now.spread;
+    let dying_away = now.change < VANISHED.max(rounding) && now.spread <= last.spread;
+    now.change < options.tolerance.max(rounding) && (at_rest || dying_away)
+}
+
 pub(super) struct Attempt<'a, 'b> {
     engine: &'a mut Engine<'b>,
     watcher: Option<Watcher<'a>>,
@@ -33,15 +42,10 @@ impl<'a, 'b> Attempt<'a, 'b> {
 
     /// Goes on until it converges, or has made `limit` sweeps in all.
     pub fn run_until(&mut self, limit: usize) -> Outcome {
-        // A damped step smaller than this is lost to rounding, so the change may never fall below it.
-        let rounding = f64::from(f32::EPSILON) / 2.0 / (1.0 - self.options.damping);
         let mut converged = false;
         while !converged && self.sweeps < limit.min(self.options.max_sweeps) {
             let now = self.engine.sweep(self.options.damping);
-            let at_rest = now.change <= RELATIVE * now.spread;
-            let dying_away = now.change < VANISHED.max(rounding) && now.spread <= self.last.spread;
-            converged =
-                now.change < self.options.tolerance.max(rounding) && (at_rest || dying_away);
+            converged = has_converged(now, self.last, self.options);
             (self.sweeps, self.last) = (self.sweeps + 1, now);
             self.watcher.inspect(|watch| watch(&self.engine.marginals(), Some(now.change)));
         }

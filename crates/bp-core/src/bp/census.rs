@@ -32,10 +32,9 @@ impl<'a> Census<'a> {
         };
         let (mut nodes, mut arcs) = (vec![0.0; 2 * q], vec![vec![0.0; 2 * q]; 2 * q]);
         (0..graph.nodes()).for_each(|node| nodes[group(node)] += 1.0);
-        for edge in graph.edges() {
-            let [a, b] = edge.map(|node| group(node as usize));
+        for arc in graph.arcs() {
+            let [a, b] = arc.map(|node| group(node as usize));
             arcs[a][b] += 1.0;
-            arcs[b][a] += 1.0;
         }
         Self { model, n: graph.nodes() as f64, nodes, arcs }
     }
@@ -89,13 +88,15 @@ impl<'a> Census<'a> {
 
     /// The terms of the log-likelihood that involve either group of `pair`.
     fn log_likelihood(&self, pair: [usize; 2], names: &[usize]) -> f64 {
+        let one_way = |a: usize, b: usize| {
+            let c = self.model.coupling.get(names[a], names[b]).max(1e-6);
+            self.arcs[a][b] * libm::log(c) - self.nodes[a] * self.nodes[b] * c / self.n
+        };
         let mut total = 0.0;
         for a in pair {
             total += self.nodes[a] * libm::log(self.model.prior[names[a]]);
             for b in 0..names.len() {
-                let c = self.model.coupling.get(names[a], names[b]).max(1e-6);
-                let term =
-                    self.arcs[a][b] * libm::log(c) - self.nodes[a] * self.nodes[b] * c / self.n;
+                let term = one_way(a, b) + if self.model.is_directed { one_way(b, a) } else { 0.0 };
                 total += if pair.contains(&b) { term / 2.0 } else { term };
             }
         }

@@ -5,22 +5,32 @@
 //! ```text
 //! f = −(1/n) Σ_i log Z_i + (1/n) Σ_edges log Z_ij − ½ Σ_ab c_ab n̄_a n̄_b
 //! ```
+//!
+//! Where the nodes have weights, n̄ is weighted likewise.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::coupling::Coupling;
 use super::kernel::{HIDDEN, Kernel, Nodes};
 use super::layout::{LANES, Layout};
 use super::message::{Floats, gather, width};
 use super::{Marginals, Model, stability};
-use crate::{Graph, MAX_GROUPS, buffer::Buffer};
+use crate::{Affinity, Graph, MAX_GROUPS, Mixing, Way, buffer::Buffer};
+
+/// Pairs are counted in floats, which are emptied before they have this many terms.
+const ROWS_PER_TALLY: usize = 1024;
 
 pub(super) struct Engine<'a> {
     graph: &'a Graph,
-    model: &'a Model,
+    model: Model,
     level: Level,
     layout: Layout,
-    coupling: Coupling,
+    /// One for each kind of arc.
+    couplings: Vec<Coupling>,
+    /// The kind of each slot's arc, if there are several.
+    kinds: Vec<[i32; LANES]>,
+    /// For each block, one vector for each of the nodes' weights.
+    weights: Vec<Floats>,
     /// For each block, the groups of its revealed nodes.
     revealed: Vec<[i32; LANES]>,
     /// One for each slot.
@@ -29,7 +39,7 @@ pub(super) struct Engine<'a> {
     inbox: Buffer<f32>,
     /// For each block, one vector for each group.
     marginals: Vec<Floats>,
-    /// n̄_a, kept up to date after every batch.
+    /// n̄_a, and then its mean under each weight, kept up to date after every batch.
     means: Vec<f64>,
 }
 
@@ -51,7 +61,7 @@ pub(super) struct Reading {
 
 #[derive(Clone, Copy)]
 enum Pass {
-    Update { step: f32 },
+    Update { step: f32, counts_pairs: bool },
     Measure,
 }
 
@@ -63,11 +73,28 @@ struct Totals {
     log_z_nodes: f64,
     log_z_arcs: f64,
     contradictions: usize,
+    pairs: Vec<f64>,
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(graph: &'a Graph, model: &'a Model, level: Level) -> Self {
-        let (q, layout) = (model.groups(), Layout::new(graph, model.stiffness()));
+    /// The layout suits this model, and any later one that is no stiffer than `stiffness`.
+    pub fn new(graph: &'a Graph, model: &Model, stiffness: f64, level: Level) -> Self {
+        let (q, node_weights) = (model.groups(), model.weights(graph));
+        let layout = Layout::new(graph, stiffness, model.is_degree_corrected);
+        let mut weights = vec![[0.0; LANES]; layout.blocks.len() * node_weights.len()];
+        for (k, of_node) in node_weights.iter().enumerate() {
+            for ((block, lane), &w) in layout.places().zip(of_node) {
+                weights[block * node_weights.len() + k][lane] = w;
+            }
+        }
+        let mut kinds = Vec::new();
+        if model.is_directed {
+            kinds.resize(layout.source.len(), [Way::Both as i32; LANES]);
+            for ([there, back], way) in layout.slots(graph).zip(graph.ways()) {
+                kinds.as_flattened_mut()[there as usize] = way as i32;
+                kinds.as_flattened_mut()[back as usize] = way.reversed() as i32;
+            }
+        }
         let mut revealed = vec![[HIDDEN; LANES]; layout.blocks.len()];
         for (node, (block, lane)) in layout.places().enumerate() {
             if let Some(a) = model.revealed.get(node) {
@@ -76,17 +103,26 @@ impl<'a> Engine<'a> {
         }
         let largest_batch = layout.batches.iter().map(|batch| batch.rows.len()).max().unwrap_or(0);
         Self {
-            coupling: Coupling::new(&model.coupling, q),
+            couplings: couplings(model),
             messages: Buffer::zeroed(layout.source.len() * LANES * width(q)),
             inbox: Buffer::zeroed(largest_batch * LANES * width(q)),
             marginals: vec![[0.0; LANES]; layout.blocks.len() * q],
-            means: vec![0.0; q],
+            means: vec![0.0; q * (1 + node_weights.len())],
+            model: model.clone(),
             graph,
-            model,
+            kinds,
+            weights,
             level,
             layout,
             revealed,
         }
+    }
+
+    /// Changes the model's parameters, and keeps the messages.
+    pub fn retune(&mut self, prior: &[f64], affinity: &Affinity) {
+        self.model.prior = prior.to_vec();
+        (self.model.coupling, self.model.field) = (affinity.clone(), Some(affinity.clone()));
+        self.couplings = couplings(&self.model);
     }
 
     /// Gives each node the marginal in `start`, and has it send that to all its neighbours.
@@ -95,7 +131,14 @@ impl<'a> Engine<'a> {
         for ((block, lane), psi) in self.layout.places().zip(start.rows()) {
             (0..q).for_each(|a| self.marginals[block * q + a][lane] = psi[a]);
         }
+        let weights = self.weight_count();
         self.means = start.means();
+        for (k, a) in (0..weights).flat_map(|k| (0..q).map(move |a| (k, a))) {
+            let lanes = (self.weights.chunks(weights).zip(self.marginals.chunks(q)))
+                .flat_map(|(w, psi)| w[k].iter().zip(&psi[a]));
+            let total: f64 = lanes.map(|(&w, &psi)| f64::from(w) * f64::from(psi)).sum();
+            self.means.push(total / self.graph.nodes() as f64);
+        }
 
         let mut row = vec![0.0; LANES * w];
         for (block, psi) in self.layout.blocks.iter().zip(self.marginals.chunks(q)) {
@@ -110,23 +153,45 @@ impl<'a> Engine<'a> {
 
     /// Updates every message once, keeping a fraction `damping` of its old value.
     pub fn sweep(&mut self, damping: f64) -> Movement {
-        let totals = self.pass(Pass::Update { step: (1.0 - damping) as f32 });
-        let entries = (self.graph.nodes() * self.model.groups()) as f64;
-        Movement { change: totals.change / entries, spread: totals.spread / entries }
+        let step = (1.0 - damping) as f32;
+        let totals = self.pass(Pass::Update { step, counts_pairs: false });
+        self.movement(&totals)
+    }
+
+    /// The same sweep, which also gives the expected nodes in each group and arcs between them.
+    pub fn sweep_and_count(&mut self, damping: f64) -> (Movement, Mixing) {
+        let (q, n, step) = (self.model.groups(), self.graph.nodes() as f64, (1.0 - damping) as f32);
+        let totals = self.pass(Pass::Update { step, counts_pairs: true });
+        // Each arc is counted at both its ends, which agree at a fixed point.
+        let mut arcs = vec![vec![0.0; q]; q];
+        for (kind, c) in self.model.couplings().iter().enumerate() {
+            let (pairs, scale) = (&totals.pairs[kind * q * q..], self.couplings[kind].scale);
+            for (a, b) in (0..q).flat_map(|a| (0..q).map(move |b| (a, b))) {
+                let half = pairs[a * q + b] * c.get(a, b) / (2.0 * q as f64 * scale);
+                arcs[a][b] += if kind == Way::In as usize { 0.0 } else { half };
+                arcs[b][a] += if kind == Way::Out as usize { 0.0 } else { half };
+            }
+        }
+        let nodes = self.means[..q].iter().map(|n_a| n * n_a.max(0.0)).collect();
+        (self.movement(&totals), Mixing { nodes, arcs })
     }
 
     /// The marginals and free energy that the messages imply. Sweeps can go on afterwards.
     pub fn read(&mut self) -> Reading {
         let n = self.graph.nodes();
-        let field = self.model.field(&self.means);
-        let field_term: f64 = self.means.iter().zip(field).map(|(n_a, h_a)| n_a * h_a / 2.0).sum();
+        let (means, fields) = (self.field_means(), self.model.fields(self.field_means()));
+        let field_term: f64 = means.iter().zip(fields).map(|(n_a, h_a)| n_a * h_a / 2.0).sum();
         let damped = self.marginals.clone();
         let totals = self.pass(Pass::Measure);
         let marginals = self.marginals();
         self.marginals = damped;
 
         // The kernel's couplings are scaled, and it weighs revealed nodes by n_a instead of 1.
-        let scale = self.graph.edges().len() as f64 * libm::log(self.coupling.scale);
+        let log_scales = Vec::from_iter(self.couplings.iter().map(|c| libm::log(c.scale)));
+        let scale = match log_scales[..] {
+            [only] => self.graph.edges().len() as f64 * only,
+            _ => self.graph.ways().map(|way| log_scales[way as usize]).sum(),
+        };
         let known: f64 = self.model.revealed.groups().map(|a| libm::log(self.model.prior[a])).sum();
         let log_z = totals.log_z_nodes - totals.log_z_arcs / 2.0 + scale - known;
 
@@ -156,7 +221,21 @@ impl<'a> Engine<'a> {
             let all = x.iter().copied().chain([-x.iter().sum::<f32>()]);
             messages.extend(all.map(|x_a| ((1.0 + x_a) / q as f32).max(0.0)));
         }
-        stability::growth(self.graph, self.model, &messages)
+        stability::growth(self.graph, &self.model, &messages)
+    }
+
+    fn weight_count(&self) -> usize {
+        self.means.len() / self.model.groups() - 1
+    }
+
+    /// The means that make the field: the weighted ones, if there are any.
+    fn field_means(&self) -> &[f64] {
+        &self.means[self.model.groups() * self.weight_count().min(1)..]
+    }
+
+    fn movement(&self, totals: &Totals) -> Movement {
+        let entries = (self.graph.nodes() * self.model.groups()) as f64;
+        Movement { change: totals.change / entries, spread: totals.spread / entries }
     }
 
     fn pass(&mut self, pass: Pass) -> Totals {
@@ -180,15 +259,26 @@ impl<'a> Engine<'a> {
         let (n, layout) = (self.graph.nodes(), &self.layout);
         let max_degree = layout.blocks.first().map_or(0, |block| block.rows.len());
         let mut kernel =
-            Kernel::<S, Q, W>::new(simd, &self.coupling, &self.model.prior, max_degree);
+            Kernel::<S, Q, W>::new(simd, &self.couplings, &self.model.prior, max_degree);
         let (q, w) = (kernel.groups(), width(kernel.groups()));
         let log_prior: Vec<f64> = self.model.prior.iter().map(|&n_a| libm::log(n_a)).collect();
 
-        let mut totals = Totals::default();
+        let (mut totals, mut tallied_rows, weights) = (Totals::default(), 0, self.weight_count());
+        if let Pass::Update { counts_pairs: true, .. } = pass {
+            totals.pairs.resize(self.couplings.len() * q * q, 0.0);
+            kernel.pairs.resize(totals.pairs.len(), f32x16::splat(simd, 0.0));
+        }
+        let mut common_field = 0.0;
         for batch in &layout.batches {
-            let mut log_weight = self.model.field(&self.means);
-            (0..q).for_each(|a| log_weight[a] = log_prior[a] - log_weight[a]);
-            kernel.begin(&log_weight);
+            let mut fields = self.model.fields(self.field_means());
+            let log_weight = if weights == 0 {
+                (0..q).for_each(|a| fields[a] = log_prior[a] - fields[a]);
+                &std::mem::take(&mut fields)
+            } else {
+                common_field = centre(&mut fields, &self.model.prior);
+                &log_prior
+            };
+            kernel.begin(log_weight, &fields);
             gather::<W>(&self.messages, &layout.source, batch.rows.clone(), q, &mut self.inbox);
 
             let inbox = self.inbox.as_chunks().0;
@@ -199,23 +289,33 @@ impl<'a> Engine<'a> {
                 let nodes = Nodes {
                     degrees: &block.degrees,
                     revealed: &self.revealed[index],
+                    weights: &self.weights[index * weights..][..weights],
+                    kinds: self.kinds.get(block.rows.clone()).unwrap_or_default(),
                     marginals: &mut self.marginals[index * q..][..q],
                     incoming: &inbox[start - batch.rows.start * w..][..len],
                     outgoing: &mut messages[start..][..len],
                 };
                 match pass {
-                    Pass::Update { step } => kernel.update(nodes, step),
+                    Pass::Update { step, .. } => kernel.update(nodes, step),
                     Pass::Measure => kernel.measure(nodes),
                 }
             }
 
+            if batch.rows.end >= layout.source.len().min(tallied_rows + ROWS_PER_TALLY) {
+                for (total, lanes) in totals.pairs.iter_mut().zip(&mut kernel.pairs) {
+                    *total += f64::from(lanes.reduce_sum());
+                    *lanes = f32x16::splat(simd, 0.0);
+                }
+                tallied_rows = batch.rows.end;
+            }
             let sums = &kernel.sums;
             totals.change += f64::from(sums.change.reduce_sum());
             totals.spread += f64::from(sums.spread.reduce_sum());
             match pass {
                 Pass::Update { .. } => {
-                    for a in 0..q {
-                        self.means[a] += f64::from(sums.shift[a].reduce_sum()) / n as f64;
+                    let shifts = sums.shift[..q].iter().chain(&kernel.weighted_shift);
+                    for (mean, shift) in self.means.iter_mut().zip(shifts) {
+                        *mean += f64::from(shift.reduce_sum()) / n as f64;
                     }
                 }
                 Pass::Measure => {
@@ -225,6 +325,22 @@ impl<'a> Engine<'a> {
                 }
             }
         }
+        totals.log_z_nodes -= n as f64 * common_field;
         totals
     }
+}
+
+fn couplings(model: &Model) -> Vec<Coupling> {
+    model.couplings().iter().map(|c| Coupling::new(c, model.groups())).collect()
+}
+
+/// Takes from each field what its groups have in common, which would cost a hub its precision.
+/// Returns the sum of those parts.
+fn centre(fields: &mut [f64], prior: &[f64]) -> f64 {
+    let centre_one = |field: &mut [f64]| {
+        let common: f64 = field.iter().zip(prior).map(|(h_a, n_a)| h_a * n_a).sum();
+        field.iter_mut().for_each(|h_a| *h_a -= common);
+        common
+    };
+    fields.chunks_mut(prior.len()).map(centre_one).sum()
 }

@@ -2,13 +2,17 @@
 //!
 //! ```text
 //! u^{k→i}_a = Σ_b c_ab ψ^{k→i}_b
-//! ψ^i_a     = n_a exp(−h_a) Π_k u^{k→i}_a / Z_i
+//! ψ^i_a     = n_a exp(−w_i h_a) Π_k u^{k→i}_a / Z_i
 //! ψ^{i→j}_a ∝ ψ^i_a / u^{j→i}_a
 //! Z_ij      = Σ_a ψ^{i→j}_a u^{j→i}_a
 //! ```
 //!
+//! The weight w_i is 1 unless the model is degree-corrected, and c_ab may depend on the kind of arc.
+//!
 //! Only +, −, × and ÷ are used, unfused and in a fixed order, so every instruction set gives the
 //! same bits. Everything is inlined into the function that was compiled for that set.
+
+use std::f64::consts::LN_2;
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
@@ -24,6 +28,10 @@ pub(super) const HIDDEN: i32 = -1;
 pub(super) struct Nodes<'a> {
     pub degrees: &'a [i32; LANES],
     pub revealed: &'a [i32; LANES],
+    /// Empty if the nodes have no weights.
+    pub weights: &'a [Floats],
+    /// For each row, which coupling its arcs have. Empty if there is only one.
+    pub kinds: &'a [[i32; LANES]],
     pub marginals: &'a mut [Floats],
     pub incoming: &'a [Floats],
     pub outgoing: &'a mut [Floats],
@@ -48,13 +56,19 @@ pub(super) struct Sums<S: Simd, const Q: usize> {
 /// The equations for up to Q groups, whose messages are in tiles of W floats.
 pub(super) struct Kernel<'a, S: Simd, const Q: usize, const W: usize> {
     simd: S,
-    coupling: &'a Coupling,
+    couplings: &'a [Coupling],
     prior: &'a [f64],
-    /// n_a exp(−h_a)
+    /// n_a exp(−h_a), or n_a alone if the nodes have weights.
     weight: [Product<S>; Q],
+    /// If they do, −h_a / log 2 for each weight.
+    pulls: Vec<f32>,
     /// The u^{k→i} of the block in hand, q vectors for each arc.
     factors: Vec<f32x16<S>>,
     pub sums: Sums<S, Q>,
+    /// How far Σ_i w_i ψ^i_a has moved in this batch, for each weight.
+    pub weighted_shift: Vec<f32x16<S>>,
+    /// Σ ψ^{i→j}_a q ψ^{j→i}_b / Z_ij over the arcs of each kind that have been counted.
+    pub pairs: Vec<f32x16<S>>,
 }
 
 impl<S: Simd, const Q: usize> Sums<S, Q> {
@@ -68,10 +82,12 @@ impl<S: Simd, const Q: usize> Sums<S, Q> {
 
 impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
     #[inline(always)]
-    pub fn new(simd: S, coupling: &'a Coupling, prior: &'a [f64], max_degree: usize) -> Self {
+    pub fn new(simd: S, couplings: &'a [Coupling], prior: &'a [f64], max_degree: usize) -> Self {
         let factors = vec![f32x16::splat(simd, 1.0); max_degree * prior.len()];
         let weight = [Product::exp(simd, 0.0); Q];
-        Self { simd, coupling, prior, weight, factors, sums: Sums::new(simd) }
+        let (pulls, weighted_shift, pairs) = Default::default();
+        let sums = Sums::new(simd);
+        Self { simd, couplings, prior, weight, pulls, factors, sums, weighted_shift, pairs }
     }
 
     /// The number of groups. Up to five it is a constant, and the loops over groups unroll.
@@ -80,22 +96,29 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         if Q <= 5 { Q } else { self.prior.len().min(Q) }
     }
 
-    /// Starts a batch, under the given log n_a − h_a.
+    /// Starts a batch. Every node has the given `log_weight`, less its weights times the `fields`.
     #[inline(always)]
-    pub fn begin(&mut self, log_weight: &[f64]) {
+    pub fn begin(&mut self, log_weight: &[f64], fields: &[f64]) {
         for a in 0..self.groups() {
             self.weight[a] = Product::exp(self.simd, log_weight[a]);
         }
+        self.pulls.clear();
+        self.pulls.extend(fields.iter().map(|h_a| (-h_a / LN_2) as f32));
+        self.weighted_shift.clear();
+        self.weighted_shift.resize(fields.len(), f32x16::splat(self.simd, 0.0));
         self.sums = Sums::new(self.simd);
     }
 
     /// Moves the block's marginals and outgoing messages a fraction `step` of the way to the
-    /// values that the equations give them.
+    /// values that the equations give them. If there is room in `pairs`, its arcs are counted.
     #[inline(always)]
     pub fn update(&mut self, mut nodes: Nodes, step: f32) {
         let q = self.groups();
         let (psi, _) = self.marginal(&nodes);
         self.record(&psi, step, &mut nodes);
+        if !self.pairs.is_empty() {
+            self.count_pairs(&psi, &nodes);
+        }
 
         let mut x = psi;
         let rows = nodes.outgoing.chunks_exact_mut(W * tiles::<W>(q));
@@ -147,6 +170,33 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         self.sums.contradictions += impossible.to_bitmask().count_ones() as usize;
     }
 
+    /// The message ψ^i_a / u^{j→i}_a is ψ^{i→j}_a / Z_ij as it stands.
+    #[inline(always)]
+    fn count_pairs(&mut self, psi: &[f32x16<S>; Q], nodes: &Nodes) {
+        let (simd, q) = (self.simd, self.groups());
+        let degrees = i32x16::load_array_ref(simd, nodes.degrees);
+        let (mut x, zero) = (*psi, f32x16::splat(simd, 0.0));
+        let rows = nodes.incoming.chunks_exact(W * tiles::<W>(q));
+        for (k, (row, u)) in rows.zip(self.factors.chunks_exact(q)).enumerate() {
+            unpack::<S, W>(row, q, &mut x);
+            for b in 0..q {
+                x[b] = (x[b] + 1.0).max(0.0);
+            }
+            for (kind, pairs) in self.pairs.chunks_exact_mut(q * q).enumerate() {
+                let mut is_counted = degrees.simd_gt(k as i32);
+                if let Some(kinds) = nodes.kinds.get(k) {
+                    is_counted &= i32x16::load_array_ref(simd, kinds).simd_eq(kind as i32);
+                }
+                for (a, pairs) in pairs.chunks_exact_mut(q).enumerate() {
+                    let sent = is_counted.select(psi[a] / u[a], zero);
+                    for b in 0..q {
+                        pairs[b] += sent * x[b];
+                    }
+                }
+            }
+        }
+    }
+
     /// The marginals ψ^i and their normaliser Z_i. Leaves each arc's factor in `self.factors`.
     #[inline(always)]
     fn marginal(&mut self, nodes: &Nodes) -> ([f32x16<S>; Q], Product<S>) {
@@ -155,10 +205,30 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let one = f32x16::splat(simd, 1.0);
 
         let (mut product, mut x) = (self.weight, [one; Q]);
+        for (w, pulls) in nodes.weights.iter().zip(self.pulls.chunks_exact(q)) {
+            for a in 0..q {
+                let power = f32x16::load_array_ref(simd, w) * pulls[a];
+                product[a].times_power_of_two(power.max(-4e6).min(4e6));
+            }
+        }
         let rows = nodes.incoming.chunks_exact(W * tiles::<W>(q));
         for (k, (row, u)) in rows.zip(self.factors.chunks_exact_mut(q)).enumerate() {
             unpack::<S, W>(row, q, &mut x);
-            self.coupling.apply(&x[..q], u);
+            self.couplings[0].apply(
+                &x[..q],
+                #[inline(always)]
+                |a, factor| u[a] = factor,
+            );
+            if let Some(kinds) = nodes.kinds.get(k) {
+                for (kind, coupling) in self.couplings.iter().enumerate().skip(1) {
+                    let is_such = i32x16::load_array_ref(simd, kinds).simd_eq(kind as i32);
+                    coupling.apply(
+                        &x[..q],
+                        #[inline(always)]
+                        |a, factor| u[a] = is_such.select(factor, u[a]),
+                    );
+                }
+            }
             let is_arc = degrees.simd_gt(k as i32);
             for a in 0..q {
                 product[a].mantissa *= is_arc.select(u[a], one);
@@ -198,6 +268,10 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
             let new = old + change * step;
             new.store_array(&mut nodes.marginals[a]);
             self.sums.shift[a] += new - old;
+            for (k, w) in nodes.weights.iter().enumerate() {
+                let shift = &mut self.weighted_shift[k * self.prior.len() + a];
+                *shift += (new - old) * f32x16::load_array_ref(self.simd, w);
+            }
             self.sums.change += change.abs();
             self.sums.spread += filled.select(new - self.prior[a] as f32, zero).abs();
         }

@@ -45,22 +45,36 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Lays `graph` out. The field is frozen during a batch, and would overshoot unless each batch
-    /// were well under 1/`stiffness` of the nodes.
-    pub fn new(graph: &Graph, stiffness: f64) -> Self {
+    /// were well under 1/`stiffness` of the nodes. If `is_weighted`, a node counts for more in that
+    /// the greater its degree, and hubs are kept apart.
+    pub fn new(graph: &Graph, stiffness: f64, is_weighted: bool) -> Self {
         let (n, degrees) = (graph.nodes(), graph.degrees());
         let wanted = MIN_BATCHES.max((4.0 * stiffness) as usize);
         let lanes = (n / wanted.min(MAX_SPARSE_BATCHES)).clamp(1, LANES);
         let order = by_falling_degree(&degrees);
-        let batch_count =
-            wanted.max(2 * graph.edges().len() / ARCS_PER_BATCH).min(n.div_ceil(lanes));
+        // Such a node adds about d² / 2m to the stiffness of its batch.
+        let room = |first: u32| match is_weighted {
+            true => {
+                (2 * graph.edges().len()).checked_div((degrees[first as usize] as usize).pow(2))
+            }
+            false => None,
+        };
+        let (mut companies, mut rest) = (Vec::with_capacity(n.div_ceil(lanes)), &order[..]);
+        while let Some(&first) = rest.first() {
+            let company;
+            (company, rest) =
+                rest.split_at(room(first).unwrap_or(lanes).clamp(1, lanes).min(rest.len()));
+            companies.push(company);
+        }
+        let batch_count = wanted.max(2 * graph.edges().len() / ARCS_PER_BATCH).min(companies.len());
 
-        let (mut blocks, mut batches) = (Vec::with_capacity(n.div_ceil(lanes)), Vec::new());
+        let (mut blocks, mut batches) = (Vec::with_capacity(companies.len()), Vec::new());
         let mut place = vec![0; n];
         let mut rows = 0;
         // Dealing the blocks out like cards gives each batch its share of every degree.
         for batch in 0..batch_count {
             let (first_block, first_row) = (blocks.len(), rows);
-            for nodes in order.chunks(lanes).skip(batch).step_by(batch_count) {
+            for nodes in companies.iter().skip(batch).step_by(batch_count) {
                 let height = degrees[nodes[0] as usize] as usize;
                 let mut block = Block { degrees: [-1; LANES], rows: rows..rows + height };
                 for (lane, &node) in nodes.iter().enumerate() {

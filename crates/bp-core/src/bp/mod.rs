@@ -13,6 +13,7 @@ mod engine;
 mod escape;
 mod kernel;
 mod layout;
+mod learn;
 mod message;
 mod model;
 mod product;
@@ -21,6 +22,7 @@ mod start;
 
 pub use crate::Marginals;
 pub use fearless_simd::Level as InstructionSet;
+pub(crate) use learn::learn;
 pub use model::Model;
 pub use start::Start;
 
@@ -113,7 +115,7 @@ pub fn infer_watched(
     rng: &mut impl Rng,
 ) -> Outcome {
     assert!(graph.nodes() > 0, "the graph has no nodes");
-    let mut engine = Engine::new(graph, model, options.instruction_set);
+    let mut engine = Engine::new(graph, model, model.stiffness(), options.instruction_set);
     let first = start.marginals(graph.nodes(), model, rng);
     watcher.inspect(|watch| watch(&first, None));
     let mut attempt = Attempt::begin(&mut engine, first, options, watcher);

@@ -1,6 +1,6 @@
 //! What the engine knows of a model.
 
-use crate::{Affinity, BlockModel, Revealed};
+use crate::{Affinity, BlockModel, Graph, Revealed};
 
 /// A model as BP sees it: a prior on the nodes, a coupling on the edges, and a mean field that
 /// stands for the edges that are absent.
@@ -10,6 +10,8 @@ pub struct Model {
     pub(super) coupling: Affinity,
     pub(super) field: Option<Affinity>,
     pub(super) revealed: Revealed,
+    pub(super) is_directed: bool,
+    pub(super) is_degree_corrected: bool,
 }
 
 impl Model {
@@ -20,7 +22,26 @@ impl Model {
             coupling: parameters.affinity().clone(),
             field: Some(parameters.affinity().clone()),
             revealed: Revealed::default(),
+            is_directed: parameters.is_directed(),
+            is_degree_corrected: false,
         }
+    }
+
+    /// The Gibbs distribution of the modularity, exp(β m Q), on a graph of the given mean degree.
+    pub fn modularity(groups: usize, beta: f64, mean_degree: f64) -> Self {
+        Self {
+            prior: vec![1.0 / groups as f64; groups],
+            coupling: Affinity::Potts { within: libm::exp(beta), between: 1.0 },
+            field: Some(Affinity::Potts { within: beta * mean_degree, between: 0.0 }),
+            revealed: Revealed::default(),
+            is_directed: false,
+            is_degree_corrected: true,
+        }
+    }
+
+    /// Whether each node both feels and makes the field in proportion to its degree.
+    pub fn with_degree_correction(self, is_degree_corrected: bool) -> Self {
+        Self { is_degree_corrected, ..self }
     }
 
     /// Fixes the groups of some nodes.
@@ -40,9 +61,11 @@ impl Model {
     }
 
     /// The free energy of the state in which every message is the prior, on a graph of the given
-    /// mean degree 2m/n. With the true parameters and β = 1 it is c/2 − (m/n) log c.
+    /// mean degree 2m/n, where m counts arcs if the model is directed. With the true parameters of
+    /// an undirected one, and β = 1, it is c/2 − (m/n) log c.
     pub fn uniform_free_energy(&self, mean_degree: f64) -> f64 {
         let absent = self.field.as_ref().map_or(0.0, |field| field.quadratic_form(&self.prior));
+        let absent = if self.is_directed { 2.0 * absent } else { absent };
         (absent - mean_degree * libm::log(self.coupling.quadratic_form(&self.prior))) / 2.0
     }
 
@@ -61,14 +84,58 @@ impl Model {
             && self.prior.iter().all(|&n_a| n_a == self.prior[0])
     }
 
-    /// The field h_a = Σ_b c_ab n̄_b, given the mean marginals n̄.
-    pub(super) fn field(&self, means: &[f64]) -> Vec<f64> {
-        self.field.as_ref().map_or_else(|| vec![0.0; means.len()], |c| c.times(means))
+    /// The coupling of an edge that points each [`crate::Way`], as seen from the receiver.
+    pub(super) fn couplings(&self) -> Vec<Affinity> {
+        match self.is_directed {
+            true => {
+                vec![self.coupling.both_ways(), self.coupling.clone(), self.coupling.transposed()]
+            }
+            false => vec![self.coupling.clone()],
+        }
+    }
+
+    /// The nodes' weights in the field: none, or one for the degree, or two for the out-degree and
+    /// in-degree. Each has mean 1.
+    pub(super) fn weights(&self, graph: &Graph) -> Vec<Vec<f32>> {
+        let degrees = match (self.is_degree_corrected, self.is_directed) {
+            (false, _) => Vec::new(),
+            (true, false) => vec![graph.degrees()],
+            (true, true) => {
+                let mut degrees = vec![vec![0; graph.nodes()]; 2];
+                graph.arcs().for_each(|arc| (0..2).for_each(|k| degrees[k][arc[k] as usize] += 1));
+                degrees
+            }
+        };
+        let relative = |degrees: Vec<u32>| {
+            let mean = degrees.iter().map(|&d| f64::from(d)).sum::<f64>() / degrees.len() as f64;
+            degrees
+                .iter()
+                .map(|&d| if mean > 0.0 { (f64::from(d) / mean) as f32 } else { 1.0 })
+                .collect()
+        };
+        degrees.into_iter().map(relative).collect()
+    }
+
+    /// The field h_a = Σ_b c_ab n̄_b for each weight, given the means n̄ under each weight. With no
+    /// weights there is one field, from the plain means.
+    pub(super) fn fields(&self, means: &[f64]) -> Vec<f64> {
+        let q = self.groups();
+        let Some(c) = &self.field else { return vec![0.0; means.len()] };
+        if !self.is_directed {
+            return c.times(means);
+        }
+        let (senders, receivers) = (&means[..q], &means[means.len() - q..]);
+        let outward = c.times(receivers);
+        let inward = (0..q).map(|a| (0..q).map(|b| senders[b] * c.get(b, a)).sum::<f64>());
+        match self.is_degree_corrected {
+            true => outward.into_iter().chain(inward).collect(),
+            false => outward.into_iter().zip(inward).map(|(h, g)| h + g).collect(),
+        }
     }
 
     /// About how strongly the field answers an imbalance between the groups: c |λ| if they are equal.
     pub(super) fn stiffness(&self) -> f64 {
         let (low, high) = self.field.as_ref().map_or((0.0, 0.0), Affinity::range);
-        (high - low) / self.groups() as f64
+        (high - low) / self.groups() as f64 * if self.is_directed { 2.0 } else { 1.0 }
     }
 }

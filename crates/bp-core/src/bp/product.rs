@@ -37,6 +37,21 @@ impl<S: Simd> Product<S> {
         }
     }
 
+    /// Multiplies each lane by 2ˣ, for |x| < 2²². The series is as exact as a float.
+    #[inline(always)]
+    pub fn times_power_of_two(&mut self, x: f32x16<S>) {
+        // Adding this rounds to a whole number, which is then the last bits of the sum.
+        const ROUNDER: f32 = (3 << (MANTISSA_BITS - 1)) as f32;
+        let rounded = x + ROUNDER;
+        self.exponent += rounded.bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32;
+        let rest = (x - (rounded - ROUNDER)) * LN_2 as f32;
+        let mut series = rest * (1.0 / 7.0) + 1.0;
+        for k in (1..7).rev() {
+            series = series * rest * (1.0 / k as f32) + 1.0;
+        }
+        self.mantissa *= series;
+    }
+
     /// Brings the mantissa back between 1 and 2.
     #[inline(always)]
     pub fn carry(&mut self) {

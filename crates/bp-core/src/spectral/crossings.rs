@@ -18,11 +18,11 @@ use rand::Rng;
 use super::projection::{Mode, Projection};
 use super::recurrence::{Links, Neighbours};
 use super::search::{MAX_GROWTH, patience};
-use super::subgraph::Subgraph;
 use super::subspace::{Subspace, width};
 use super::symmetric::Symmetric;
 use super::{Eigenpair, Options, Outliers};
 use crate::Graph;
+use crate::Subgraph;
 
 /// An outlier of B this fraction outside the bulk is waited for.
 const RESOLUTION: f64 = 0.02;

@@ -11,10 +11,10 @@ use rand::Rng;
 
 use super::ends::Ends;
 use super::recurrence::{Diagonal, Links};
-use super::subgraph::Subgraph;
 use super::symmetric::Symmetric;
 use super::{Options, Outliers};
 use crate::Graph;
+use crate::Subgraph;
 
 pub(super) const LAPLACIAN: Symmetric = Symmetric {
     links: Links::Adjacency,

@@ -6,10 +6,10 @@ use super::bethe_hessian::hessian;
 use super::laplacians::LAPLACIAN;
 use super::recurrence::Links;
 use super::spectrum::{self, Eigenvalue, falling, rising};
-use super::subgraph::Subgraph;
 use super::symmetric::Symmetric;
 use super::{Options, Outliers};
 use crate::Graph;
+use crate::Subgraph;
 
 /// The matrix of a spectral method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

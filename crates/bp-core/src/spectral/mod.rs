@@ -16,7 +16,6 @@ mod projection;
 mod recurrence;
 mod search;
 mod spectrum;
-mod subgraph;
 mod subspace;
 mod symmetric;
 mod tuned;
@@ -122,6 +121,11 @@ impl Outliers {
                 (pairs, _) => Some(cluster(pairs, Points::Directions, groups, rng)),
             },
         }
+    }
+
+    /// The first `count` of them.
+    pub fn strongest(&self, count: usize) -> Self {
+        Self { pairs: self.pairs.iter().take(count).cloned().collect(), ..*self }
     }
 
     fn new(pairs: Vec<Eigenpair>, products: usize, converged: bool) -> Self {

@@ -8,9 +8,9 @@
 use faer::{Mat, Side};
 
 use super::recurrence::Links;
-use super::subgraph::Subgraph;
 use super::symmetric::Symmetric;
 use super::{Options, non_backtracking};
+use crate::Subgraph;
 use crate::{Graph, seeded};
 
 /// A point of a spectrum.

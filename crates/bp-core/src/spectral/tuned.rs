@@ -16,9 +16,9 @@ use rand::Rng;
 
 use super::crossings::Crossings;
 use super::recurrence::Neighbours;
-use super::subgraph::Subgraph;
 use super::{Eigenpair, Options, Outliers, Rounding};
 use crate::Graph;
+use crate::Subgraph;
 
 /// A component is left out if the largest has over this many times its nodes.
 const SMALL: usize = 10;

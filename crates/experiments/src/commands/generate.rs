@@ -11,8 +11,10 @@ use super::print;
 use crate::error::Origin;
 use crate::folder::Folder;
 use crate::job::Job;
+use crate::key::Key;
 use crate::memory::Memory;
-use crate::models::{KEYS, MODELS};
+use crate::models::{DIRECTED, FORMS, KEYS, MODELS};
+use crate::sample::Sample;
 use crate::spec::Spec;
 use crate::{limits, sweep};
 
@@ -35,6 +37,14 @@ struct Keys(Vec<(&'static str, String)>);
 
 impl Generate {
     pub fn execute(self) -> Result<()> {
+        if self
+            .keys
+            .0
+            .iter()
+            .any(|(key, value)| *key == "model" && value.eq_ignore_ascii_case("file"))
+        {
+            Err(Origin::new("generate").error("a file is not drawn. Choose another --model"))?;
+        }
         let spec = Spec::of_flags(&self.keys.0, &Origin::new("generate"))?;
         let cases = sweep::cases(&spec)?;
         let [case] = &cases[..] else {
@@ -53,21 +63,27 @@ impl Generate {
             Err(crate::output::in_the_way(&path))?;
         }
         let folder = Folder::open(&self.out)?;
-        let (graph, truth, revealed) = Job { case, replicate: self.replicate }.draw(&case.model());
+        let Sample { graph, truth, revealed, .. } =
+            Job { case, replicate: self.replicate }.draw(&case.model());
 
         let _turn = folder.lock_outputs()?;
         folder.write("labels.csv", |out| labels(out, &truth, &revealed))?;
         folder.write("edges.txt", |out| {
-            graph.edges().iter().try_for_each(|[i, j]| writeln!(out, "{i} {j}"))
+            links(&graph).try_for_each(|[i, j]| writeln!(out, "{i} {j}"))
         })?;
         folder.write("graph.graphml", |out| graphml(out, &graph, &truth, &revealed))?;
         print(format_args!(
             "Wrote {} nodes and {} edges to {}\n",
             graph.nodes(),
-            graph.edges().len(),
+            graph.links(),
             self.out.display()
         ))
     }
+}
+
+/// Each edge once or, if they have directions, each arc.
+fn links(graph: &Graph) -> impl Iterator<Item = [u32; 2]> {
+    graph.arcs().filter(|[i, j]| graph.is_directed() || i < j)
 }
 
 fn labels(out: &mut dyn Write, truth: &Labels, revealed: &Revealed) -> io::Result<()> {
@@ -89,7 +105,11 @@ fn graphml(
     writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
     writeln!(out, r#"<key id="g" for="node" attr.name="group" attr.type="int"/>"#)?;
     writeln!(out, r#"<key id="r" for="node" attr.name="revealed" attr.type="boolean"/>"#)?;
-    writeln!(out, r#"<graph edgedefault="undirected">"#)?;
+    writeln!(
+        out,
+        r#"<graph edgedefault="{}directed">"#,
+        if graph.is_directed() { "" } else { "un" }
+    )?;
     for (node, group) in truth.as_slice().iter().enumerate() {
         let known = revealed.get(node).is_some();
         writeln!(
@@ -97,7 +117,7 @@ fn graphml(
             r#"<node id="{node}"><data key="g">{group}</data><data key="r">{known}</data></node>"#
         )?;
     }
-    for [i, j] in graph.edges() {
+    for [i, j] in links(graph) {
         writeln!(out, r#"<edge source="{i}" target="{j}"/>"#)?;
     }
     writeln!(out, "</graph>\n</graphml>")
@@ -106,7 +126,8 @@ fn graphml(
 impl Keys {
     /// Each key's name, and its help.
     fn all() -> impl Iterator<Item = (&'static str, String)> {
-        let keys = KEYS.into_iter().chain([&crate::spec::SEED]).map(|key| {
+        let is_drawn = |key: &&Key| FORMS.iter().any(|form| !form.is_file() && form.takes(key));
+        let keys = KEYS.into_iter().filter(is_drawn).chain([&crate::spec::SEED]).map(|key| {
             let default = key.default_value().map(|value| format!(" [default: {value}]"));
             (
                 key.name,
@@ -118,9 +139,12 @@ impl Keys {
                 ),
             )
         });
-        [("model", format!("One of {} [default: {}]", MODELS.join(", "), MODELS[0]))]
-            .into_iter()
-            .chain(keys)
+        [(
+            "model",
+            format!("One of {} [default: {}]", MODELS[..MODELS.len() - 1].join(", "), MODELS[0]),
+        )]
+        .into_iter()
+        .chain(keys)
     }
 }
 
@@ -132,6 +156,8 @@ impl clap::Args for Keys {
                 .aliases(name.contains('_').then_some(name))
                 .value_name("VALUE")
                 .allow_negative_numbers(true)
+                .num_args(usize::from(name != DIRECTED.name)..=1)
+                .default_missing_value("true")
                 .help(help)
         };
         command.args(Self::all().map(flag))

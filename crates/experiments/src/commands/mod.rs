@@ -1,5 +1,6 @@
 //! The command line. Each command has a file, with its flags.
 
+mod detect;
 mod generate;
 mod merge;
 mod plan;
@@ -37,6 +38,8 @@ pub struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the groups in a network, and say whether they are real
+    Detect(detect::Detect),
     /// Count a spec's jobs, and estimate their time and memory
     Plan(plan::Plan),
     /// Show how many jobs are done
@@ -59,6 +62,7 @@ impl CommandLine {
     pub fn execute(self) -> Result<()> {
         match self.command {
             None => self.run.execute(),
+            Some(Command::Detect(detect)) => detect.execute(),
             Some(Command::Plan(plan)) => plan.execute(),
             Some(Command::Status(status)) => status.execute(),
             Some(Command::Plot(plot)) => plot.execute(),

@@ -2,7 +2,7 @@
 
 use bp_core::BlockModel;
 
-use super::Refusal;
+use super::{Refusal, Size};
 use crate::key::{Key, Kind, Parameters};
 use crate::models::{ANY, DEGREE, FORMS, Form, GROUPS, KEYS, NOT_NEGATIVE};
 
@@ -24,12 +24,12 @@ pub fn is_any_in(options: &Parameters) -> bool {
     ASSUMED.iter().any(|key| options.has(key))
 }
 
-/// The model that `options` assume on graphs of `nodes` nodes, if they assume any. What they
+/// The model that `options` assume on graphs of this `size`, if they assume any. What they
 /// leave out is as it is at `point`, where the model is `truth`.
 pub fn model(
     options: &Parameters,
     (form, point, truth): (&Form, &Parameters, &BlockModel),
-    nodes: usize,
+    size: Size,
 ) -> Result<Option<BlockModel>, Refusal> {
     let Some(&blamed) = ASSUMED.iter().rfind(|key| options.has(key)) else { return Ok(None) };
     let given = options.0.iter().filter_map(|(option, value)| {
@@ -37,7 +37,11 @@ pub fn model(
         Some((KEYS.into_iter().find(|key| key.name == name)?, value.clone()))
     });
     let given: Vec<_> = given.collect();
-    let implied = [(&GROUPS, (truth.groups() as f64).into()), (&DEGREE, truth.degree().into())];
+    let degree = match form.is_file() {
+        true => size.edges / size.nodes * if truth.is_directed() { 1.0 } else { 2.0 },
+        false => truth.degree(),
+    };
+    let implied = [(&GROUPS, (truth.groups() as f64).into()), (&DEGREE, degree.into())];
     // The first value of a key is the one that counts.
     let all = Parameters([&given[..], &point.0, &implied].concat());
 
@@ -56,8 +60,9 @@ pub fn model(
         };
         (blamed, format!("the assumed keys describe no model. {remedy}"))
     })?;
-    let model = (form.build)(&all)
-        .and_then(|model| model.group_counts(nodes).map(|_| model))
+    let model = form
+        .build(&all)
+        .and_then(|model| model.group_counts(size.nodes as usize).map(|_| model))
         .map_err(|error| (blamed, format!("in the assumed model, {error}. {}", form.remedy)))?;
     match model.groups() == truth.groups() {
         true => Ok(Some(model)),

@@ -1,6 +1,8 @@
 //! The methods that a `[[method]]` may name. A new one is a [`Method`] and a place in [`METHODS`].
 
 pub mod assumed;
+pub mod learning;
+pub mod modularity;
 pub mod spectral;
 pub mod start;
 
@@ -16,7 +18,7 @@ use bp_core::{BlockModel, Generator, Graph, Labels, Marginals, Revealed};
 use crate::key::{Key, Parameters};
 use crate::record::Record;
 
-pub static METHODS: [&Method; 11] = [
+pub static METHODS: [&Method; 12] = [
     &bp::BP,
     &cavity::CAVITY,
     &spectral::NON_BACKTRACKING,
@@ -25,6 +27,7 @@ pub static METHODS: [&Method; 11] = [
     &spectral::LAPLACIAN,
     &spectral::RANDOM_WALK,
     &spectral::MODULARITY_MATRIX,
+    &modularity::MODULARITY_BP,
     &mcmc::MCMC,
     &annealing::ANNEALING,
     &mean_field::MEAN_FIELD,
@@ -64,6 +67,8 @@ pub type Refusal = (&'static Key, String);
 pub struct Evidence<'a> {
     pub graph: &'a Graph,
     pub groups: usize,
+    /// Whether the degrees are free of the groups, as with a tail or in a file.
+    pub has_any_degrees: bool,
     /// The true ones, or those that it is to assume.
     pub parameters: Option<&'a BlockModel>,
     pub revealed: &'a Revealed,
@@ -85,6 +90,15 @@ pub struct Size {
     pub nodes: f64,
     pub edges: f64,
     pub groups: usize,
+    pub graphs: Graphs,
+}
+
+/// How graphs depart from the plain block model.
+#[derive(Clone, Copy)]
+pub struct Graphs {
+    pub is_directed: bool,
+    pub has_tail: bool,
+    pub is_file: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -102,12 +116,17 @@ impl Method {
         matches!(self.run, Run::InTheLimit(_))
     }
 
+    /// Of the methods that use a model, only BP has any but the plain one.
+    pub fn takes(&self, graphs: Graphs) -> bool {
+        graphs.is_plain() || !self.knows_model || std::ptr::eq(self, &bp::BP)
+    }
+
     /// What it knows beside the graph, for the `granted` column.
     pub fn grants(&self, options: &Parameters) -> String {
         let is_assuming = assumed::is_any_in(options);
         let grants = [
             ("groups", true),
-            ("parameters", self.knows_model && !is_assuming),
+            ("parameters", self.knows_model && !is_assuming && !options.is_on(&learning::LEARN)),
             ("assumed", is_assuming),
             ("revealed", self.knows_model),
             ("planted", start::informed(options) > 0.0),
@@ -121,12 +140,30 @@ impl<'a> Evidence<'a> {
         self.parameters.expect("the method knows the model")
     }
 
+    fn is_degree_corrected(&self, options: &Parameters) -> bool {
+        options.switch(&bp::DEGREE_CORRECTED).unwrap_or(self.has_any_degrees)
+    }
+
     /// The answer that `marginals` give, with what they say of themselves.
     fn answer(&self, marginals: &Marginals, record: Record, rng: &mut Generator) -> Answer {
         let record = record
             .with("confidence", marginals.confidence(self.model().sizes()))
             .with("predicted_accuracy", marginals.predicted_accuracy(self.revealed));
         Answer { labels: Some(marginals.labels(rng)), record }
+    }
+}
+
+/// The rows of [`crate::table::PARTITIONS`] for one partition. The job fills in the true group.
+fn partition(rank: f64, marginals: &Marginals, labels: &Labels) -> impl Iterator<Item = [f64; 5]> {
+    let nodes = (0u32..).zip(marginals.rows().zip(labels.as_slice()));
+    nodes.map(move |(node, (psi, &a))| {
+        [rank, node.into(), f64::NAN, a.into(), psi[usize::from(a)].into()]
+    })
+}
+
+impl Graphs {
+    pub fn is_plain(self) -> bool {
+        !(self.is_directed || self.has_tail || self.is_file)
     }
 }
 

@@ -27,6 +27,9 @@ static STRUCTURE: Key = Key::new(
 )
 .or(|| "either".into());
 
+static TUNED: Key =
+    Key::new("tuned", "tuned", "whether r is tuned for each eigenvector", Kind::Switch);
+
 macro_rules! method {
     ($name:literal, $title:literal, $matrix:expr $(, $option:expr)?) => {
         Method {
@@ -48,7 +51,8 @@ macro_rules! method {
 
 pub static NON_BACKTRACKING: Method =
     method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking);
-pub static BETHE_HESSIAN: Method = method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian);
+pub static BETHE_HESSIAN: Method =
+    method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian, &TUNED);
 pub static ADJACENCY: Method = method!("adjacency", "adjacency", Matrix::Adjacency);
 pub static LAPLACIAN: Method = method!("laplacian", "Laplacian", Matrix::Laplacian, &STRUCTURE);
 pub static RANDOM_WALK: Method =
@@ -67,7 +71,10 @@ fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Genera
         },
     };
     let graph = evidence.graph;
-    let outliers = matrix.outliers(graph, evidence.groups, &options, rng);
+    let outliers = match given.is_on(&TUNED) {
+        true => spectral::tuned_bethe_hessian(graph, evidence.groups, &options, rng),
+        false => matrix.outliers(graph, evidence.groups, &options, rng),
+    };
     let ranked = || (1u32..).map(f64::from).zip(&outliers.pairs);
     let record = Record::default()
         .with("converged", f64::from(outliers.converged))

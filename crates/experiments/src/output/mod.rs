@@ -1,6 +1,7 @@
 //! Everything that is made from the journal: tables, figures, the report and the verdict.
 
 mod manifest;
+pub mod page;
 mod report;
 mod tables;
 mod verdict;
@@ -8,6 +9,7 @@ mod verdict;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use figures::Rendered;
 use rayon::prelude::*;
 
 use crate::column::Column;
@@ -24,7 +26,7 @@ use crate::{effort, summary, thresholds};
 use manifest::Manifest;
 use verdict::Verdict;
 
-const FORMATS: [&str; 3] = ["svg", "pdf", "png"];
+pub const FORMATS: [&str; 3] = ["svg", "pdf", "png"];
 
 pub struct Outputs<'a> {
     pub spec: &'a Spec,
@@ -50,19 +52,12 @@ impl Outputs<'_> {
             if self.with_figures { plots::all(spec, &rows, &thresholds)? } else { Vec::new() };
         let render = |plot: &Plot| {
             let name = plot.design.name.clone();
-            plot.figure(&thresholds)
-                .render()
+            plot.render(&thresholds)
                 .with_context(|| format!("the figure {name}"))
                 .map(|files| (name, files))
         };
         let figures = plots.par_iter().map(render).collect::<Result<Vec<_>>>()?;
-        for (name, files) in &figures {
-            for (format, bytes) in
-                FORMATS.iter().zip([files.svg.as_bytes(), &files.pdf, &files.png])
-            {
-                folder.write(&format!("figures/{name}.{format}"), |out| out.write_all(bytes))?;
-            }
-        }
+        write_figures(folder, &figures)?;
 
         let jobs = summary::progress(&rows);
         let manifest = Manifest {
@@ -116,14 +111,26 @@ impl Outputs<'_> {
         for name in
             earlier.iter().filter(is_stale).filter(|name| !name.contains(std::path::is_separator))
         {
-            for format in FORMATS {
-                // The user may have removed it already.
-                let _ = std::fs::remove_file(
-                    self.folder.path().join(format!("figures/{name}.{format}")),
-                );
-            }
+            remove_figure(self.folder, name);
         }
         drawn
+    }
+}
+
+pub fn write_figures(folder: &Folder, figures: &[(String, Rendered)]) -> Result<()> {
+    for (name, files) in figures {
+        for (format, bytes) in FORMATS.iter().zip([files.svg.as_bytes(), &files.pdf, &files.png]) {
+            folder.write(&format!("figures/{name}.{format}"), |out| out.write_all(bytes))?;
+        }
+    }
+    Ok(())
+}
+
+/// Removes a figure that an earlier run drew.
+pub fn remove_figure(folder: &Folder, name: &str) {
+    for format in FORMATS {
+        // The user may have removed it already.
+        let _ = std::fs::remove_file(folder.path().join(format!("figures/{name}.{format}")));
     }
 }
 
@@ -134,7 +141,7 @@ pub fn check_nothing_is_in_the_way(folder: &Path) -> Result<(), BadInput> {
         ("runs.csv", TABLE),
         ("summary.csv", TABLE),
         ("thresholds.csv", TABLE),
-        ("report.html", report::GENERATOR),
+        ("report.html", page::GENERATOR),
         ("manifest.json", "\"journal_format\""),
     ];
     let tables = LAYOUTS.map(|layout| (format!("tables/{}.csv", layout.flag.name), TABLE));

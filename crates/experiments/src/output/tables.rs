@@ -6,10 +6,11 @@ use bp_core::threshold::Estimate;
 
 use crate::column::Column;
 use crate::job;
+use crate::key::Key;
 use crate::record::DIGITS;
 use crate::spec::Spec;
 use crate::summary::{Row, STATISTICS};
-use crate::table::{Layout, REPLICATE};
+use crate::table::{GROUP, Layout, NODE, REPLICATE};
 use crate::thresholds::Threshold;
 use crate::value::{Value, rounded};
 
@@ -74,7 +75,14 @@ pub fn of_runs(out: &mut dyn Write, spec: &Spec, rows: &[Row], layout: &Layout) 
         let case = Vec::from_iter(spec.columns.iter().map(|column| cell(column.of(row.case))));
         for (replicate, entries) in row.tables(layout) {
             for entry in entries.rows() {
-                let numbers = entry.iter().map(|&x| cell(x.is_finite().then(|| x.into())));
+                // A file's nodes and true groups go by their names.
+                let value = |key: &Key, x: f64| match &row.case.graph.dataset {
+                    Some(file) if key == &NODE => file.names[x as usize].as_str().into(),
+                    Some(file) if key == &GROUP => file.classes[x as usize].as_str().into(),
+                    _ => x.into(),
+                };
+                let numbers = (layout.columns.iter().zip(entry))
+                    .map(|(key, &x)| cell(x.is_finite().then(|| value(key, x))));
                 table.row(case.iter().cloned().chain([replicate.to_string()]).chain(numbers))?;
             }
         }
@@ -112,9 +120,7 @@ impl<'a> Table<'a> {
 /// A spreadsheet would run text that begins like a formula. An apostrophe keeps it text.
 fn cell(value: Option<Value>) -> String {
     match value {
-        Some(Value::Text(text)) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{text}")
-        }
+        Some(Value::Text(text)) => graph_io::guard(&text).into_owned(),
         Some(value) => value.to_string(),
         None => String::new(),
     }

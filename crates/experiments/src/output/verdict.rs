@@ -121,10 +121,18 @@ impl Verdict {
         let agreeing = compared.iter().filter(|threshold| agrees(threshold)).count();
         let formula = match compared
             .iter()
-            .map(|t| (t.case.graph.form.model, t.case.size.groups))
+            .map(|t| match t.case.temperature() {
+                None if t.case.size.graphs.is_plain() => {
+                    (t.case.graph.form.model, t.case.size.groups)
+                }
+                _ => ("", 0),
+            })
             .reduce(|a, b| if a == b { a } else { ("", 0) })
         {
             Some(("planted", groups)) => format!("|c_in − c_out| = {groups}√c"),
+            Some(_) if compared.iter().any(|t| t.case.temperature().is_some()) => {
+                "theory".to_owned()
+            }
             Some(_) => "cλ² = 1".to_owned(),
             None => return Self { table, remarks: Vec::new() },
         };

@@ -7,10 +7,13 @@ use super::{Plot, spectra};
 use crate::column::{Column, partition};
 use crate::job;
 use crate::models::{CONTROLS, NODES};
-use crate::spec::{Design, Spec, View};
+use crate::spec::{Design, Picture, Spec, View};
 use crate::summary::Row;
 use crate::sweep::Case;
-use crate::table::{EIGENVALUE, IMAGINARY, OUTLIERS, OVERLAP, RANK, REAL, SPECTRUM, SWEEP, TRACE};
+use crate::table::{
+    EIGENVALUE, FREE_ENERGY, IMAGINARY, LANDSCAPE, OUTLIERS, OVERLAP, POSITION, RANK, REAL,
+    SPECTRUM, SWEEP, TRACE,
+};
 use crate::thresholds::Threshold;
 
 /// A second axis with this many values or fewer is drawn as lines too.
@@ -40,7 +43,7 @@ pub fn suited_to<'r>(
             for rows in
                 partition(entry.iter().copied(), &apart, |row| row.case).iter().take(MOST + 1)
             {
-                for measure in ["overlap", "sweeps"] {
+                for measure in ["overlap", "sweeps", "modularity"] {
                     add_lines(spec, &mut drafts, rows, measure, &shared);
                 }
             }
@@ -145,9 +148,17 @@ fn tables<'r>(entry: &[&'r Row<'r>]) -> Vec<Draft<'r>> {
         design(Column::Entry(&SWEEP), &TRACE, Some(&OVERLAP)),
         spectrum,
         design(axes.first().copied().unwrap_or(Column::Entry(&RANK)), &OUTLIERS, Some(&EIGENVALUE)),
+        design(Column::Entry(&POSITION), &LANDSCAPE, Some(&FREE_ENERGY)),
     ];
+    let pictures = [Picture::Network, Picture::Blocks, Picture::Hierarchy].into_iter();
+    let pictures =
+        pictures.filter(|picture| entry.len() == 1 && case.options.has(&picture.layout().flag));
     let is_recorded = |design: &Design| matches!(design.view, View::Table(layout, _) if case.options.has(&layout.flag));
-    designs.into_iter().filter(is_recorded).map(|design| (design, entry.to_vec())).collect()
+    let designs = designs.into_iter().filter(is_recorded);
+    designs
+        .chain(pictures.map(|picture| Design::new(Column::Graph, View::Picture(picture))))
+        .map(|design| (design, entry.to_vec()))
+        .collect()
 }
 
 fn number_namesakes(drafts: &mut [Draft]) {

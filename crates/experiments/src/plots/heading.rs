@@ -4,6 +4,7 @@ use figures::Text;
 
 use super::{Plot, captions};
 use crate::column::Column;
+use crate::key::Kind;
 use crate::models::{MATRIX, NODES};
 use crate::spec::View;
 use crate::summary;
@@ -41,6 +42,7 @@ impl Plot<'_> {
                     !matches!(self.design.view, View::Phases(_))
                 }
                 Column::Label => true,
+                Column::Parameter(key) if matches!(key.kind, Kind::Text) => false,
                 Column::Parameter(key) if key == &MATRIX => value.items().len() <= 3,
                 Column::Parameter(key) => {
                     key.default_value() != Some(0.0.into()) || value != 0.0.into()

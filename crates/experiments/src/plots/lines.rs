@@ -7,12 +7,13 @@ use figures::{Panel, Point, Rule, Series, Style, Text};
 use super::phases::{self, Stretch};
 use super::{Plot, captions, measure, span};
 use crate::column::{Column, partition};
+use crate::methods::modularity::BETA;
 use crate::methods::start;
 use crate::models::NODES;
 use crate::prediction;
 use crate::summary::Row;
 use crate::sweep::Case;
-use crate::thresholds::Threshold;
+use crate::thresholds::{Threshold, temperature};
 
 /// The rows of one line, across all the panels. It looks the same in each.
 pub struct Line<'r> {
@@ -90,7 +91,7 @@ pub fn panel(
             false => Style::Joined(line.index),
         };
         panel.series.push(Series { label: line.label.clone(), style, points });
-        for x in predictions(plot, &rows) {
+        for x in predictions(plot, &rows).into_iter().chain(temperatures(plot, &rows)) {
             if !panel.rules.iter().any(|rule| rule.x == x) {
                 panel.rules.push(Rule { x, label: Text::plain("predicted threshold") });
             }
@@ -113,6 +114,17 @@ fn is_theory_of(plot: &Plot, theory: &Case, simulation: &Case) -> bool {
     (theory.is_theory() && !simulation.is_theory() && simulation.is_optimal())
         && start::informed(&theory.options) == start::informed(&simulation.options)
         && plot.series.iter().filter(is_of_graph).all(|c| c.of(theory) == c.of(simulation))
+}
+
+/// The predicted boundaries of `modularity-bp` that fall within one line along β.
+fn temperatures(plot: &Plot, line: &[&Row]) -> Vec<f64> {
+    let (case, [low, high]) = (line[0].case, span(line, plot.design.x));
+    let is_along_beta = case.temperature().is_some() && plot.design.x == Column::Option(&BETA);
+    let Some(model) = case.ensemble_model().filter(|_| is_along_beta) else { return Vec::new() };
+    let ends = [-1.0, 1.0]
+        .into_iter()
+        .filter_map(|sign| temperature::end_of_paramagnet(case, &model, sign));
+    ends.map(|(_, beta)| beta).filter(|beta| (low..=high).contains(beta)).collect()
 }
 
 /// The predicted thresholds that fall within one line. Revealed labels leave none.

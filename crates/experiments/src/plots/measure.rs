@@ -13,6 +13,7 @@ pub fn axis(measure: &str) -> Axis {
         "excess_free_energy" => ("free energy *f* − *f*_{uniform}", Scale::Linear),
         "cut" => ("fraction of edges cut", Scale::Linear),
         "replica_overlap" => ("overlap of two runs", Scale::Linear),
+        "retrieval" => ("fraction in the retrieval phase", Scale::Linear),
         "nmi" => ("NMI", Scale::Linear),
         "converged" => ("fraction converged", Scale::Linear),
         other => return Axis::new(Text::plain(&other.replace('_', " ")), Scale::Linear),

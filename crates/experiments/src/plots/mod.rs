@@ -7,25 +7,24 @@ mod heading;
 mod lines;
 mod measure;
 mod phases;
+mod picture;
 mod plane;
 mod selection;
 mod spectra;
 mod table;
 
-use figures::{Axis, COLUMN_WIDTH, Figure, Panel, Scale, Text};
+use figures::{Axis, COLUMN_WIDTH, Figure, Panel, RenderError, Rendered, Scale, Text};
 
 use crate::column::{Column, partition};
 use crate::error::BadInput;
 use crate::journal::Records;
 use crate::models::NODES;
+use crate::pictures::PAGE_WIDTH;
 use crate::spec::{Design, Spec, View};
 use crate::summary::{self, Row};
 use crate::sweep::Case;
 use crate::thresholds::Threshold;
 use axes::styled;
-
-/// Both columns of a journal, in mm.
-const PAGE_WIDTH: f64 = 178.0;
 
 /// A design, with the rows that it shows.
 pub struct Plot<'r> {
@@ -54,14 +53,25 @@ pub fn check(spec: &Spec, cases: &[Case]) -> Result<(), BadInput> {
     let nothing = Records::new();
     let rows = summary::rows(if spec.figures.is_empty() { &[] } else { cases }, &nothing);
     for entry in &spec.figures {
-        let drawn = Plot::chosen(spec, entry, &rows)?.figure(&[]).svg();
+        let plot = Plot::chosen(spec, entry, &rows)?;
+        if matches!(plot.design.view, View::Picture(_)) {
+            continue;
+        }
+        let drawn = plot.figure(&[]).svg();
         drawn.map_err(|error| entry.origin.error(format_args!("this [[figure]]: {error}")))?;
     }
     Ok(())
 }
 
 impl Plot<'_> {
-    pub fn figure(&self, thresholds: &[Threshold]) -> Figure {
+    pub fn render(&self, thresholds: &[Threshold]) -> Result<Rendered, RenderError> {
+        match self.design.view {
+            View::Picture(picture) => picture::render(self, picture),
+            _ => self.figure(thresholds).render(),
+        }
+    }
+
+    fn figure(&self, thresholds: &[Threshold]) -> Figure {
         let Design { x, view, ref styles, .. } = self.design;
         let lines = lines::all(self);
         let panel = |rows: Vec<&Row>| {
@@ -71,6 +81,7 @@ impl Plot<'_> {
                 View::Phases(y) => plane::phases(self, y, &rows, thresholds),
                 View::Collapse => collapse::panel(self, &lines, &rows, thresholds),
                 View::Table(layout, y) => table::panel(self, (layout, y), &lines, &rows),
+                View::Picture(_) => unreachable!("a picture has no axes"),
             };
             let caption = [captions(&self.panels, rows[0].case), contents.caption.clone()];
             Panel { caption: Text::list(caption), ..contents }
@@ -82,7 +93,7 @@ impl Plot<'_> {
             View::Map(_, y) | View::Phases(y) => [self.axis(x), self.axis(y)],
             View::Collapse => collapse::axes(self),
             View::Table(_, Some(y)) => [self.axis(x), table::axis(self, y)],
-            View::Table(_, None) => {
+            View::Table(_, None) | View::Picture(_) => {
                 [self.axis(x), Axis::new(Text::plain("density"), Scale::Linear)]
             }
         };

@@ -7,20 +7,23 @@ use super::phases::{self, Stretch};
 use super::{Plot, measure, span};
 use crate::column::{Column, partition};
 use crate::key::{Key, Kind};
+use crate::methods::modularity::BETA;
 use crate::models::{ALPHA, DEGREE, DIFFERENCE};
 use crate::prediction;
 use crate::summary::Row;
-use crate::thresholds::{self, Threshold};
+use crate::thresholds::{self, Threshold, temperature};
 
 /// Points along each branch of the predicted curve.
 const CURVE_POINTS: u32 = 160;
 
 /// Each kind of transition, with a marker that stands out on every colour of the map.
-const MARKERS: [(thresholds::Kind, &str, usize); 4] = [
+const MARKERS: [(thresholds::Kind, &str, usize); 6] = [
     (thresholds::Kind::Detectability, "measured threshold", 1),
     (thresholds::Kind::Condensation, "condensation", 3),
     (thresholds::Kind::Spinodal, "spinodal", 4),
     (thresholds::Kind::Jump, "jump", 8),
+    (thresholds::Kind::Retrieval, "retrieval begins", 1),
+    (thresholds::Kind::SpinGlass, "spin glass begins", 3),
 ];
 const CRITICAL_POINT: Style = Style::Markers(Style::BLACK);
 
@@ -92,7 +95,7 @@ fn measured(x: Column, y: Column, thresholds: &[&Threshold]) -> Vec<Series> {
     // Each coordinate is either measured, with an error bar, or fixed.
     let coordinate = |column: Column, rows: &[&Threshold]| match rows
         .iter()
-        .find(|threshold| Column::Parameter(threshold.axis) == column)
+        .find(|threshold| column.key() == Some(threshold.axis))
     {
         Some(row) => {
             row.status.estimate().map(|e| (e.value, Some([e.value - e.error, e.value + e.error])))
@@ -118,6 +121,9 @@ fn measured(x: Column, y: Column, thresholds: &[&Threshold]) -> Vec<Series> {
 
 /// The branches of the curve c λ² = 1 that cross the plane.
 fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
+    if rows[0].case.temperature().is_some() {
+        return end_of_paramagnet(rows, x, y);
+    }
     // The curve is solved for along a control, at each value of the other axis.
     let (along, across, is_upright) = match (y.control(), x.control()) {
         (Some(key), _) => (key, x, true),
@@ -150,6 +156,33 @@ fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
         points: branch.into_iter().map(|(point, _)| point).collect(),
     };
     branches.into_iter().filter(is_visible).map(series).collect()
+}
+
+/// Where theory has the paramagnetic phase of `modularity-bp` end, on a plane of β and a graph's key.
+fn end_of_paramagnet(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
+    let (case, is_upright) = (rows[0].case, y == Column::Option(&BETA));
+    let (along, across) = if is_upright { (y, x) } else { (x, y) };
+    let Column::Parameter(key) = across else { return Vec::new() };
+    let ([low, high], range) = (span(rows, across), span(rows, along));
+    let branch = |sign: f64| {
+        let point = |u: f64| {
+            let model = case.graph.form.build(&case.point.with(key, u)).ok()?;
+            let (_, beta) = temperature::end_of_paramagnet(case, &model, sign)?;
+            Some(if is_upright { Point::at(u, beta) } else { Point::at(beta, u) })
+        };
+        let points = positions(Some(key), low, high).into_iter().filter_map(point).collect();
+        Series {
+            label: Text::plain("predicted end of the paramagnet"),
+            style: Style::Theory,
+            points,
+        }
+    };
+    let is_seen = |sign: &f64| {
+        along == Column::Option(&BETA)
+            && !case.size.graphs.is_file
+            && range.iter().any(|beta| beta * sign > 0.0)
+    };
+    [-1.0, 1.0].into_iter().filter(is_seen).map(branch).collect()
 }
 
 /// Closely spaced values of `key` from `low` to `high`, and past both to the edge of the map.

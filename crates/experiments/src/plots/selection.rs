@@ -7,7 +7,7 @@ use crate::column::{Column, partition};
 use crate::error::BadInput;
 use crate::job;
 use crate::models::NODES;
-use crate::spec::{Design, FigureEntry, Spec, View};
+use crate::spec::{Design, FigureEntry, Picture, Spec, View};
 use crate::summary::Row;
 use crate::sweep::Case;
 use crate::thresholds::FEWEST_SIZES;
@@ -64,6 +64,19 @@ impl<'r> Plot<'r> {
             return Err(
                 "has no points. Check that a method within `where` records what it shows".into()
             );
+        }
+        if let View::Picture(picture) = view {
+            let is_one_graph = |row: &&Row| {
+                row.case.ensemble == rows[0].case.ensemble
+                    || row.case.graph.dataset.is_some()
+                        && row.case.graph.name == rows[0].case.graph.name
+            };
+            if !rows.iter().all(is_one_graph) || picture != Picture::Network && rows.len() > 1 {
+                return Err(
+                    "would draw several graphs or partitions as one. Choose one with `where`"
+                        .into(),
+                );
+            }
         }
         let sizes = || partition(&rows, &[Column::Parameter(&NODES)], |row| row.case).len();
         if view == View::Collapse && sizes() < FEWEST_SIZES {
@@ -153,6 +166,7 @@ fn can_show(view: View, case: &Case) -> bool {
         View::Phases(_) => case.is_optimal(),
         View::Collapse => !case.is_theory(),
         View::Table(layout, _) => case.options.has(&layout.flag),
+        View::Picture(picture) => case.options.has(&picture.layout().flag),
     }
 }
 

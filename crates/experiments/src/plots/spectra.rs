@@ -38,7 +38,11 @@ pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
     let is_one_method = partition(rows, &[Column::Method], |row| row.case).len() == 1;
     let is_known = (is_b || std::ptr::eq(case.method.method, &ADJACENCY)) && is_one_method;
     // The formulas are for Poisson degrees of one mean.
-    if !is_known || case.graph.form.is_regular() || theory::signal(&model).is_none() {
+    if !is_known
+        || case.graph.form.is_regular()
+        || !case.size.graphs.is_plain()
+        || theory::signal(&model).is_none()
+    {
         return Vec::new();
     }
     let root = model.degree().sqrt();
@@ -55,7 +59,7 @@ pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
                 curve("predicted outlier and edge of the bulk", |t| {
                     let value = low + t * (high - low);
                     let model: BlockModel =
-                        (case.graph.form.build)(&case.point.with(x, value)).ok()?;
+                        case.graph.form.build(&case.point.with(x, value)).ok()?;
                     Some((value, of(model.degree(), model.degree() * theory::signal(&model)?)?))
                 })
             };

@@ -10,22 +10,22 @@ use crate::column::Column;
 use crate::key::Key;
 use crate::summary::Row;
 use crate::sweep::Case;
-use crate::table::{CHANGE, GROUP, Layout, RANK, REAL, REPLICATE, TRACE};
+use crate::table::{CHANGE, GROUP, LANDSCAPE, Layout, RANK, REAL, REPLICATE, TRACE};
 use crate::value::Value;
 
 /// The most bars in a histogram. With few values there are fewer.
 const MOST_BINS: usize = 80;
 
 /// One row of one run's table.
-struct Entry<'a> {
+pub struct Entry<'a> {
     case: &'a Case<'a>,
-    replicate: u32,
+    pub replicate: u32,
     layout: &'a Layout,
     cells: &'a [f64],
 }
 
 impl Entry<'_> {
-    fn number(&self, column: Column) -> Option<f64> {
+    pub fn number(&self, column: Column) -> Option<f64> {
         match column {
             Column::Entry(key) if key == &REPLICATE => Some(self.replicate.into()),
             Column::Entry(key) => {
@@ -62,11 +62,11 @@ pub fn panel(
 
     let (x, mut panel) = (plot.design.x, Panel::default());
     for (line, rows) in lines::within(lines, rows) {
-        // Each run of a trace is a curve of its own.
+        // Each run of a trace or a landscape is a curve of its own.
         let mut parts: BTreeMap<_, Vec<Entry>> = BTreeMap::new();
         for entry in entries(plot, layout, &rows) {
-            let run =
-                (layout == &TRACE && y.is_some()).then_some((entry.case.identity, entry.replicate));
+            let run = ([&TRACE, &LANDSCAPE].contains(&layout) && y.is_some())
+                .then_some((entry.case.identity, entry.replicate));
             parts.entry((split(&entry), run)).or_default().push(entry);
         }
         for ((values, run), entries) in parts {
@@ -92,7 +92,7 @@ pub fn panel(
 }
 
 /// The entries of the rows' tables that the figure's `where` admits.
-fn entries<'a>(
+pub fn entries<'a>(
     plot: &Plot,
     layout: &'a Layout,
     rows: &[&'a Row<'a>],

@@ -33,6 +33,8 @@ pub fn values(key: &Key, node: &Node) -> Result<Vec<Value>, BadInput> {
     match key.kind {
         Kind::Array(depth) => return Ok(vec![array(key, node, depth)?]),
         Kind::Flag => return Ok(Vec::from_iter(node.flag(key.name)?.then(|| "true".into()))),
+        Kind::Switch => return Ok(vec![node.flag(key.name)?.to_string().as_str().into()]),
+        Kind::Text => return Ok(vec![node.text(key.name)?.into()]),
         _ => {}
     }
     let mut values = Vec::new();

@@ -5,7 +5,7 @@ use figures::{Scale, Text};
 use super::filter::Filter;
 use crate::column::Column;
 use crate::key::Key;
-use crate::table::Layout;
+use crate::table::{HIERARCHY, Layout, PARTITIONS};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum View {
@@ -19,6 +19,25 @@ pub enum View {
     Collapse,
     /// A column of the runs' own tables against x, or else a histogram of x.
     Table(&'static Layout, Option<&'static Key>),
+    /// The groups that were found. It has no axes.
+    Picture(Picture),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Picture {
+    Network,
+    Blocks,
+    Hierarchy,
+}
+
+pub const PICTURES: [(&str, Picture); 3] =
+    [("network", Picture::Network), ("blocks", Picture::Blocks), ("hierarchy", Picture::Hierarchy)];
+
+impl Picture {
+    /// The table that it is drawn from.
+    pub fn layout(self) -> &'static Layout {
+        if self == Self::Hierarchy { &HIERARCHY } else { &PARTITIONS }
+    }
 }
 
 #[derive(Clone)]
@@ -65,6 +84,7 @@ impl Design {
             View::Phases(_) => vec!["phase"],
             View::Collapse => vec!["collapse"],
             View::Table(layout, y) => vec![layout.flag.name, y.map_or("density", |key| key.name)],
+            View::Picture(picture) => vec![PICTURES[picture as usize].0],
         };
         let axes = [Some(x), view.y()].into_iter().flatten().filter_map(Column::key);
         let name =

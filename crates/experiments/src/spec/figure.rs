@@ -3,7 +3,7 @@
 use figures::{Scale, Text};
 
 use super::axis;
-use super::design::{AxisStyle, Design, View};
+use super::design::{AxisStyle, Design, PICTURES, Picture, View};
 use super::filter::{Filter, column};
 use super::tree::{Item, Node, Table};
 use crate::column::Column;
@@ -35,14 +35,19 @@ impl FigureEntry {
         known.extend(
             SIZE.iter().map(|key| key.name).chain(styles.as_flattened().iter().map(String::as_str)),
         );
+        known.push("picture");
         table.allow(&known, "[[figure]]")?;
 
-        let layout = layout(table, columns)?;
+        let picture = picture(table)?;
+        let layout = layout(table, picture, columns)?;
         let entries = layout
             .into_iter()
             .flat_map(|layout| layout.columns.iter().copied().chain([&REPLICATE]));
         let all: Vec<Column> = columns.iter().copied().chain(entries.map(Column::Entry)).collect();
-        let (x, view) = axes(table, layout, &all)?;
+        let (x, view) = match picture {
+            Some(picture) => (Column::Graph, View::Picture(picture)),
+            None => axes(table, layout, &all)?,
+        };
         let mut design = Design::new(x, view);
         let misplaced =
             if design.view.y().is_some() { &["series".to_owned()][..] } else { &styles[2] };
@@ -74,13 +79,32 @@ impl FigureEntry {
     }
 }
 
+fn picture(table: &Table) -> Result<Option<Picture>, BadInput> {
+    let Some(node) = table.get("picture") else { return Ok(None) };
+    table.allow(
+        &["picture", "name", "title", "where", "width", "per_row"],
+        "a [[figure]] with `picture`",
+    )?;
+    let name = node.word("picture", &PICTURES.map(|(name, _)| name))?;
+    Ok(PICTURES.into_iter().find_map(|(known, picture)| (known == name).then_some(picture)))
+}
+
 /// The table that the figure is of, if any.
-fn layout(table: &Table, columns: &[Column]) -> Result<Option<&'static Layout>, BadInput> {
-    let Some(node) = table.get("table") else { return Ok(None) };
-    let name = node.word("table", &LAYOUTS.map(|layout| layout.flag.name))?;
+fn layout(
+    table: &Table,
+    picture: Option<Picture>,
+    columns: &[Column],
+) -> Result<Option<&'static Layout>, BadInput> {
+    let (key, name) = match (picture, table.get("table")) {
+        (Some(picture), _) => ("picture", picture.layout().flag.name),
+        (None, Some(node)) => {
+            ("table", node.word("table", &LAYOUTS.map(|layout| layout.flag.name))?)
+        }
+        (None, None) => return Ok(None),
+    };
     match Layout::named(name).filter(|layout| columns.contains(&Column::Option(&layout.flag))) {
-        None => Err(node.origin.error(format_args!(
-            "`table`: no method records \"{name}\". Add {name} = true to a [[method]]"
+        None => Err(table.origin_of(key).error(format_args!(
+            "`{key}`: no method records \"{name}\". Add {name} = true to a [[method]]"
         ))),
         layout => Ok(layout),
     }

@@ -75,7 +75,7 @@ impl Filter {
                 }
                 _ => [node.number(name)?; 2].map(Value::from),
             };
-            Ok(Choice { low, high, origin: node.origin.clone() })
+            Ok::<_, BadInput>(Choice { low, high, origin: node.origin.clone() })
         };
         Ok(Self {
             column,

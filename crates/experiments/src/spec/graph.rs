@@ -1,13 +1,14 @@
 //! A spec's `[graph]` tables.
 
-use bp_core::{BlockModel, ModelError};
+use bp_core::{BlockModel, MAX_GROUPS, ModelError};
 
 use super::axis;
 use super::replicates::{REFINE, Replicates};
 use super::tree::Table;
+use crate::dataset::Dataset;
 use crate::error::{BadInput, Origin};
-use crate::key::{Grid, Key, Parameters};
-use crate::models::{DEGREE, FORMS, Form, KEYS, MATRIX, MODELS, NODES, SIZES};
+use crate::key::{Axis, Grid, Key, Parameters};
+use crate::models::{DEGREE, FORMS, Form, GROUPS, KEYS, MATRIX, MODELS, NODES, PATH, SIZES};
 use crate::value::Value;
 
 pub struct GraphEntry {
@@ -18,6 +19,8 @@ pub struct GraphEntry {
     pub replicates: Replicates,
     /// How many times the steps near each transition are halved.
     pub refine: u32,
+    /// The network of a `file` model, once the spec has been read to its end.
+    pub dataset: Option<Dataset>,
     table: Table,
 }
 
@@ -34,8 +37,27 @@ impl GraphEntry {
             grid: axis::grid(&table, KEYS.into_iter().filter(|key| form.takes(key)))?,
             replicates: replicates.replaced_by(&table)?,
             refine: axis::single(&table, &REFINE)?.map_or(refine, |rounds| rounds as u32),
+            dataset: None,
             table,
         })
+    }
+
+    /// Reads the file of a `file` model. It sets `nodes`, and by default `groups`.
+    pub fn load(&mut self) -> Result<(), BadInput> {
+        let Some(keys) = self.grid.points().next().filter(|_| self.form.is_file()) else {
+            return Ok(());
+        };
+        let dataset = Dataset::load(&keys, self.origin(&PATH))?;
+        let mut set = |key: &'static Key, value: usize| {
+            self.grid.0.retain(|axis| axis.key != key);
+            self.grid.0.push(Axis { key, values: vec![(value as f64).into()] });
+        };
+        set(&NODES, dataset.graph.nodes());
+        if self.table.get(GROUPS.name).is_none() {
+            set(&GROUPS, dataset.classes.len().clamp(2, MAX_GROUPS));
+        }
+        self.dataset = Some(dataset);
+        Ok(())
     }
 
     /// Where `key` was set, or else where the table begins.
@@ -45,7 +67,7 @@ impl GraphEntry {
 
     /// The model at one point of the grid, if graphs can be drawn from it.
     pub fn model(&self, point: &Parameters) -> Result<BlockModel, BadInput> {
-        let model = (self.form.build)(point);
+        let model = self.form.build(point);
         let nodes = point.get(&NODES).and_then(Value::number);
         if let Some(nodes) = nodes.filter(|_| self.form.is_regular()) {
             self.check_regular(nodes, point.number(&DEGREE))?;
@@ -64,13 +86,16 @@ impl GraphEntry {
                     (&MATRIX, "Give a row and a column for each of the `sizes`")
                 }
                 ModelError::Asymmetric { .. } => {
-                    (&MATRIX, "The graphs are undirected, so make them equal")
+                    (&MATRIX, "Make them equal, or add directed = true")
                 }
                 ModelError::Negative(_) => (last, self.form.remedy),
                 ModelError::TooDense { .. } => {
                     (self.densest_key(), "Use more `nodes`, or fewer edges")
                 }
-                ModelError::EmptyGroup { .. } => (&NODES, "Use more `nodes`, or fewer `groups`"),
+                ModelError::EmptyGroup { .. } => (
+                    if self.form.is_file() { &GROUPS } else { &NODES },
+                    "Use more `nodes`, or fewer `groups`",
+                ),
             };
             let numbers = point
                 .0

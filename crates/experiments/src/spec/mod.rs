@@ -11,7 +11,7 @@ mod replicates;
 mod schema;
 mod tree;
 
-pub use design::{AxisStyle, Design, View};
+pub use design::{AxisStyle, Design, Picture, View};
 pub use figure::FigureEntry;
 pub use graph::GraphEntry;
 pub use method::MethodEntry;
@@ -70,7 +70,9 @@ impl Spec {
         for setting in settings {
             overrides::apply(setting, &mut document, &original)?;
         }
-        Ok(Self { text: text.to_owned(), settings: settings.to_vec(), ..Self::read(&document)? })
+        let mut spec = Self::read(&document)?;
+        spec.graphs.iter_mut().try_for_each(GraphEntry::load)?;
+        Ok(Self { text: text.to_owned(), settings: settings.to_vec(), ..spec })
     }
 
     /// The spec of BP on one graph, whose keys and seed are given on the command line.
@@ -139,7 +141,9 @@ impl Spec {
                 .origin
                 .error("no method runs on this graph. Add its name to a method's `graphs`"));
         }
-        for graph in graphs.iter().filter(|graph| graph.grid.axis(&NODES).is_none()) {
+        for graph in
+            graphs.iter().filter(|graph| graph.grid.axis(&NODES).is_none() && !graph.form.is_file())
+        {
             if methods.iter().any(|entry| entry.runs_on(graph) && !entry.method.is_theory()) {
                 return Err(graph.origin(&NODES).error("`nodes` is missing. Add it to this table"));
             }

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::SEED;
+use super::design::PICTURES;
 use super::figure::{AXES, SCALES, SIZE};
 use super::replicates::{ADAPTIVE, REFINE, REPLICATES};
 use crate::key::{Key, Kind};
@@ -68,6 +69,7 @@ fn figure() -> Json {
         ("name", text()),
         ("title", caption.clone()),
         ("table", json!({ "enum": LAYOUTS.map(|layout| layout.flag.name) })),
+        ("picture", json!({ "enum": PICTURES.map(|(name, _)| name) })),
         ("collapse", json!({ "type": "boolean" })),
         ("phases", json!({ "type": "boolean" })),
         ("where", json!({ "type": "object" })),
@@ -84,7 +86,9 @@ fn figure() -> Json {
         keys.extend(parts.map(|(part, schema)| (format!("{axis}{part}"), schema)));
     }
     keys.extend(singles(&SIZE));
-    table(keys, &["x"])
+    let mut figure = table(keys, &[]);
+    figure["anyOf"] = json!([{ "required": ["x"] }, { "required": ["picture"] }]);
+    figure
 }
 
 fn effort() -> Properties {
@@ -94,7 +98,8 @@ fn effort() -> Properties {
 /// One value of `key`.
 fn single(key: &Key) -> Json {
     let mut schema = match &key.kind {
-        Kind::Flag => json!({ "type": "boolean" }),
+        Kind::Flag | Kind::Switch => json!({ "type": "boolean" }),
+        Kind::Text => text(),
         Kind::Word(words) => json!({ "enum": words }),
         Kind::Array(depth) => (0..*depth)
             .fold(json!({ "type": "number" }), |item, _| json!({ "type": "array", "items": item })),
@@ -121,7 +126,7 @@ fn single(key: &Key) -> Json {
 /// The values of `key`, if it can be an axis.
 fn swept(key: &Key) -> Json {
     match key.kind {
-        Kind::Array(_) | Kind::Flag => single(key),
+        Kind::Array(_) | Kind::Flag | Kind::Switch | Kind::Text => single(key),
         Kind::Word(_) => one_or_many(single(key)),
         _ => one_or_many(json!({ "anyOf": [single(key), reference("range")] })),
     }

@@ -50,8 +50,10 @@ pub fn curves<'c, T>(
     let mut curves = Vec::new();
     for items in partition(items, &[Column::Graph], &case) {
         let graph = case(&items[0]).graph;
-        let (onsets, aided): (Vec<T>, _) =
-            items.into_iter().partition(|item| case(item).has_onset());
+        let (onsets, aided): (Vec<T>, _) = items
+            .into_iter()
+            .filter(|item| case(item).temperature().is_none())
+            .partition(|item| case(item).has_onset());
         for (axis, items) in [(control(graph), onsets), (jump_axis(graph), aided)] {
             let Some(axis) = axis else { continue };
             let others = spec.columns_but(&[Column::Parameter(axis)]);

@@ -4,6 +4,7 @@ mod curve;
 mod jumps;
 mod onset;
 mod sizes;
+pub mod temperature;
 
 pub use curve::{control, curves, jump_axis, order, steps_to_refine};
 pub use sizes::FEWEST_SIZES;
@@ -48,6 +49,8 @@ pub enum Kind {
     Condensation,
     Jump,
     CriticalPoint,
+    Retrieval,
+    SpinGlass,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +73,7 @@ pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
     found.extend(sizes::extrapolated(spec, &onsets));
     found.extend(aided.iter().flat_map(|curve| jumps::along(curve)));
     found.extend(jumps::critical_points(spec, &aided));
+    found.extend(temperature::along(spec, rows));
     found
 }
 
@@ -107,6 +111,8 @@ impl Kind {
             Self::Condensation => "condensation",
             Self::Jump => "jump",
             Self::CriticalPoint => "critical-point",
+            Self::Retrieval => "retrieval",
+            Self::SpinGlass => "spin-glass",
         }
     }
 }

@@ -1,11 +1,12 @@
-//! The parts of a graph that carry its spectrum: the giant component, and the 2-core.
+//! Parts of a graph: its giant component, its 2-core, or any nodes with the edges among them.
 
 use std::cmp::Reverse;
 
 use crate::Graph;
 
 /// Some of a graph's nodes, renumbered in order, and the edges among them.
-pub(super) struct Subgraph {
+pub struct Subgraph {
+    /// Those nodes and edges.
     pub graph: Graph,
     /// Whether each node of the whole graph is in it.
     pub contains: Vec<bool>,
@@ -38,7 +39,7 @@ impl Subgraph {
 
     /// What is left when leaves are plucked until there are none, and how many were plucked.
     /// The last node of a tree is not a leaf, and is neither counted nor kept.
-    pub fn two_core(graph: &Graph) -> (Self, usize) {
+    pub(crate) fn two_core(graph: &Graph) -> (Self, usize) {
         let mut degrees = graph.degrees();
         // The exclusive or of a node's remaining neighbours is, at a leaf, the only one.
         let mut stem = vec![0; graph.nodes()];
@@ -60,21 +61,30 @@ impl Subgraph {
         (Self::induced(graph, degrees.iter().map(|&d| d > 0).collect()), plucked)
     }
 
-    fn induced(graph: &Graph, contains: Vec<bool>) -> Self {
+    /// The nodes that it `contains`, and every edge between two of them.
+    pub fn induced(graph: &Graph, contains: Vec<bool>) -> Self {
         let (mut number, mut nodes) = (Vec::with_capacity(contains.len()), 0);
         for &is_in in &contains {
             number.push(nodes);
             nodes += u32::from(is_in);
         }
-        let edges: Vec<[u32; 2]> = (graph.edges().iter())
-            .filter(|edge| edge.iter().all(|&i| contains[i as usize]))
-            .map(|edge| edge.map(|i| number[i as usize]))
-            .collect();
-        Self { graph: Graph::new(nodes as usize, &edges), contains }
+        let inside = |pair: [u32; 2]| {
+            pair.iter().all(|&i| contains[i as usize]).then(|| pair.map(|i| number[i as usize]))
+        };
+        let graph = match graph.is_directed() {
+            true => {
+                Graph::directed(nodes as usize, &Vec::from_iter(graph.arcs().filter_map(inside)))
+            }
+            false => {
+                let edges = graph.edges().iter().copied().filter_map(inside);
+                Graph::new(nodes as usize, &Vec::from_iter(edges))
+            }
+        };
+        Self { graph, contains }
     }
 
     /// A vector on these nodes as one on the whole graph, with zeros elsewhere.
-    pub fn extend(&self, vector: &[f64]) -> Vec<f64> {
+    pub(crate) fn extend(&self, vector: &[f64]) -> Vec<f64> {
         let mut whole = vec![0.0; self.contains.len()];
         let inside = whole.iter_mut().zip(&self.contains).filter(|(_, is_in)| **is_in);
         inside.zip(vector).for_each(|((entry, _), &x)| *entry = x);

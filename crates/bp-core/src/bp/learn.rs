@@ -1,0 +1,97 @@
+//! Expectation and maximisation, woven into BP. Each sweep also counts the expected nodes and arcs,
+//!
+//! ```text
+//! N_a = Σ_i ψ^i_a      e_ab = Σ_{i→j} c_ab ψ^{i→j}_a ψ^{j→i}_b / Z_ij
+//! ```
+//!
+//! and the next one uses the parameters that make those counts likeliest. The two converge together.
+
+use rand::Rng;
+
+use super::attempt::has_converged;
+use super::engine::{Engine, Movement, Reading};
+use super::{Marginals, Model, Options, Start};
+use crate::BlockModel;
+use crate::em::{Fit, Problem};
+
+/// The parameters wait this many sweeps for the messages to shed the noise of a random start...
+const WAIT_FOR_NOISE: usize = 10;
+
+/// ...and this many for them to follow from given marginals.
+const WAIT_FOR_MESSAGES: usize = 2;
+
+/// If the change has not fallen in this many sweeps, the steps are halved, once or twice.
+const STALL: usize = 25;
+
+/// Marginals that still move this much are near no fixed point, and their free energy means nothing.
+const RESTLESS: f64 = 5e-3;
+
+/// Learns from the given parameters and marginals, or random ones, for up to `options.max_sweeps`.
+pub(crate) fn learn(
+    problem: &Problem,
+    mut parameters: BlockModel,
+    start: Option<&Marginals>,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Fit {
+    let (graph, model) = (problem.graph, problem.model(&parameters));
+    // No parameters answer an imbalance much more strongly than the mean degree does.
+    let stiffness = graph.mean_degree().max(model.stiffness().min(4.0 * graph.mean_degree()));
+    let mut engine = Engine::new(graph, &model, stiffness, options.instruction_set);
+    let wait = begin(&mut engine, graph.nodes(), &model, start, rng);
+
+    let mut options = *options;
+    let (mut sweeps, mut last, mut earlier) = (0, Movement::default(), f64::INFINITY);
+    loop {
+        sweeps += 1;
+        if sweeps <= wait.min(options.max_sweeps - 1) {
+            last = engine.sweep(options.damping);
+            continue;
+        }
+        let (now, mixing) = engine.sweep_and_count(options.damping);
+        parameters = problem.parameters(&mixing);
+        engine.retune(parameters.sizes(), parameters.affinity());
+        let converged = sweeps > wait + 1 && has_converged(now, last, &options);
+        if converged || sweeps >= options.max_sweeps {
+            let Reading { marginals, free_energy, .. } = engine.read();
+            let is_steady = now.change < RESTLESS && free_energy.is_finite();
+            return Fit {
+                parameters,
+                mixing,
+                marginals,
+                free_energy,
+                converged,
+                is_steady,
+                sweeps,
+                starts: 1,
+            };
+        }
+        if sweeps % STALL == 0 {
+            if now.change > RESTLESS.max(0.7 * earlier) && options.damping < 0.7 {
+                options.damping = options.damping.midpoint(1.0);
+            }
+            earlier = now.change;
+        }
+        last = now;
+    }
+}
+
+/// Sets the first messages, and returns how long the parameters should wait.
+fn begin(
+    engine: &mut Engine,
+    nodes: usize,
+    model: &Model,
+    start: Option<&Marginals>,
+    rng: &mut impl Rng,
+) -> usize {
+    match start {
+        Some(marginals) => {
+            engine.reset(marginals);
+            WAIT_FOR_MESSAGES
+        }
+        None => {
+            engine.reset(&Start::Random.marginals(nodes, model, rng));
+            WAIT_FOR_NOISE
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The best groups that a method finds on one graph, whether or not they are real.
+
+use rand::Rng;
+
+use super::{Method, Request};
+use crate::em::{self, Fit, Growth, Problem};
+use crate::modularity::{self, Phase};
+use crate::spectral::{self, Outliers};
+use crate::{Graph, Labels, Marginals, bp};
+
+/// The most groups on one level, unless more are asked for.
+pub const MOST_GROUPS: usize = 32;
+
+/// An eigenvalue this many times the next one ends a level of the structure.
+const GAP: f64 = 2.0;
+
+/// Beside two groups, more must have this much more modularity, in proportion, to count as better.
+/// Beside q, each of which holds less of it, the margin is q − 1 times smaller.
+const MORE_MODULARITY: f64 = 0.01;
+
+/// The sweeps that it takes to see roughly what modularity a fit will have.
+const GLANCE: usize = 15;
+
+/// Groups, and what speaks for them.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// Each node's probabilities. A spectral method's are 0 or 1.
+    pub marginals: Marginals,
+    /// How much they raise the log-likelihood, less the price of their parameters.
+    pub evidence: f64,
+    /// The block models that were fitted, the best first. A spectral method fits one for its evidence.
+    pub optima: Vec<Fit>,
+    /// The run of BP at a temperature, if that was the method.
+    pub retrieval: Option<modularity::Outcome>,
+}
+
+pub(super) struct Search<'a> {
+    pub request: &'a Request,
+    pub problem: Problem<'a>,
+    pub outliers: Outliers,
+    options: em::Options,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        graph: &'a Graph,
+        request: &'a Request,
+        is_parallel: bool,
+        rng: &mut impl Rng,
+    ) -> Self {
+        let most = request.groups.unwrap_or(0).max(MOST_GROUPS);
+        let outliers = spectral::count_groups(graph, most, &spectral::Options::default(), rng);
+        let bp = bp::Options { tolerance: 1e-5, max_sweeps: 300, ..bp::Options::default() };
+        let Request { is_degree_corrected, ref revealed, .. } = *request;
+        let problem = Problem { graph, is_degree_corrected, revealed };
+        // Only a blind start finds what the spectrum does not show, such as a core or a flow.
+        let is_blind = request.method == Method::Bp || graph.is_directed();
+        let starts = if is_blind { (200_000 / graph.edges().len().max(1)).clamp(6, 24) } else { 2 };
+        Self { request, problem, outliers, options: em::Options { starts, is_parallel, bp } }
+    }
+
+    pub fn run(&self, rng: &mut impl Rng) -> Option<Candidate> {
+        let Self { request, problem, outliers, options } = self;
+        if problem.graph.edges().is_empty() {
+            return None;
+        }
+        let fitted = |outcome: em::Outcome| {
+            let best = &outcome.optima[0];
+            let (marginals, evidence) = (best.marginals.clone(), problem.evidence(best));
+            (problem.gain(best) > 0.01).then_some(Candidate {
+                marginals,
+                evidence,
+                optima: outcome.optima,
+                retrieval: None,
+            })
+        };
+        match (request.method, request.groups) {
+            (Method::Modularity, _) => self.retrieve(rng),
+            (Method::BetheHessian | Method::NonBacktracking, _) => {
+                let labels = self.spectral_labels(rng)?;
+                let single = em::Options { starts: 1, ..*options };
+                let fit = fitted(em::fit(problem, labels.groups(), outliers, &single, rng))?;
+                Some(Candidate { marginals: Marginals::near(&labels, 1.0), ..fit })
+            }
+            (_, Some(groups)) => {
+                let thorough = em::Options { starts: options.starts.max(4), ..*options };
+                fitted(em::fit(problem, groups, outliers, &thorough, rng))
+            }
+            (Method::Default, None) if !problem.graph.is_directed() => {
+                fitted(self.first_level(rng))
+            }
+            (_, None) => {
+                let first = em::fit(problem, outliers.pairs.len().max(2), outliers, options, rng);
+                let growth = Growth { most: MOST_GROUPS, splits: 4, is_wanted: &|_, _| true };
+                fitted(em::choose_groups(problem, first, &growth, options, rng))
+            }
+        }
+    }
+
+    /// As many groups as there are outliers, less any that the likelihood does not support. But if the
+    /// strongest few eigenvalues stand apart, and their groups have as much modularity, the others
+    /// only divide those further.
+    fn first_level(&self, rng: &mut impl Rng) -> em::Outcome {
+        let Self { problem, outliers, options, .. } = self;
+        let count = outliers.pairs.len().max(2);
+        let strength = |k: usize| outliers.pairs[k].value.abs();
+        let modularity = |outcome: &em::Outcome| outcome.optima[0].mixing.modularity();
+        let mut finest = None;
+        for q in (2..count).filter(|&q| strength(q - 1) > GAP * strength(q)) {
+            let glance = em::Options {
+                starts: 1,
+                bp: bp::Options { max_sweeps: GLANCE, ..options.bp },
+                ..*options
+            };
+            let finest = *finest.get_or_insert_with(|| {
+                modularity(&em::fit(problem, count, outliers, &glance, rng))
+            });
+            let coarse = em::fit(problem, q, outliers, options, rng);
+            if finest.abs() < to_beat(modularity(&coarse), q) {
+                return coarse;
+            }
+        }
+        // The last eigenvalue may be lost in the bulk. Then the largest group is really two.
+        let is_wanted = |old: &Fit, new: &Fit| {
+            new.mixing.modularity().abs()
+                > to_beat(old.mixing.modularity(), old.parameters.groups())
+        };
+        let growth = Growth { most: MOST_GROUPS, splits: 1, is_wanted: &is_wanted };
+        em::choose_groups(
+            problem,
+            em::fit(problem, count, outliers, options, rng),
+            &growth,
+            options,
+            rng,
+        )
+    }
+
+    fn spectral_labels(&self, rng: &mut impl Rng) -> Option<Labels> {
+        let (count, options) = (self.outliers.pairs.len(), spectral::Options::default());
+        let groups = self.request.groups.unwrap_or(count);
+        match self.request.method {
+            _ if count < 2 => None,
+            Method::BetheHessian => {
+                spectral::tuned_bethe_hessian(self.problem.graph, groups, &options, rng)
+                    .labels(groups, rng)
+            }
+            _ => self.outliers.strongest(groups).labels(groups, rng),
+        }
+    }
+
+    /// BP at β*, or at β₋ if the strongest groups are disassortative, with more groups for as long as
+    /// their modularity grows and the spectrum shows as many.
+    fn retrieve(&self, rng: &mut impl Rng) -> Option<Candidate> {
+        let Problem { graph, revealed, .. } = self.problem;
+        let sign = self.outliers.pairs.get(1).map_or(1.0, |pair| pair.value.signum());
+        let options = em::Options { starts: 2, ..self.options };
+        let (branching, count) =
+            (modularity::branching(graph, &self.outliers), self.outliers.pairs.len());
+        let mut best: Option<modularity::Outcome> = None;
+        for groups in self.request.groups.map_or(2..=count.max(2), |q| q..=q) {
+            let Some(beta) = modularity::glassy_beta(groups, branching, sign) else { break };
+            let beta = beta.clamp(-modularity::COLDEST, modularity::COLDEST);
+            let found = modularity::infer(
+                &modularity::Problem { graph, groups, beta, revealed },
+                &options,
+                rng,
+            );
+            let least =
+                best.as_ref().map_or(0.0, |best| to_beat(best.modularity, best.labels.groups()));
+            if found.phase == Phase::Retrieval && sign * found.modularity > least {
+                best = Some(found);
+            } else if best.as_ref().is_some_and(|best| groups >= best.labels.groups() + 3) {
+                // Short of the groups that there are, one step may gain nothing, or fail to settle.
+                break;
+            }
+        }
+        best.map(|best| Candidate {
+            marginals: best.marginals.clone(),
+            evidence: best.gain - em::price(best.labels.groups() - 1, graph.nodes()),
+            optima: Vec::new(),
+            retrieval: Some(best),
+        })
+    }
+}
+
+/// The |modularity| that more groups than these must exceed.
+fn to_beat(modularity: f64, groups: usize) -> f64 {
+    modularity.abs() * (1.0 + MORE_MODULARITY / (groups - 1) as f64)
+}

@@ -1,0 +1,107 @@
+//! Whether groups are real: the same search is made on random graphs, and must do worse on each.
+//!
+//! The score is the evidence, a gain in log-likelihood less the price of the parameters. That price
+//! is right for large graphs with no hubs. But it is too high for a few dozen nodes, and too low
+//! where hubs cannot be joined as often as their degrees call for. Random graphs show both.
+
+use rand::Rng;
+
+use crate::{BlockModel, Generator, Graph, parallel};
+
+/// A random graph comes first among itself and this many others once in a hundred times.
+const FULL_TEST: usize = 99;
+
+/// The full test is made on up to this many edges. Beyond, the evidence must be decisive.
+const FULL_TEST_EDGES: usize = 20_000;
+
+/// Negative evidence is worth testing on up to this many edges.
+const SMALL_EDGES: usize = 2000;
+
+/// Evidence is decisive if it exceeds this much, plus three times the best of a few random graphs.
+const DECISIVE: f64 = 10.0;
+
+/// Random graphs are searched this many at a time.
+const ROUND: usize = 2;
+
+/// Which random graphs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Null {
+    /// Those with the same degrees.
+    Degrees,
+    /// Those with as many nodes, and about as many edges.
+    Density,
+}
+
+/// The outcome of the test.
+#[derive(Clone, Copy, Debug)]
+pub struct Significance {
+    /// Whether the groups are more than chance makes.
+    pub is_significant: bool,
+    /// What they were compared with.
+    pub null: Null,
+    /// How many random graphs were searched. None are if the evidence could not pass anyway.
+    pub random_graphs: usize,
+    /// The greatest evidence found on any of them.
+    pub best_random: Option<f64>,
+}
+
+pub(super) struct Test {
+    pub null: Null,
+    /// Whether only decisive evidence passes.
+    pub is_strict: bool,
+    pub is_parallel: bool,
+}
+
+impl Test {
+    /// Tests the `evidence` found on `graph` against that which `search` finds on random graphs.
+    pub fn run(
+        self,
+        graph: &Graph,
+        evidence: Option<f64>,
+        search: impl Fn(&Graph, &mut Generator) -> Option<f64> + Sync,
+        rng: &mut impl Rng,
+    ) -> Significance {
+        let Self { null, is_strict, is_parallel } = self;
+        let mut result =
+            Significance { is_significant: false, null, random_graphs: 0, best_random: None };
+        let m = graph.edges().len();
+        let is_full = !is_strict && m <= FULL_TEST_EDGES;
+        let least = match (is_full, m <= SMALL_EDGES) {
+            (true, true) => f64::NEG_INFINITY,
+            (true, false) => 0.0,
+            (false, _) => DECISIVE,
+        };
+        let Some(evidence) = evidence.filter(|&evidence| evidence > least) else { return result };
+        loop {
+            let count = ROUND.min(FULL_TEST - result.random_graphs);
+            let found = parallel::each(0..count, is_parallel, rng, |_, rng| {
+                search(&null.draw(graph, rng), rng)
+            });
+            result.random_graphs += count;
+            result.best_random =
+                found.into_iter().flatten().chain(result.best_random).reduce(f64::max);
+
+            let best = result.best_random.unwrap_or(f64::NEG_INFINITY);
+            // A graph that is its own shuffle, such as a star, ties with it but for rounding.
+            let is_ahead = evidence > best + 0.01;
+            let is_decisive = evidence > DECISIVE + 3.0 * best.max(0.0);
+            result.is_significant = is_decisive || is_ahead && result.random_graphs == FULL_TEST;
+            if result.is_significant || !is_ahead || !is_full {
+                return result;
+            }
+        }
+    }
+}
+
+impl Null {
+    fn draw(self, graph: &Graph, rng: &mut impl Rng) -> Graph {
+        if self == Self::Degrees {
+            return graph.shuffled(rng);
+        }
+        let n = graph.nodes() as f64;
+        let c = (n * graph.arcs().count() as f64 / (n * (n - 1.0))).min(n);
+        let model = BlockModel::symmetric(2, c, c).expect("the degree is finite");
+        let model = if graph.is_directed() { model.with_directions() } else { model };
+        model.sample(graph.nodes(), rng).expect("a graph with evidence has two nodes").0
+    }
+}

@@ -1,0 +1,152 @@
+//! Where EM begins. Each kind of structure has a start that leans towards it.
+
+use rand::{Rng, RngExt};
+use rand_distr::StandardNormal;
+
+use super::{Fit, Problem};
+use crate::graph::by_falling_degree;
+use crate::spectral::Outliers;
+use crate::{Affinity, BlockModel, Confusion, Group, Labels, Marginals, Mixing};
+
+/// A blind start assumes c λ² of this much. Just past the threshold, any detectable groups grow
+/// from noise, and noise alone barely does.
+const ASSUMED_STRENGTH: f64 = 1.2;
+
+/// The probability that a start from labels gives to a node's label, beyond an even share.
+const TRUST: f32 = 0.8;
+
+#[derive(Clone, Copy)]
+pub(super) enum Guess<'a> {
+    /// The groups that the eigenvectors show.
+    Spectral(&'a Outliers),
+    /// Equal groups, assortative for the sign +1 and disassortative for −1.
+    Potts(f64),
+    /// Hubs first: a core and its periphery.
+    ByDegree,
+    /// Any matrix.
+    Random,
+    /// A fit of one group more, with this pair as one.
+    Merged(&'a Fit, [usize; 2]),
+    /// A fit of one group fewer, with this one in two halves that mix by this sign.
+    Split(&'a Fit, usize, f64),
+}
+
+impl<'a> Guess<'a> {
+    /// Endless starts, the most promising first.
+    pub fn plan(
+        problem: &Problem,
+        groups: usize,
+        outliers: &'a Outliers,
+    ) -> impl Iterator<Item = Self> {
+        let spectral = (outliers.pairs.len() > 1).then_some(Self::Spectral(outliers));
+        // Where the spectrum shows all the groups, it also shows which kind they are.
+        let has = |sign: f64| {
+            outliers.pairs.len() < groups
+                || outliers.pairs[1..groups].iter().any(|p| p.value * sign > 0.0)
+        };
+        let potts = [1.0, -1.0].map(|sign| has(sign).then_some(Self::Potts(sign)));
+        let by_degree = (!problem.is_degree_corrected).then_some(Self::ByDegree);
+        let round =
+            [spectral, potts[0], potts[1], by_degree, Some(Self::Random), Some(Self::Random)];
+        round.into_iter().flatten().cycle()
+    }
+
+    /// The first parameters, and the first marginals unless those are random.
+    pub fn start(
+        self,
+        problem: &Problem,
+        q: usize,
+        rng: &mut impl Rng,
+    ) -> (BlockModel, Option<Marginals>) {
+        let (graph, c) = (problem.graph, problem.degree());
+        let branching =
+            if problem.is_degree_corrected { graph.excess_degree() } else { graph.mean_degree() };
+        let signal = (ASSUMED_STRENGTH / branching.max(0.0)).sqrt().min(0.9);
+        let even = vec![1.0 / q as f64; q];
+        match self {
+            Self::Spectral(outliers) => {
+                let labels = outliers.strongest(q).labels(q, rng).expect("there are outliers");
+                from_labels(problem, labels)
+            }
+            Self::ByDegree => {
+                let (n, degrees) = (graph.nodes(), graph.degrees());
+                let (mut labels, mut ends) = (vec![0; n], 0);
+                // Each group has an equal share of the edges' ends.
+                for node in by_falling_degree(&degrees) {
+                    labels[node as usize] = (ends * q / (2 * graph.edges().len() + 1)) as Group;
+                    ends += degrees[node as usize] as usize;
+                }
+                from_labels(problem, Labels::new(q, labels))
+            }
+            Self::Potts(sign) => {
+                let signal = (sign * signal).max(-0.9 / (q - 1) as f64);
+                let rate = |a, b| c * (1.0 - signal + if a == b { signal * q as f64 } else { 0.0 });
+                (model(problem, &even, rate), None)
+            }
+            Self::Random => {
+                let spread = (2.0 * signal * (q as f64).sqrt()).min(1.5);
+                let rates = Affinity::from_fn(q, |_, _| {
+                    libm::exp(spread * rng.sample::<f64, _>(StandardNormal))
+                });
+                let mean = model(problem, &even, |a, b| rates.get(a, b)).degree();
+                (model(problem, &even, |a, b| c * rates.get(a, b) / mean), None)
+            }
+            Self::Merged(fit, [a, b]) => {
+                let names = Vec::from_iter(
+                    (0..=q).map(|k| if k == b { a } else { k - usize::from(k > b) }),
+                );
+                (
+                    problem.parameters(&fit.mixing.renamed(&names)),
+                    Some(fit.marginals.renamed(&names)),
+                )
+            }
+            Self::Split(fit, split, sign) => {
+                let (old, parent) =
+                    (&fit.parameters, |a: usize| if a == q - 1 { split } else { a });
+                let half = |a: usize| f64::from(a == split) - f64::from(a == q - 1);
+                let sizes =
+                    Vec::from_iter((0..q).map(|a| old.sizes()[parent(a)] / (1.0 + half(a).abs())));
+                // The halves also differ a little in how they meet the others.
+                let tilt = Vec::from_iter((0..2 * q).map(|_| signal * rng.random_range(-0.5..0.5)));
+                let rate = |a: usize, b: usize| {
+                    let own = (2.0 * signal).min(0.9) * sign * half(a) * half(b);
+                    let change =
+                        (1.0 + own) * (1.0 + half(a) * tilt[b]) * (1.0 + half(b) * tilt[q + a]);
+                    old.affinity().get(parent(a), parent(b)) * change
+                };
+                let mut values = Vec::with_capacity(graph.nodes() * q);
+                for psi in fit.marginals.rows() {
+                    let moved = psi[split] * rng.random_range(0.25..0.75);
+                    values
+                        .extend((0..q - 1).map(|a| psi[a] - if a == split { moved } else { 0.0 }));
+                    values.push(moved);
+                }
+                (model(problem, &sizes, rate), Some(Marginals::new(q, values)))
+            }
+        }
+    }
+}
+
+/// The model of these rates, or of their upper triangle if the graph is undirected.
+fn model(problem: &Problem, sizes: &[f64], rate: impl Fn(usize, usize) -> f64) -> BlockModel {
+    let q = sizes.len();
+    let model = match problem.graph.is_directed() {
+        true => BlockModel::directed(sizes, Affinity::from_fn(q, rate)),
+        false => BlockModel::new(sizes, Affinity::from_fn(q, |a, b| rate(a.min(b), a.max(b)))),
+    };
+    model.expect("the rates are finite, and not negative")
+}
+
+/// A start near the given labels, under the names that agree best with the revealed ones.
+fn from_labels(problem: &Problem, labels: Labels) -> (BlockModel, Option<Marginals>) {
+    let (q, found) = (labels.groups(), labels.as_slice());
+    let known =
+        (0..found.len()).filter_map(|i| Some((problem.revealed.get(i)?.into(), found[i].into())));
+    let names = Confusion::of_pairs([q, q], known).matching();
+    let rename = |&a: &Group| names[usize::from(a)].expect("the matrix is square") as Group;
+    let labels = Labels::new(q, found.iter().map(rename).collect());
+    (
+        problem.parameters(&Mixing::new(problem.graph, &labels)),
+        Some(Marginals::near(&labels, TRUST)),
+    )
+}

@@ -1,0 +1,203 @@
+//! Learning a block model's parameters by expectation and maximisation (Decelle, Krzakala, Moore and
+//! Zdeborová, 2011).
+//!
+//! The Bethe free energy f is −1/n times the log-likelihood of the parameters, with the labels summed
+//! out. It has several local minima, so EM runs from several starts, which f then ranks.
+
+mod groups;
+mod guess;
+
+pub use groups::{Growth, choose_groups};
+
+use rand::Rng;
+
+use crate::spectral::Outliers;
+use crate::{BlockModel, Confusion, Graph, Marginals, Mixing, Revealed, bp, parallel};
+use guess::Guess;
+
+/// Every start may use this many updates of one group on one arc, before only the best goes on...
+const TRIAL_WORK: f64 = 2e7;
+
+/// ...but has at least this many sweeps.
+const SHORTEST_TRIAL: usize = 50;
+
+/// Two fits are one optimum if their log-likelihoods are this near, and their labels mostly agree.
+const SAME_LIKELIHOOD: f64 = 0.1;
+
+/// What is to be fitted. The model is directed if the graph is.
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    /// It must have a node.
+    pub graph: &'a Graph,
+    /// Whether the degrees are taken as given, and need not be explained by the groups.
+    pub is_degree_corrected: bool,
+    /// The labels that are known.
+    pub revealed: &'a Revealed,
+}
+
+/// How EM searches.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// How many starts are tried.
+    pub starts: usize,
+    /// Whether they share the threads of the rayon pool in use. The result is the same.
+    pub is_parallel: bool,
+    /// The damping, the tolerance and the most sweeps of one start.
+    pub bp: bp::Options,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { starts: 6, is_parallel: false, bp: bp::Options::default() }
+    }
+}
+
+/// Where EM ended.
+#[derive(Clone, Debug)]
+pub struct Fit {
+    /// The learned n_a and c_ab.
+    pub parameters: BlockModel,
+    /// The expected counts that they are the likeliest parameters for.
+    pub mixing: Mixing,
+    /// The last marginals.
+    pub marginals: Marginals,
+    /// The Bethe free energy per node.
+    pub free_energy: f64,
+    /// Whether it met the tolerance.
+    pub converged: bool,
+    /// Whether it at least came near enough to a fixed point for the free energy to be trusted.
+    pub is_steady: bool,
+    /// The sweeps that it took.
+    pub sweeps: usize,
+    /// How many starts ended here.
+    pub starts: usize,
+}
+
+/// What all the starts found.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// The best fit, and then every other distinct one that converged, by rising free energy.
+    pub optima: Vec<Fit>,
+    /// The sweeps of every start.
+    pub sweeps_total: usize,
+}
+
+impl Outcome {
+    /// The number of groups.
+    pub fn groups(&self) -> usize {
+        self.optima[0].parameters.groups()
+    }
+}
+
+/// Fits `groups` groups. Some of the starts come from the graph's `outliers`.
+pub fn fit(
+    problem: &Problem,
+    groups: usize,
+    outliers: &Outliers,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    let guesses = Guess::plan(problem, groups, outliers).take(options.starts.max(1));
+    race(problem, groups, guesses, options, rng)
+}
+
+fn race<'a>(
+    problem: &Problem,
+    groups: usize,
+    guesses: impl Iterator<Item = Guess<'a>>,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    let work = (2 * problem.graph.edges().len() + problem.graph.nodes()) * groups;
+    let trial =
+        ((TRIAL_WORK / work as f64) as usize).max(SHORTEST_TRIAL).min(options.bp.max_sweeps);
+    let mut fits = parallel::each(guesses, options.is_parallel, rng, |guess, rng| {
+        let (parameters, start) = guess.start(problem, groups, rng);
+        let options = bp::Options { max_sweeps: trial, ..options.bp };
+        bp::learn(problem, parameters, start.as_ref(), &options, rng)
+    });
+    let mut sweeps_total = fits.iter().map(|fit| fit.sweeps).sum();
+    // A start that is still on its way may be ahead of the others, but one that swings is not.
+    let is_swinging = |fit: &Fit| !fit.is_steady && trial > SHORTEST_TRIAL;
+    fits.sort_by(|f, g| {
+        is_swinging(f).cmp(&is_swinging(g)).then(f.free_energy.total_cmp(&g.free_energy))
+    });
+
+    if !fits[0].converged && trial < options.bp.max_sweeps {
+        let rest = bp::Options { max_sweeps: options.bp.max_sweeps - trial, ..options.bp };
+        let more =
+            bp::learn(problem, fits[0].parameters.clone(), Some(&fits[0].marginals), &rest, rng);
+        sweeps_total += more.sweeps;
+        fits[0] = Fit { sweeps: trial + more.sweeps, ..more };
+    }
+    let mut optima: Vec<Fit> = Vec::new();
+    for fit in fits {
+        match optima.iter().position(|optimum| problem.is_same(optimum, &fit, rng)) {
+            Some(k) => optima[k].starts += 1,
+            None if optima.is_empty() || fit.converged => optima.push(fit),
+            None => {}
+        }
+    }
+    Outcome { optima, sweeps_total }
+}
+
+impl Problem<'_> {
+    /// The model that BP solves, for the given parameters.
+    pub fn model(&self, parameters: &BlockModel) -> bp::Model {
+        bp::Model::new(parameters)
+            .with_degree_correction(self.is_degree_corrected)
+            .with_revealed(self.revealed.clone())
+    }
+
+    /// The free energy of one group: c/2 − (m/n) log c, or c − c log c with c arcs for each node.
+    pub fn uniform_free_energy(&self) -> f64 {
+        let links = self.graph.links() as f64 / self.graph.nodes() as f64;
+        if links > 0.0 { links * (1.0 - libm::log(self.degree())) } else { 0.0 }
+    }
+
+    /// How much greater the log-likelihood of `fit` is than that of one group.
+    pub fn gain(&self, fit: &Fit) -> f64 {
+        let gain = self.graph.nodes() as f64 * (self.uniform_free_energy() - fit.free_energy);
+        if fit.is_steady { gain } else { 0.0 }
+    }
+
+    /// The gain, less the price of the further rates and sizes.
+    pub fn evidence(&self, fit: &Fit) -> f64 {
+        let q = fit.parameters.groups();
+        let rates = if self.graph.is_directed() { q * q } else { q * (q + 1) / 2 };
+        let links = self.graph.links();
+        self.gain(fit) - price(rates, links) + price(1, links) - price(q - 1, self.graph.nodes())
+    }
+
+    pub(crate) fn parameters(&self, mixing: &Mixing) -> BlockModel {
+        let parameters = mixing.parameters(self.is_degree_corrected, self.graph.is_directed());
+        parameters.expect("expected counts are finite, and of at least two groups")
+    }
+
+    /// The c of one group.
+    fn degree(&self) -> f64 {
+        let ends = if self.graph.is_directed() { 1.0 } else { 2.0 };
+        ends * self.graph.links() as f64 / self.graph.nodes() as f64
+    }
+
+    fn is_same(&self, f: &Fit, g: &Fit, rng: &mut impl Rng) -> bool {
+        let n = self.graph.nodes() as f64;
+        if n * (f.free_energy - g.free_energy).abs() > SAME_LIKELIHOOD.max(1e-5 * n) {
+            return false;
+        }
+        // Where the groups explain nothing, the labels are arbitrary.
+        let [first, second] = [f, g].map(|fit| fit.marginals.labels(rng));
+        self.gain(f) < SAME_LIKELIHOOD || Confusion::new(&first, &second).accuracy() > Some(0.9)
+    }
+}
+
+/// What so many parameters cost in log-likelihood. As in Schwarz's criterion, each costs half the
+/// logarithm of the number of observations that fix it.
+pub(crate) fn price(parameters: usize, observations: usize) -> f64 {
+    parameters as f64 * libm::log1p(observations as f64 / parameters as f64) / 2.0
+}
+
+/// About the most bytes that [`fit`] uses on one thread, beside the graph and its outliers.
+pub fn memory(nodes: f64, edges: f64, groups: usize, starts: usize) -> f64 {
+    bp::memory(nodes, edges, groups) + 8.0 * edges + nodes * (16 + 4 * groups * starts) as f64
+}

@@ -1,0 +1,22 @@
+//! Independent tasks, with the same results on any number of threads.
+
+use rand::{Rng, RngExt};
+use rayon::prelude::*;
+
+use crate::Generator;
+
+/// Does `task` on each item, with a generator of its own. If `is_parallel` they share the threads
+/// of the rayon pool in use, and otherwise they take turns on this one.
+pub(crate) fn each<T: Send, U: Send>(
+    items: impl IntoIterator<Item = T>,
+    is_parallel: bool,
+    rng: &mut impl Rng,
+    task: impl Fn(T, &mut Generator) -> U + Sync,
+) -> Vec<U> {
+    let seeded = Vec::from_iter(items.into_iter().map(|item| (item, rng.random::<u64>())));
+    let run = |(item, seed)| task(item, &mut crate::seeded(seed));
+    match is_parallel {
+        true => seeded.into_par_iter().with_max_len(1).map(run).collect(),
+        false => seeded.into_iter().map(run).collect(),
+    }
+}

@@ -1,0 +1,152 @@
+//! A detection in a few plain lines: what was read, what was found, and on what evidence.
+
+use bp_core::detect::{MOST_GROUPS, Null};
+
+use super::Detection;
+use crate::words::{count, grouped, listed};
+
+/// Lists are cut short after this many items.
+const MOST_ITEMS: usize = 12;
+
+/// A node is placed surely if its group has this probability.
+const SURE: f32 = 0.9;
+
+impl Detection<'_> {
+    pub fn account(&self) -> Vec<String> {
+        let found = [
+            Some(self.verdict()),
+            self.sureness(),
+            self.unplaced(),
+            self.subgroups(),
+            self.optima(),
+        ];
+        let grounds = [Some(self.spectrum()), Some(self.test()), self.scores()];
+        let lines = [found.as_slice(), &grounds].concat().into_iter().flatten();
+        // Names from a file must not steer the terminal.
+        let tame = |line: String| line.replace(char::is_control, "\u{fffd}");
+        self.inputs.loaded.account.iter().cloned().chain(lines).map(tame).collect()
+    }
+
+    fn verdict(&self) -> String {
+        let (best, q) = (self.best(), self.names.len());
+        let sizes = abridged(best.sizes().into_iter().map(grouped));
+        let groups = format!(
+            "{q} groups, of {sizes} nodes, with modularity {:.3}",
+            best.mixing.modularity()
+        );
+        let kind =
+            if best.mixing.modularity() < 0.0 { " Edges run mostly between them." } else { "" };
+        let limit = match q == MOST_GROUPS && self.request.groups.is_none() {
+            true => " No more are looked for unless --groups asks.",
+            false => "",
+        };
+        match (self.finding.significance.is_significant, q) {
+            (_, 1) => "Found no structure: no groups here can be told from chance.".into(),
+            (false, _) => format!(
+                "Found no significant structure. The best fit, which may be noise, has {groups}."
+            ),
+            (true, _) => format!("Found {groups}.{kind}{limit}"),
+        }
+    }
+
+    fn sureness(&self) -> Option<String> {
+        let found = self.candidate()?;
+        if self.is_spectral() {
+            return Some(
+                "A spectral method does not say how sure it is: its probabilities are 0 or 1."
+                    .into(),
+            );
+        }
+        let placed = || self.best().placing.iter().flatten();
+        let (sure, all) = (placed().filter(|(_, p)| *p >= SURE).count(), placed().count());
+        let how = match (&found.retrieval, found.optima.first()) {
+            (Some(run), _) => format!(" at β = {:.3}", run.beta),
+            (_, Some(fit)) if !fit.converged => " (EM stopped before it had converged)".into(),
+            _ => String::new(),
+        };
+        Some(format!(
+            "{} of {} have their group with probability {SURE} or more{how}.",
+            grouped(sure),
+            count(all, "node")
+        ))
+    }
+
+    fn unplaced(&self) -> Option<String> {
+        let unplaced = self.best().placing.iter().filter(|place| place.is_none()).count();
+        (unplaced > 0).then(|| {
+            format!("Left out of the groups, for lack of any edge: {}.", count(unplaced, "node"))
+        })
+    }
+
+    fn subgroups(&self) -> Option<String> {
+        let (levels, leaves) = (self.hierarchy.levels(), self.hierarchy.leaves().len());
+        (levels > 1)
+            .then(|| format!("The groups divide further, into {leaves} on {levels} levels."))
+    }
+
+    fn optima(&self) -> Option<String> {
+        let optima = &self.candidate().filter(|_| self.partitions.len() > 1)?.optima;
+        let energies = abridged(optima.iter().map(|fit| format!("{:.4}", fit.free_energy)));
+        Some(format!(
+            "EM has {} local optima, of free energies {energies}. The lowest is given.",
+            optima.len()
+        ))
+    }
+
+    fn spectrum(&self) -> String {
+        match &self.finding.outliers[..] {
+            [leading, others @ ..] if !others.is_empty() => format!(
+                "Spectrum: beside the leading eigenvalue, {} outside the bulk of radius {:.2}: {}.",
+                count(others.len(), "lies|lie"),
+                leading.abs().sqrt(),
+                abridged(others.iter().map(|value| format!("{value:.2}"))),
+            ),
+            _ => "Spectrum: no second eigenvalue leaves the bulk.".into(),
+        }
+    }
+
+    fn test(&self) -> String {
+        let test = &self.finding.significance;
+        let Some(found) = &self.finding.candidate else {
+            return "Test: no fit was better than one group.".into();
+        };
+        let evidence = format!(
+            "Test: the evidence for {} groups is {:.1} nats",
+            found.marginals.groups(),
+            found.evidence
+        );
+        let alike =
+            if test.null == Null::Degrees { "the same degrees" } else { "the same density" };
+        let graphs = format!("{} with {alike}", count(test.random_graphs, "random graph"));
+        match (test.random_graphs, test.best_random, test.is_significant) {
+            (0, ..) => format!("{evidence}, which is too little."),
+            (_, None, _) => format!("{evidence}, and {graphs} showed none."),
+            (_, Some(best), true) => format!("{evidence}, against at most {best:.1} on {graphs}."),
+            (_, Some(best), false) => format!("{evidence}, but reached {best:.1} among {graphs}."),
+        }
+    }
+
+    fn scores(&self) -> Option<String> {
+        let placing = &self.best().placing;
+        let confusion = self.inputs.compare(placing, self.names.len())?;
+        let scores = [
+            ("accuracy", confusion.accuracy()),
+            ("overlap", confusion.overlap()),
+            ("NMI", confusion.nmi()),
+        ];
+        let scores = Vec::from_iter(
+            scores.into_iter().filter_map(|(name, x)| Some(format!("{name} {:.3}", x?))),
+        );
+        Some(match self.inputs.scored(placing).count() {
+            0 => "Against --truth: every node with a label is known or has no edge, so none is scored.".into(),
+            nodes => format!("Against --truth, on {}: {}.", count(nodes, "node"), listed(&scores)),
+        })
+    }
+}
+
+fn abridged(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(MOST_ITEMS);
+    listed(&Vec::from_iter(
+        items.take(MOST_ITEMS).chain((more > 0).then(|| format!("{more} more"))),
+    ))
+}

@@ -1,0 +1,105 @@
+//! What `detect` is given: a network, and perhaps labels to hold fixed or to score against.
+
+use std::path::Path;
+
+use bp_core::detect::Request;
+use bp_core::{Confusion, Group, MAX_GROUPS, Revealed};
+use graph_io::Labelling;
+
+use crate::error::{BadInput, Origin};
+use crate::network::{Loaded, Reading, only, sentence};
+use crate::pictures::Place;
+use crate::words::count;
+
+pub struct Inputs {
+    pub loaded: Loaded,
+    pub truth: Option<Labelling>,
+    pub known: Option<Labelling>,
+}
+
+impl Inputs {
+    pub fn read(
+        path: &Path,
+        reading: &Reading,
+        truth: Option<&str>,
+        known: Option<&str>,
+    ) -> Result<Self, BadInput> {
+        let network = reading.read(path)?;
+        let join = |source: Option<&str>| {
+            source.map(|source| graph_io::labels(source, &network)).transpose()
+        };
+        let (truth, known) = (join(truth)?, join(known)?);
+        let (mut loaded, kept) = reading.load(path, network);
+        let [truth, known] = [("--truth", truth), ("--known", known)].map(|(flag, labelling)| {
+            let labelling = labelling?;
+            let labelling = Labelling { of_node: only(labelling.of_node, &kept), ..labelling };
+            loaded.account.extend(coverage(flag, &labelling));
+            Some(labelling)
+        });
+        Ok(Self { loaded, truth, known })
+    }
+
+    /// The names of the known groups.
+    pub fn classes(&self) -> &[String] {
+        self.known.as_ref().map_or(&[], |known| &known.classes)
+    }
+
+    /// Refuses numbers of groups that cannot be.
+    pub fn check(&self, request: &Request) -> Result<(), BadInput> {
+        let (classes, nodes) = (self.classes().len(), self.loaded.graph.nodes());
+        let (flag, why) = match request.groups {
+            _ if classes > MAX_GROUPS => {
+                ("--known", format!("it names {classes} groups, and the limit is {MAX_GROUPS}"))
+            }
+            Some(groups) if groups < classes => {
+                ("--groups", format!("--known names {classes} groups. Ask for at least as many"))
+            }
+            Some(groups) if groups > nodes => (
+                "--groups",
+                format!("the network has {}. Ask for fewer groups", count(nodes, "node")),
+            ),
+            _ => return Ok(()),
+        };
+        Err(Origin::new(flag).error(why))
+    }
+
+    pub fn revealed(&self) -> Revealed {
+        let nodes = self.known.iter().flat_map(|known| known.of_node.iter().enumerate());
+        Revealed::new(nodes.filter_map(|(node, class)| Some((node, (*class)? as Group))))
+    }
+
+    /// The true class and the group of each node that is scored: each that has both, and was not known.
+    pub fn scored(&self, placing: &[Place]) -> impl Iterator<Item = (usize, usize)> {
+        placing.iter().enumerate().filter_map(|(node, place)| {
+            let is_hidden = self.known.as_ref().is_none_or(|known| known.of_node[node].is_none());
+            let class = self.truth.as_ref()?.of_node[node].filter(|_| is_hidden)?;
+            Some((class as usize, place.as_ref()?.0.into()))
+        })
+    }
+
+    /// Compares `groups` groups with the truth, if there is one.
+    pub fn compare(&self, placing: &[Place], groups: usize) -> Option<Confusion> {
+        Some(Confusion::of_pairs(
+            [self.truth.as_ref()?.classes.len(), groups],
+            self.scored(placing),
+        ))
+    }
+}
+
+fn coverage(flag: &str, labelling: &Labelling) -> Vec<String> {
+    let (labelled, nodes) = (labelling.of_node.iter().flatten().count(), labelling.of_node.len());
+    let classes = count(labelling.classes.len(), "class|classes");
+    let mut lines = vec![format!(
+        "{flag} puts {} of {} in {classes}.",
+        crate::words::grouped(labelled),
+        count(nodes, "node")
+    )];
+    if labelling.strangers > 0 {
+        lines.push(format!(
+            "Ignored {} naming no node of the network.",
+            count(labelling.strangers, "row")
+        ));
+    }
+    lines.extend(labelling.remarks.iter().map(|remark| sentence(remark)));
+    lines
+}

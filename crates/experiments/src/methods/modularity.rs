@@ -1,0 +1,108 @@
+//! Belief propagation on the modularity, which knows only the graph and the number of groups.
+
+use bp_core::detect::{self, Request};
+use bp_core::modularity::{self, COLDEST, Phase, Problem};
+use bp_core::{Generator, Graph, Revealed, bp, em, spectral};
+
+use super::bp::{DAMPING, MAX_SWEEPS, TOLERANCE, iteration};
+use super::{Answer, Evidence, Method, Needs, Run, partition};
+use crate::key::{Key, Kind, Parameters};
+use crate::record::Record;
+use crate::table::{HIERARCHY, PARTITIONS};
+
+pub static BETA: Key =
+    Key::new("beta", "*β*", "inverse temperature", Kind::Real(-COLDEST..=COLDEST));
+static STRUCTURE: Key = Key::new(
+    "structure",
+    "structure",
+    "the sign of the default beta",
+    Kind::Word(&["assortative", "disassortative"]),
+)
+.or(|| "assortative".into());
+static STARTS: Key =
+    Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4)).or(|| 1.0.into());
+
+pub static MODULARITY_BP: Method = Method {
+    name: "modularity-bp",
+    title: "modularity BP",
+    revision: 1,
+    options: &[
+        &[&BETA, &STRUCTURE, &STARTS, &DAMPING, &TOLERANCE, &MAX_SWEEPS],
+        &[&PARTITIONS.flag, &HIERARCHY.flag],
+    ],
+    columns: &[
+        "confidence",
+        "sweeps",
+        "sweeps_total",
+        "converged",
+        "free_energy",
+        "modularity",
+        "retrieval",
+        "beta",
+    ],
+    knows_model: false,
+    is_optimal: |_| false,
+    run: Run::OnGraph(run),
+    needs: |size, options| {
+        if options.has(&BETA) && options.changed().any(|(key, _)| *key == &STRUCTURE) {
+            return Err((&STRUCTURE, "the sign of `beta` says this. Give only one of them".into()));
+        }
+        let passes =
+            options.number(&STARTS) + if options.has(&HIERARCHY.flag) { 30.0 } else { 0.0 };
+        let marginals = 4.0 * size.nodes * size.groups as f64 * options.number(&STARTS);
+        Ok(Needs {
+            seconds: 3e-7 * passes * size.entries(),
+            bytes: bp::memory(size.nodes, size.edges, size.groups) + marginals,
+        })
+    },
+};
+
+fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
+    let (graph, groups) = (evidence.graph, evidence.groups);
+    let Some(beta) = beta(graph, groups, given, rng) else {
+        return Answer { labels: None, record: Record::default() };
+    };
+    let options = em::Options {
+        starts: given.number(&STARTS) as usize,
+        is_parallel: false,
+        bp: iteration(given),
+    };
+    let found = modularity::infer(
+        &Problem { graph, groups, beta, revealed: &Revealed::default() },
+        &options,
+        rng,
+    );
+    let is_retrieved = found.phase == Phase::Retrieval;
+    let record = Record::default()
+        .with("sweeps", found.sweeps as f64)
+        .with("sweeps_total", found.sweeps_total as f64)
+        .with("converged", f64::from(found.phase != Phase::SpinGlass))
+        .with("free_energy", found.free_energy)
+        .with("confidence", found.marginals.confidence(&vec![1.0 / groups as f64; groups]))
+        .with("modularity", found.modularity)
+        .with("retrieval", f64::from(is_retrieved))
+        .with("beta", beta)
+        .with_table(PARTITIONS.if_asked(given, || partition(1.0, &found.marginals, &found.labels)))
+        .with_table(HIERARCHY.if_asked(given, || {
+            let request = Request { method: detect::Method::Modularity, ..Request::default() };
+            let top = is_retrieved.then(|| found.labels.by_size(&graph.degrees()));
+            let paths = detect::hierarchy(graph, top.as_ref(), &request, &mut rng.clone()).paths();
+            // The job fills in the true group.
+            paths.into_iter().enumerate().flat_map(|(node, path)| {
+                (1u32..)
+                    .zip(path)
+                    .map(move |(level, part)| [level.into(), node as f64, f64::NAN, part.into()])
+            })
+        }));
+    Answer { labels: Some(found.labels), record }
+}
+
+/// The given β, or else the one at which a random graph of these degrees turns glassy, if one does.
+fn beta(graph: &Graph, groups: usize, options: &Parameters, rng: &mut Generator) -> Option<f64> {
+    let sign = if options.text(&STRUCTURE) == Some("assortative") { 1.0 } else { -1.0 };
+    let glassy = || {
+        let leading = spectral::non_backtracking(graph, 1, &spectral::Options::default(), rng);
+        modularity::glassy_beta(groups, modularity::branching(graph, &leading), sign)
+    };
+    options.get(&BETA).and_then(|value| value.number()).or_else(glassy)
+}
