@@ -60,7 +60,10 @@ impl Reading<'_> {
         let mut account =
             vec![format!("Read {} ({}): {}.", path.display(), network.format, size(&graph))];
         account.extend(self.left_out(&network));
-        account.extend(network.remarks.iter().map(|remark| sentence(remark)));
+        account.extend(
+            (!network.remarks.is_empty())
+                .then(|| format!("In reading it: {}.", network.remarks.join("; "))),
+        );
         if !self.is_largest_component {
             let all = vec![true; graph.nodes()];
             return (Loaded { network, graph, account }, all);
@@ -108,16 +111,6 @@ fn size(graph: &Graph) -> String {
         String::new()
     };
     format!("{} and {}{arcs}", count(graph.nodes(), "node"), count(graph.edges().len(), "edge"))
-}
-
-/// A phrase as a sentence.
-pub fn sentence(phrase: &str) -> String {
-    let mut letters = phrase.chars();
-    format!(
-        "{}{}.",
-        String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase)),
-        letters.as_str()
-    )
 }
 
 /// The items that are `kept`.

@@ -30,3 +30,11 @@ pub fn listed(items: &[String]) -> String {
         _ => items.concat(),
     }
 }
+
+/// Such as " (a; b)", or nothing.
+pub fn aside<'a>(phrases: impl IntoIterator<Item = &'a String>) -> String {
+    match &Vec::from_iter(phrases.into_iter().map(String::as_str))[..] {
+        [] => String::new(),
+        phrases => format!(" ({})", phrases.join("; ")),
+    }
+}

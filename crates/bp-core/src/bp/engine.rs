@@ -27,7 +27,7 @@ pub(super) struct Engine<'a> {
     layout: Layout,
     /// One for each kind of arc.
     couplings: Vec<Coupling>,
-    /// The kind of each slot's arc, if there are several.
+    /// The kind of each slot's arc, or −1 past a node's degree, if there are several.
     kinds: Vec<[i32; LANES]>,
     /// For each block, one vector for each of the nodes' weights.
     weights: Vec<Floats>,
@@ -89,7 +89,7 @@ impl<'a> Engine<'a> {
         }
         let mut kinds = Vec::new();
         if model.is_directed {
-            kinds.resize(layout.source.len(), [Way::Both as i32; LANES]);
+            kinds.resize(layout.source.len(), [-1; LANES]);
             for ([there, back], way) in layout.slots(graph).zip(graph.ways()) {
                 kinds.as_flattened_mut()[there as usize] = way as i32;
                 kinds.as_flattened_mut()[back as usize] = way.reversed() as i32;

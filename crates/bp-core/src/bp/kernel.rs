@@ -187,6 +187,9 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
                 if let Some(kinds) = nodes.kinds.get(k) {
                     is_counted &= i32x16::load_array_ref(simd, kinds).simd_eq(kind as i32);
                 }
+                if !is_counted.any_true() {
+                    continue;
+                }
                 for (a, pairs) in pairs.chunks_exact_mut(q).enumerate() {
                     let sent = is_counted.select(psi[a] / u[a], zero);
                     for b in 0..q {
@@ -214,19 +217,23 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let rows = nodes.incoming.chunks_exact(W * tiles::<W>(q));
         for (k, (row, u)) in rows.zip(self.factors.chunks_exact_mut(q)).enumerate() {
             unpack::<S, W>(row, q, &mut x);
-            self.couplings[0].apply(
-                &x[..q],
-                #[inline(always)]
-                |a, factor| u[a] = factor,
-            );
-            if let Some(kinds) = nodes.kinds.get(k) {
-                for (kind, coupling) in self.couplings.iter().enumerate().skip(1) {
-                    let is_such = i32x16::load_array_ref(simd, kinds).simd_eq(kind as i32);
-                    coupling.apply(
-                        &x[..q],
-                        #[inline(always)]
-                        |a, factor| u[a] = is_such.select(factor, u[a]),
-                    );
+            match nodes.kinds.get(k) {
+                None => self.couplings[0].apply(
+                    &x[..q],
+                    #[inline(always)]
+                    |a, new| u[a] = new,
+                ),
+                Some(kinds) => {
+                    for (kind, coupling) in (0..).zip(self.couplings) {
+                        let is_such = i32x16::load_array_ref(simd, kinds).simd_eq(kind);
+                        if is_such.any_true() {
+                            coupling.apply(
+                                &x[..q],
+                                #[inline(always)]
+                                |a, new| u[a] = is_such.select(new, u[a]),
+                            );
+                        }
+                    }
                 }
             }
             let is_arc = degrees.simd_gt(k as i32);

@@ -52,12 +52,11 @@ impl Layout {
         let wanted = MIN_BATCHES.max((4.0 * stiffness) as usize);
         let lanes = (n / wanted.min(MAX_SPARSE_BATCHES)).clamp(1, LANES);
         let order = by_falling_degree(&degrees);
-        // Such a node adds about d² / 2m to the stiffness of its batch.
-        let room = |first: u32| match is_weighted {
-            true => {
-                (2 * graph.edges().len()).checked_div((degrees[first as usize] as usize).pow(2))
-            }
-            false => None,
+        // Such a node adds λ d² / 2m to the stiffness of its batch, but only for as long as it is
+        // undecided, which it is not beyond λ = 2/√d.
+        let room = |first: u32| {
+            let d = degrees[first as usize] as usize;
+            graph.edges().len().checked_div(d * d.isqrt()).filter(|_| is_weighted)
         };
         let (mut companies, mut rest) = (Vec::with_capacity(n.div_ceil(lanes)), &order[..]);
         while let Some(&first) = rest.first() {

@@ -35,8 +35,8 @@ pub(crate) fn learn(
     rng: &mut impl Rng,
 ) -> Fit {
     let (graph, model) = (problem.graph, problem.model(&parameters));
-    // No parameters answer an imbalance much more strongly than the mean degree does.
-    let stiffness = graph.mean_degree().max(model.stiffness().min(4.0 * graph.mean_degree()));
+    // The stiffness is c λ, and learning takes λ beyond 2/√c only as the nodes become certain.
+    let stiffness = 2.0 * graph.mean_degree().sqrt();
     let mut engine = Engine::new(graph, &model, stiffness, options.instruction_set);
     let wait = begin(&mut engine, graph.nodes(), &model, start, rng);
 

@@ -10,7 +10,7 @@ mod significance;
 
 pub use hierarchy::{Hierarchy, MAX_LEVELS};
 pub use search::{Candidate, MOST_GROUPS};
-pub use significance::{Null, Significance};
+pub use significance::{Null, Outcome, Significance};
 
 use rand::Rng;
 
@@ -84,7 +84,7 @@ pub fn hierarchy(
     let divide = |part: &Graph, rng: &mut Generator| {
         let Finding { candidate, significance, .. } =
             examine(part, &request, request.method != Method::Modularity, rng);
-        let labels = candidate.filter(|_| significance.is_significant)?.marginals.labels(rng);
+        let labels = candidate.filter(|_| significance.is_significant())?.marginals.labels(rng);
         Some(labels.by_size(&part.degrees())).filter(|labels| labels.groups() > 1)
     };
     Hierarchy::grow(graph, top, &divide, request.is_parallel, rng)

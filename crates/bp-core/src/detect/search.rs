@@ -21,6 +21,9 @@ const MORE_MODULARITY: f64 = 0.01;
 /// The sweeps that it takes to see roughly what modularity a fit will have.
 const GLANCE: usize = 15;
 
+/// Blind starts are tried, within bounds, until they come to this many edges times groups.
+const BLIND_WORK: usize = 400_000;
+
 /// Groups, and what speaks for them.
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -55,7 +58,9 @@ impl<'a> Search<'a> {
         let problem = Problem { graph, is_degree_corrected, revealed };
         // Only a blind start finds what the spectrum does not show, such as a core or a flow.
         let is_blind = request.method == Method::Bp || graph.is_directed();
-        let starts = if is_blind { (200_000 / graph.edges().len().max(1)).clamp(6, 24) } else { 2 };
+        let work =
+            graph.edges().len().max(1) * request.groups.unwrap_or(outliers.pairs.len()).max(2);
+        let starts = if is_blind { (BLIND_WORK / work).clamp(6, 24) } else { 2 };
         Self { request, problem, outliers, options: em::Options { starts, is_parallel, bp } }
     }
 

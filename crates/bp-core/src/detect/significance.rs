@@ -32,17 +32,37 @@ pub enum Null {
     Density,
 }
 
-/// The outcome of the test.
+/// How a test ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The evidence is far beyond that of a few random graphs.
+    Decisive,
+    /// It is beyond that of every random graph in the full test.
+    First,
+    /// A random graph has as much.
+    Matched,
+    /// It is not decisive, and the full test is not made.
+    TooWeak,
+}
+
+/// A test that has been made.
 #[derive(Clone, Copy, Debug)]
 pub struct Significance {
-    /// Whether the groups are more than chance makes.
-    pub is_significant: bool,
-    /// What they were compared with.
+    /// How it ended.
+    pub outcome: Outcome,
+    /// What the groups were compared with.
     pub null: Null,
     /// How many random graphs were searched. None are if the evidence could not pass anyway.
     pub random_graphs: usize,
     /// The greatest evidence found on any of them.
     pub best_random: Option<f64>,
+}
+
+impl Significance {
+    /// Whether the groups are more than chance makes.
+    pub fn is_significant(&self) -> bool {
+        matches!(self.outcome, Outcome::Decisive | Outcome::First)
+    }
 }
 
 pub(super) struct Test {
@@ -63,7 +83,7 @@ impl Test {
     ) -> Significance {
         let Self { null, is_strict, is_parallel } = self;
         let mut result =
-            Significance { is_significant: false, null, random_graphs: 0, best_random: None };
+            Significance { outcome: Outcome::TooWeak, null, random_graphs: 0, best_random: None };
         let m = graph.edges().len();
         let is_full = !is_strict && m <= FULL_TEST_EDGES;
         let least = match (is_full, m <= SMALL_EDGES) {
@@ -82,13 +102,15 @@ impl Test {
                 found.into_iter().flatten().chain(result.best_random).reduce(f64::max);
 
             let best = result.best_random.unwrap_or(f64::NEG_INFINITY);
-            // A graph that is its own shuffle, such as a star, ties with it but for rounding.
-            let is_ahead = evidence > best + 0.01;
-            let is_decisive = evidence > DECISIVE + 3.0 * best.max(0.0);
-            result.is_significant = is_decisive || is_ahead && result.random_graphs == FULL_TEST;
-            if result.is_significant || !is_ahead || !is_full {
-                return result;
-            }
+            result.outcome = match () {
+                () if evidence > DECISIVE + 3.0 * best.max(0.0) => Outcome::Decisive,
+                // A graph that is its own shuffle, such as a star, ties with it but for rounding.
+                () if evidence < best + 0.01 => Outcome::Matched,
+                () if result.random_graphs == FULL_TEST => Outcome::First,
+                () if is_full => continue,
+                () => Outcome::TooWeak,
+            };
+            return result;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A detection in a few plain lines: what was read, what was found, and on what evidence.
 
-use bp_core::detect::{MOST_GROUPS, Null};
+use bp_core::detect::{MOST_GROUPS, Null, Outcome};
 
 use super::Detection;
 use crate::words::{count, grouped, listed};
@@ -40,7 +40,7 @@ impl Detection<'_> {
             true => " No more are looked for unless --groups asks.",
             false => "",
         };
-        match (self.finding.significance.is_significant, q) {
+        match (self.finding.significance.is_significant(), q) {
             (_, 1) => "Found no structure: no groups here can be told from chance.".into(),
             (false, _) => format!(
                 "Found no significant structure. The best fit, which may be noise, has {groups}."
@@ -110,19 +110,27 @@ impl Detection<'_> {
         let Some(found) = &self.finding.candidate else {
             return "Test: no fit was better than one group.".into();
         };
-        let evidence = format!(
-            "Test: the evidence for {} groups is {:.1} nats",
-            found.marginals.groups(),
-            found.evidence
-        );
         let alike =
             if test.null == Null::Degrees { "the same degrees" } else { "the same density" };
         let graphs = format!("{} with {alike}", count(test.random_graphs, "random graph"));
-        match (test.random_graphs, test.best_random, test.is_significant) {
-            (0, ..) => format!("{evidence}, which is too little."),
-            (_, None, _) => format!("{evidence}, and {graphs} showed none."),
-            (_, Some(best), true) => format!("{evidence}, against at most {best:.1} on {graphs}."),
-            (_, Some(best), false) => format!("{evidence}, but reached {best:.1} among {graphs}."),
+        let groups = count(found.marginals.groups(), "group");
+        let gain = format!(
+            "{groups} gain {:.0} in log-likelihood beyond the price of their parameters",
+            found.evidence
+        );
+        let best = test.best_random.map_or(0.0, |best| best.max(0.0));
+        match test.outcome {
+            Outcome::Decisive => format!("Test: {gain}, against at most {best:.0} on {graphs}."),
+            Outcome::First => format!("Test: none of {graphs} was fitted as well, so p ≤ 0.01."),
+            Outcome::Matched => {
+                format!("Test: the best fit, of {groups}, was matched among {graphs}.")
+            }
+            Outcome::TooWeak if found.evidence < 0.5 => format!(
+                "Test: the best fit, of {groups}, does not repay the price of its parameters."
+            ),
+            Outcome::TooWeak => {
+                format!("Test: {gain}, which is too little on a network of this size.")
+            }
         }
     }
 

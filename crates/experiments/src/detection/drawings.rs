@@ -37,7 +37,7 @@ impl Detection<'_> {
 
     /// A picture may be published without the words around it.
     fn heading(&self) -> Vec<Text> {
-        let is_doubtful = !self.finding.significance.is_significant;
+        let is_doubtful = !self.finding.significance.is_significant();
         Vec::from_iter(is_doubtful.then(|| Text::plain("No significant structure")))
     }
 
@@ -120,7 +120,7 @@ impl Detection<'_> {
         let figure = Figure::new(x, y, vec![Panel { series: all, ..Panel::default() }]);
         let heading = vec![Text::plain("Non-backtracking spectrum")];
         // A leading eigenvalue far outside the bulk would leave a round bulk no height.
-        Some(Figure { heading, has_equal_units: radius < 4.0, ..figure }.render())
+        Some(Figure { heading, has_equal_units: radius < 15.0, ..figure }.render())
     }
 
     fn tree(&self) -> Drawing {

@@ -43,7 +43,7 @@ impl Detection<'_> {
             "edges": graph.edges().len(),
             "arcs": graph.is_directed().then(|| graph.links()),
             "groups": self.names.len(),
-            "significant": test.is_significant,
+            "significant": test.is_significant(),
             "modularity": number(best.mixing.modularity()),
             "free_energy": free_energy.map(number),
             "converged": optima.first().map(|fit| fit.converged).or(retrieval.map(|_| true)),

@@ -7,9 +7,9 @@ use bp_core::{Confusion, Group, MAX_GROUPS, Revealed};
 use graph_io::Labelling;
 
 use crate::error::{BadInput, Origin};
-use crate::network::{Loaded, Reading, only, sentence};
+use crate::network::{Loaded, Reading, only};
 use crate::pictures::Place;
-use crate::words::count;
+use crate::words::{aside, count, grouped};
 
 pub struct Inputs {
     pub loaded: Loaded,
@@ -33,7 +33,7 @@ impl Inputs {
         let [truth, known] = [("--truth", truth), ("--known", known)].map(|(flag, labelling)| {
             let labelling = labelling?;
             let labelling = Labelling { of_node: only(labelling.of_node, &kept), ..labelling };
-            loaded.account.extend(coverage(flag, &labelling));
+            loaded.account.push(coverage(flag, &labelling));
             Some(labelling)
         });
         Ok(Self { loaded, truth, known })
@@ -86,20 +86,15 @@ impl Inputs {
     }
 }
 
-fn coverage(flag: &str, labelling: &Labelling) -> Vec<String> {
-    let (labelled, nodes) = (labelling.of_node.iter().flatten().count(), labelling.of_node.len());
-    let classes = count(labelling.classes.len(), "class|classes");
-    let mut lines = vec![format!(
-        "{flag} puts {} of {} in {classes}.",
-        crate::words::grouped(labelled),
-        count(nodes, "node")
-    )];
-    if labelling.strangers > 0 {
-        lines.push(format!(
-            "Ignored {} naming no node of the network.",
-            count(labelling.strangers, "row")
-        ));
-    }
-    lines.extend(labelling.remarks.iter().map(|remark| sentence(remark)));
-    lines
+fn coverage(flag: &str, labelling: &Labelling) -> String {
+    let labelled = grouped(labelling.of_node.iter().flatten().count());
+    let (nodes, classes) =
+        (count(labelling.of_node.len(), "node"), count(labelling.classes.len(), "class|classes"));
+    let strangers = (labelling.strangers > 0).then(|| {
+        format!("ignored {} naming no node of the network", count(labelling.strangers, "row"))
+    });
+    format!(
+        "{flag} puts {labelled} of {nodes} in {classes}{}.",
+        aside(strangers.iter().chain(&labelling.remarks))
+    )
 }

@@ -68,14 +68,14 @@ impl<'a> Detection<'a> {
             let found = || {
                 let Finding { candidate, significance, .. } = detect::detect(graph, &request, rng);
                 candidate
-                    .filter(|_| significance.is_significant)
+                    .filter(|_| significance.is_significant())
                     .map_or(2, |found| found.marginals.groups())
             };
             request.groups = Some(request.groups.unwrap_or_else(found).max(classes.len()));
             request.revealed = inputs.revealed();
         }
         let finding = detect::detect(graph, &request, rng);
-        let is_real = finding.significance.is_significant;
+        let is_real = finding.significance.is_significant();
 
         // Groups that were asked for by number are given even if they could be chance.
         let shown = finding.candidate.iter().filter(|_| is_real || request.groups.is_some());

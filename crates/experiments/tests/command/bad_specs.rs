@@ -195,6 +195,17 @@ fn every_shipped_spec_is_sound() {
         Vec::from_iter(std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
     assert!(specs.len() > 10);
     for spec in specs {
-        Project::new(std::fs::read(spec).unwrap()).succeed(&["plan", "spec.toml"]);
+        let text = std::fs::read_to_string(spec).unwrap();
+        let Some((_, rest)) = text.split_once("\"data/") else {
+            Project::new(text).succeed(&["plan", "spec.toml"]);
+            continue;
+        };
+        let network = rest.split('/').next().unwrap();
+        let fetch = format!("python3 scripts/fetch_data.py {network}");
+        Project::new(&text).fail(&["plan", "spec.toml"], 2, &[&fetch]);
+        if let Some(data) = crate::support::data().filter(|data| data.join(network).exists()) {
+            let text = text.replace("\"data/", &format!("\"{}/", data.display()));
+            Project::new(text).succeed(&["plan", "spec.toml"]);
+        }
     }
 }

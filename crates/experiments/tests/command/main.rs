@@ -2,9 +2,12 @@
 
 mod bad_specs;
 mod commands;
+mod detect;
 mod effort;
 mod figures;
 mod journal;
+mod networks;
+mod real_data;
 mod report;
 mod shards;
 mod slurm;

@@ -91,6 +91,16 @@ impl Project {
         );
     }
 
+    /// Runs `detect`, with no figures, into the folder that `result` reads.
+    #[track_caller]
+    pub fn detect(&self, file: &str, flags: &[&str]) -> String {
+        self.succeed(&[&["detect", file, "--out", "results/spec", "--no-figures"], flags].concat())
+    }
+
+    pub fn fit(&self) -> serde_json::Value {
+        serde_json::from_str(&self.result("fit.json")).unwrap()
+    }
+
     /// A file in the spec's own results folder.
     pub fn result(&self, name: &str) -> String {
         fs::read_to_string(self.path("results/spec").join(name)).unwrap()
@@ -169,6 +179,14 @@ pub fn wait_until(mut is_done: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "it never happened");
         std::thread::sleep(Duration::from_millis(2));
     }
+}
+
+/// The folder of the public networks, if there is one.
+pub fn data() -> Option<PathBuf> {
+    let root = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let given = std::env::var("BLOCKPHASE_DATA").ok();
+    let folders = given.as_deref().into_iter().chain(["data", "../shared/data"]);
+    folders.map(|folder| root.join(folder)).find(|folder| folder.is_dir())
 }
 
 pub fn number(row: &Row, column: &str) -> f64 {

@@ -1,0 +1,96 @@
+//! Published results on the public networks. Each is skipped if its files are not here.
+
+use serde_json::Value as Json;
+
+use crate::support::{Project, data};
+
+/// The `fit.json` of one network. A flag that names a file of its folder stands for that file.
+fn detect(folder: &str, file: &str, flags: &str) -> Option<Json> {
+    let folder = data()?.join(folder);
+    let full = |word: &str| {
+        Some(folder.join(word)).filter(|path| path.exists()).map(|path| path.display().to_string())
+    };
+    let flags =
+        Vec::from_iter(flags.split_whitespace().map(|word| full(word).unwrap_or(word.into())));
+    let project = Project::new("");
+    project.detect(
+        &full(file)?,
+        &Vec::from_iter(flags.iter().map(String::as_str).chain(["--no-hierarchy"])),
+    );
+    Some(project.fit())
+}
+
+#[track_caller]
+fn assert_near(value: &Json, expected: f64, within: f64) {
+    assert!((value.as_f64().unwrap() - expected).abs() <= within, "{value} is not {expected}");
+}
+
+#[test]
+fn karate_has_two_factions_and_the_plain_model_two_optima() {
+    let Some(fit) = detect("karate", "karate.gml", "--truth factions.csv") else { return };
+    assert!(fit["groups"] == 2 && fit["significant"] == true);
+    assert_near(&fit["accuracy"], 1.0, 0.03);
+
+    let fit =
+        detect("karate", "karate.gml", "--truth factions.csv --method bp --groups 2").unwrap();
+    let [core, factions] = [0, 1].map(|k| &fit["optima"][k]);
+    assert_near(&core["free_energy"], -1.9474, 0.002);
+    assert_near(&core["parameters"]["sizes"][1], 0.147, 0.002);
+    assert_near(&core["parameters"]["matrix"][0][1], 12.62, 0.05);
+    assert_near(&factions["free_energy"], -1.2805, 0.002);
+    assert_near(&factions["accuracy"], 1.0, 0.0);
+}
+
+#[test]
+fn degree_correction_finds_politics_and_parts_of_speech() {
+    if let Some(fit) = detect("polblogs", "polblogs.gml", "--largest-component --truth value") {
+        assert!(fit["groups"] == 2 && fit["accuracy"].as_f64() >= Some(0.945));
+        assert_near(&fit["modularity"], 0.426, 0.002);
+        let plain = detect(
+            "polblogs",
+            "polblogs.gml",
+            "--largest-component --truth value --method bp --groups 2",
+        );
+        assert_near(&plain.unwrap()["accuracy"], 0.52, 0.02);
+    }
+    if let Some(fit) = detect("adjnoun", "adjnoun.gml", "--truth value") {
+        assert_near(&fit["accuracy"], 0.866, 0.02);
+    }
+}
+
+#[test]
+fn modularity_and_the_spectrum_have_their_published_values() {
+    let table = [
+        ("karate", "factions.csv", 2, 0.371, Some(1.0), [5.2928, 2.6143]),
+        ("dolphins", "dolphins.clusters", 2, 0.395, None, [5.9935, 4.6804]),
+        ("polbooks", "value", 3, 0.521, Some(0.829), [10.6283, 10.2522]),
+        ("polblogs", "value", 2, 0.426, Some(0.948), [72.5595, 58.1963]),
+    ];
+    for (name, truth, groups, modularity, accuracy, eigenvalues) in table {
+        let flags = format!("--method modularity-bp --largest-component --truth {truth}");
+        let Some(fit) = detect(name, &format!("{name}.gml"), &flags) else { continue };
+        assert!(fit["groups"] == groups && fit["significant"] == true, "{name}");
+        assert_near(&fit["modularity"], modularity, 0.002);
+        accuracy.inspect(|&accuracy| assert_near(&fit["accuracy"], accuracy, 0.02));
+        (0..2).for_each(|k| assert_near(&fit["outliers"][k], eigenvalues[k], 0.002));
+    }
+}
+
+#[test]
+fn the_tuned_bethe_hessian_has_its_published_overlaps() {
+    let table = [
+        ("karate", "factions.csv", 2, 1.0),
+        ("dolphins", "dolphins.clusters", 2, 0.97),
+        ("polbooks", "value", 3, 0.77),
+        ("football", "value", 12, 0.92),
+        ("polblogs", "value", 2, 0.91),
+    ];
+    for (name, truth, q, overlap) in table {
+        let flags =
+            format!("--method bethe-hessian --largest-component --truth {truth} --groups {q}");
+        let Some(fit) = detect(name, &format!("{name}.gml"), &flags) else { continue };
+        // The published overlaps take 1/q for chance.
+        let (accuracy, chance) = (fit["accuracy"].as_f64().unwrap(), 1.0 / f64::from(q));
+        assert_near(&((accuracy - chance) / (1.0 - chance)).into(), overlap, 0.02);
+    }
+}
