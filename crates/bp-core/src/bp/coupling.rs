@@ -42,14 +42,14 @@ impl Coupling {
         Self { scale, form }
     }
 
-    /// Gives `set` each group and its factor, for the messages `x`.
+    /// Sets `u` to the factors of the messages `x`.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, x: &[f32x16<S>], mut set: impl FnMut(usize, f32x16<S>)) {
+    pub fn apply<S: Simd>(&self, x: &[f32x16<S>], u: &mut [f32x16<S>]) {
         let q = x.len();
         match &self.form {
             Form::Potts { signal } => {
                 for a in 0..q {
-                    set(a, (x[a] * *signal + 1.0).max(FLOOR));
+                    u[a] = (x[a] * *signal + 1.0).max(FLOOR);
                 }
             }
             Form::General { weights } => {
@@ -59,7 +59,7 @@ impl Coupling {
                     for b in 1..q {
                         total += (x[b] + 1.0) * row[b];
                     }
-                    set(a, total.max(FLOOR));
+                    u[a] = total.max(FLOOR);
                 }
             }
         }

@@ -20,6 +20,7 @@ use super::coupling::{Coupling, FLOOR};
 use super::layout::LANES;
 use super::message::{Floats, blend, sum, tiles, unpack};
 use super::product::{FACTORS_PER_CARRY, Product};
+use super::variants::{count_pairs, mixed_factors, weighed};
 
 /// In `Nodes::revealed`, a node whose group is not known.
 pub(super) const HIDDEN: i32 = -1;
@@ -117,7 +118,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let (psi, _) = self.marginal(&nodes);
         self.record(&psi, step, &mut nodes);
         if !self.pairs.is_empty() {
-            self.count_pairs(&psi, &nodes);
+            count_pairs::<S, Q, W>(psi, &self.factors, &nodes, q, &mut self.pairs);
         }
 
         let mut x = psi;
@@ -170,36 +171,6 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         self.sums.contradictions += impossible.to_bitmask().count_ones() as usize;
     }
 
-    /// The message ψ^i_a / u^{j→i}_a is ψ^{i→j}_a / Z_ij as it stands.
-    #[inline(always)]
-    fn count_pairs(&mut self, psi: &[f32x16<S>; Q], nodes: &Nodes) {
-        let (simd, q) = (self.simd, self.groups());
-        let degrees = i32x16::load_array_ref(simd, nodes.degrees);
-        let (mut x, zero) = (*psi, f32x16::splat(simd, 0.0));
-        let rows = nodes.incoming.chunks_exact(W * tiles::<W>(q));
-        for (k, (row, u)) in rows.zip(self.factors.chunks_exact(q)).enumerate() {
-            unpack::<S, W>(row, q, &mut x);
-            for b in 0..q {
-                x[b] = (x[b] + 1.0).max(0.0);
-            }
-            for (kind, pairs) in self.pairs.chunks_exact_mut(q * q).enumerate() {
-                let mut is_counted = degrees.simd_gt(k as i32);
-                if let Some(kinds) = nodes.kinds.get(k) {
-                    is_counted &= i32x16::load_array_ref(simd, kinds).simd_eq(kind as i32);
-                }
-                if !is_counted.any_true() {
-                    continue;
-                }
-                for (a, pairs) in pairs.chunks_exact_mut(q).enumerate() {
-                    let sent = is_counted.select(psi[a] / u[a], zero);
-                    for b in 0..q {
-                        pairs[b] += sent * x[b];
-                    }
-                }
-            }
-        }
-    }
-
     /// The marginals ψ^i and their normaliser Z_i. Leaves each arc's factor in `self.factors`.
     #[inline(always)]
     fn marginal(&mut self, nodes: &Nodes) -> ([f32x16<S>; Q], Product<S>) {
@@ -208,33 +179,16 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let one = f32x16::splat(simd, 1.0);
 
         let (mut product, mut x) = (self.weight, [one; Q]);
-        for (w, pulls) in nodes.weights.iter().zip(self.pulls.chunks_exact(q)) {
-            for a in 0..q {
-                let power = f32x16::load_array_ref(simd, w) * pulls[a];
-                product[a].times_power_of_two(power.max(-4e6).min(4e6));
-            }
+        if !nodes.weights.is_empty() {
+            product = weighed(product, nodes.weights, &self.pulls);
         }
         let rows = nodes.incoming.chunks_exact(W * tiles::<W>(q));
         for (k, (row, u)) in rows.zip(self.factors.chunks_exact_mut(q)).enumerate() {
-            unpack::<S, W>(row, q, &mut x);
-            match nodes.kinds.get(k) {
-                None => self.couplings[0].apply(
-                    &x[..q],
-                    #[inline(always)]
-                    |a, new| u[a] = new,
-                ),
-                Some(kinds) => {
-                    for (kind, coupling) in (0..).zip(self.couplings) {
-                        let is_such = i32x16::load_array_ref(simd, kinds).simd_eq(kind);
-                        if is_such.any_true() {
-                            coupling.apply(
-                                &x[..q],
-                                #[inline(always)]
-                                |a, new| u[a] = is_such.select(new, u[a]),
-                            );
-                        }
-                    }
-                }
+            if let Some(kinds) = nodes.kinds.get(k) {
+                mixed_factors::<S, Q, W>(self.couplings, kinds, row, u);
+            } else {
+                unpack::<S, W>(row, q, &mut x);
+                self.couplings[0].apply(&x[..q], u);
             }
             let is_arc = degrees.simd_gt(k as i32);
             for a in 0..q {

@@ -19,6 +19,7 @@ mod model;
 mod product;
 mod stability;
 mod start;
+mod variants;
 
 pub use crate::Marginals;
 pub use fearless_simd::Level as InstructionSet;

@@ -91,10 +91,9 @@ pub fn hierarchy(
 }
 
 fn examine(graph: &Graph, request: &Request, is_strict: bool, rng: &mut impl Rng) -> Finding {
-    let search = Search::new(graph, request, request.is_parallel, rng);
-    let candidate = search.run(rng);
-    let outliers = search.outliers.pairs.iter().map(|pair| pair.value).collect();
-    drop(search);
+    let mut search = Search::new(graph, request, request.is_parallel, rng);
+    let mut candidate = search.run(rng);
+    let outliers = search.outliers.pairs.drain(..).map(|pair| pair.value).collect();
 
     let null = if request.is_degree_corrected { Null::Degrees } else { Null::Density };
     let test = significance::Test { null, is_strict, is_parallel: request.is_parallel };
@@ -102,5 +101,11 @@ fn examine(graph: &Graph, request: &Request, is_strict: bool, rng: &mut impl Rng
         Some(Search::new(graph, request, false, rng).run(rng)?.evidence)
     };
     let significance = test.run(graph, candidate.as_ref().map(|c| c.evidence), on_random, rng);
+    if let Some(chance) =
+        significance.best_random.filter(|&best| best > 0.0 && significance.is_significant())
+    {
+        // Hubs that cannot be joined as often as their degrees call for make a group even at random.
+        candidate = candidate.map(|candidate| search.pruned(candidate, 2.0 * chance, rng));
+    }
     Finding { outliers, candidate, significance }
 }

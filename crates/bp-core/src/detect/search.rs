@@ -24,6 +24,9 @@ const GLANCE: usize = 15;
 /// Blind starts are tried, within bounds, until they come to this many edges times groups.
 const BLIND_WORK: usize = 400_000;
 
+/// A gain in log-likelihood below this is rounding.
+const NO_GAIN: f64 = 0.01;
+
 /// Groups, and what speaks for them.
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -69,16 +72,7 @@ impl<'a> Search<'a> {
         if problem.graph.edges().is_empty() {
             return None;
         }
-        let fitted = |outcome: em::Outcome| {
-            let best = &outcome.optima[0];
-            let (marginals, evidence) = (best.marginals.clone(), problem.evidence(best));
-            (problem.gain(best) > 0.01).then_some(Candidate {
-                marginals,
-                evidence,
-                optima: outcome.optima,
-                retrieval: None,
-            })
-        };
+        let fitted = |outcome| self.candidate(outcome);
         match (request.method, request.groups) {
             (Method::Modularity, _) => self.retrieve(rng),
             (Method::BetheHessian | Method::NonBacktracking, _) => {
@@ -100,6 +94,31 @@ impl<'a> Search<'a> {
                 fitted(em::choose_groups(problem, first, &growth, options, rng))
             }
         }
+    }
+
+    /// The same candidate, without any group that it was not asked for and that adds less than `slack`.
+    pub fn pruned(&self, candidate: Candidate, slack: f64, rng: &mut impl Rng) -> Candidate {
+        if self.request.groups.is_some()
+            || !matches!(self.request.method, Method::Default | Method::Bp)
+        {
+            return candidate;
+        }
+        let outcome = em::Outcome { optima: candidate.optima.clone(), sweeps_total: 0 };
+        let pruned =
+            self.candidate(em::merge_groups(&self.problem, outcome, slack, &self.options, rng));
+        // What is left must still be clear of chance.
+        pruned.filter(|pruned| pruned.evidence > slack).unwrap_or(candidate)
+    }
+
+    fn candidate(&self, em::Outcome { optima, .. }: em::Outcome) -> Option<Candidate> {
+        let (marginals, evidence) =
+            (optima[0].marginals.clone(), self.problem.evidence(&optima[0]));
+        (self.problem.gain(&optima[0]) > NO_GAIN).then_some(Candidate {
+            marginals,
+            evidence,
+            optima,
+            retrieval: None,
+        })
     }
 
     /// As many groups as there are outliers, less any that the likelihood does not support. But if the

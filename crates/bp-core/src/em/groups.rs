@@ -26,15 +26,7 @@ pub fn choose_groups(
     rng: &mut impl Rng,
 ) -> Outcome {
     let first = best.groups();
-    while best.groups() > 2 {
-        let old = &best.optima[0];
-        let merged = Guess::Merged(old, old.mixing.likest_pair(problem.is_degree_corrected));
-        let fewer = race(problem, best.groups() - 1, std::iter::once(merged), options, rng);
-        if problem.evidence(&fewer.optima[0]) <= problem.evidence(old) {
-            break;
-        }
-        best = fewer;
-    }
+    best = merge_groups(problem, best, 0.0, options, rng);
     while (first..growth.most).contains(&best.groups()) && problem.evidence(&best.optima[0]) > 0.0 {
         let (old, q) = (&best.optima[0], best.groups());
         let mut largest = Vec::from_iter(0..q);
@@ -49,6 +41,26 @@ pub fn choose_groups(
             break;
         }
         best = more;
+    }
+    best
+}
+
+/// Merges the two likest groups for as long as that costs less evidence than `slack`, down to two.
+pub fn merge_groups(
+    problem: &Problem,
+    mut best: Outcome,
+    slack: f64,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    while best.groups() > 2 {
+        let old = &best.optima[0];
+        let merged = Guess::Merged(old, old.mixing.likest_pair(problem.is_degree_corrected));
+        let fewer = race(problem, best.groups() - 1, std::iter::once(merged), options, rng);
+        if problem.evidence(&fewer.optima[0]) + slack <= problem.evidence(old) {
+            break;
+        }
+        best = fewer;
     }
     best
 }

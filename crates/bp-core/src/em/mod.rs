@@ -7,7 +7,7 @@
 mod groups;
 mod guess;
 
-pub use groups::{Growth, choose_groups};
+pub use groups::{Growth, choose_groups, merge_groups};
 
 use rand::Rng;
 

@@ -91,6 +91,18 @@ fn a_clique_does_not_hide_the_groups() {
 }
 
 #[test]
+fn hubs_that_meet_everyone_are_neither_structure_nor_a_group() {
+    for (ratio, expected) in [(1.0, None), (0.1, Some(3))] {
+        let Instance { graph, mut rng, .. } = Instance::new(&planted(3, 8.0, ratio), 1000, 1);
+        let spokes = (0..3).flat_map(|hub| {
+            rand::seq::index::sample(&mut rng, 1000, 500).into_iter().map(move |i| [hub, i as u32])
+        });
+        let graph = Graph::new(1000, &[graph.edges(), &Vec::from_iter(spokes)].concat());
+        assert_eq!(groups(&graph, &Request::default()).map(|found| found.groups()), expected);
+    }
+}
+
+#[test]
 fn graphs_with_no_room_for_structure_have_none() {
     let star = Vec::from_iter((1..200).map(|leaf| [0, leaf]));
     for graph in [

@@ -87,7 +87,9 @@ impl Run {
     ) -> Result<()> {
         let _lock = folder.lock_jobs(self.shard)?;
         let datasets = spec.graphs.iter().filter_map(|graph| graph.dataset.as_ref());
-        datasets.flat_map(|dataset| &dataset.account).for_each(|line| eprintln!("{line}"));
+        let mut accounts = Vec::from_iter(datasets.map(|dataset| &dataset.account));
+        accounts.dedup();
+        accounts.into_iter().flatten().for_each(|line| eprintln!("{line}"));
         let journal = Journal::of(folder.path());
         let records = journal.read()?;
         let most_records =

@@ -29,7 +29,12 @@ pub fn render(plot: &Plot, picture: Picture) -> Result<Rendered, RenderError> {
                     let rank = (found.len() > 1).then(|| Text::plain(&format!("optimum {rank}")));
                     let caption =
                         Text::list([captions(&plot.series, row.case)].into_iter().chain(rank));
-                    pictures::colouring(caption, placing, &numbered(row.case.size.groups))
+                    let numbers = numbered(row.case.size.groups).into_iter();
+                    pictures::colouring(
+                        caption,
+                        placing,
+                        &Vec::from_iter(numbers.map(|k| format!("group {k}"))),
+                    )
                 }));
             }
             panels.truncate(MOST_PANELS);
