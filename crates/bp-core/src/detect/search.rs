@@ -89,7 +89,10 @@ impl<'a> Search<'a> {
                 fitted(self.first_level(rng))
             }
             (_, None) => {
-                let first = em::fit(problem, outliers.pairs.len().max(2), outliers, options, rng);
+                // It takes three groups to show a flow that runs in a ring.
+                let fewest = if problem.graph.is_directed() { 3 } else { 2 };
+                let groups = outliers.pairs.len().max(fewest);
+                let first = em::fit(problem, groups, outliers, options, rng);
                 let growth = Growth { most: MOST_GROUPS, splits: 4, is_wanted: &|_, _| true };
                 fitted(em::choose_groups(problem, first, &growth, options, rng))
             }

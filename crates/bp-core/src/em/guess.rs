@@ -1,5 +1,7 @@
 //! Where EM begins. Each kind of structure has a start that leans towards it.
 
+use std::f64::consts::TAU;
+
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 
@@ -23,6 +25,8 @@ pub(super) enum Guess<'a> {
     Potts(f64),
     /// Hubs first: a core and its periphery.
     ByDegree,
+    /// Arcs that run from each group to the next, in a ring.
+    Flow,
     /// Any matrix.
     Random,
     /// A fit of one group more, with this pair as one.
@@ -46,8 +50,9 @@ impl<'a> Guess<'a> {
         };
         let potts = [1.0, -1.0].map(|sign| has(sign).then_some(Self::Potts(sign)));
         let by_degree = (!problem.is_degree_corrected).then_some(Self::ByDegree);
-        let round =
-            [spectral, potts[0], potts[1], by_degree, Some(Self::Random), Some(Self::Random)];
+        let flow = (problem.graph.is_directed() && groups > 2).then_some(Self::Flow);
+        let random = Some(Self::Random);
+        let round = [spectral, potts[0], potts[1], by_degree, flow, random, random];
         round.into_iter().flatten().cycle()
     }
 
@@ -81,6 +86,11 @@ impl<'a> Guess<'a> {
             Self::Potts(sign) => {
                 let signal = (sign * signal).max(-0.9 / (q - 1) as f64);
                 let rate = |a, b| c * (1.0 - signal + if a == b { signal * q as f64 } else { 0.0 });
+                (model(problem, &even, rate), None)
+            }
+            Self::Flow => {
+                let turn = |a: usize, b: usize| TAU * (b as f64 - a as f64) / q as f64;
+                let rate = |a, b| c * (1.0 + (2.0 * signal).min(0.9) * libm::sin(turn(a, b)));
                 (model(problem, &even, rate), None)
             }
             Self::Random => {

@@ -97,7 +97,9 @@ fn hubs_that_meet_everyone_are_neither_structure_nor_a_group() {
         let spokes = (0..3).flat_map(|hub| {
             rand::seq::index::sample(&mut rng, 1000, 500).into_iter().map(move |i| [hub, i as u32])
         });
-        let graph = Graph::new(1000, &[graph.edges(), &Vec::from_iter(spokes)].concat());
+        // In a random graph of these degrees, the hubs are almost surely joined to each other.
+        let edges = [graph.edges(), &Vec::from_iter(spokes), &complete_graph(0..3)].concat();
+        let graph = Graph::new(1000, &edges);
         assert_eq!(groups(&graph, &Request::default()).map(|found| found.groups()), expected);
     }
 }

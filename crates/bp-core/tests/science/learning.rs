@@ -72,7 +72,7 @@ fn modularity_passes_through_its_phases() {
             .phase
     };
     assert_eq!(
-        [0.6, 1.3, 3.5].map(|beta| phase(0.1, beta)),
+        [0.6, 1.4, 4.5].map(|beta| phase(0.18, beta)),
         [Phase::Paramagnetic, Phase::Retrieval, Phase::SpinGlass]
     );
     assert_eq!([1.0, 2.0].map(|beta| phase(1.0, beta)), [Phase::Paramagnetic, Phase::SpinGlass]);

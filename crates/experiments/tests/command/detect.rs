@@ -157,10 +157,8 @@ fn names_stay_text_everywhere() {
         "figures/hierarchy.svg",
     ] {
         let text = project.result(file);
-        assert!(
-            !text.contains("<script") && !text.contains("<b>") && text.contains("&lt;b"),
-            "{file}"
-        );
+        let is_escaped = text.contains("&lt;b") || text.contains("&#60;b");
+        assert!(!text.contains("<script") && !text.contains("<b>") && is_escaped, "{file}");
     }
     let nodes = project.table("nodes.csv");
     assert!(nodes.iter().flat_map(Row::values).all(|cell| !cell.starts_with(['=', '+', '-', '@'])));
