@@ -2,27 +2,30 @@
 
 use crate::attributes::Attributes;
 use crate::error::{Fault, Result, quoted, refuse};
+use crate::ledger::{self, Ledger};
 use crate::limits::{EDGES, NODES};
+use crate::marks::{Marks, Meter};
 use crate::names::Names;
-use crate::network::{Direction, Network, Tally};
-use crate::weight::Weight;
+use crate::network::{Direction, Event, Network, Tally};
+use crate::{Options, Weights};
 
 #[derive(Default)]
 pub struct Builder {
     pub attributes: Attributes,
     pub remarks: Vec<String>,
-    ignore_signs: bool,
+    pub meter: Meter,
     names: Names,
     /// For each node, the line of an edge that names it, until it is declared.
     undeclared: Vec<Option<usize>>,
     /// One list for each [`Direction`].
     pairs: [Vec<[u32; 2]>; 3],
+    ledger: Ledger,
     tally: Tally,
 }
 
 impl Builder {
-    pub fn new(ignore_signs: bool) -> Self {
-        Self { ignore_signs, ..Self::default() }
+    pub fn new(options: &Options) -> Self {
+        Self { meter: Meter::new(options), ..Self::default() }
     }
 
     pub fn nodes(&self) -> usize {
@@ -77,22 +80,25 @@ impl Builder {
         &mut self,
         [i, j]: [u32; 2],
         direction: Direction,
-        weight: Weight,
+        marks: Marks,
         line: usize,
     ) -> Result<()> {
         self.tally.rows += 1;
         if self.tally.rows > EDGES {
             return Err(Fault::past_limit(line, EDGES, "edges"));
         }
-        if weight.value < 0.0 && !self.ignore_signs {
+        let (weight, worth) = (marks.ignored, self.meter.worth(&marks, i == j, line)?);
+        let Options { weights, ref time, .. } = self.meter.options;
+        if weight.value < 0.0 && weights == Weights::Ignored {
             let ([from, to], value) = ([i, j].map(|i| quoted(self.names.get(i))), weight.value);
             refuse!(
                 line,
                 "the edge from {from} to {to} has the negative weight {value}; \
-                 pass --ignore-signs to count it as an ordinary edge"
+                 pass --signed to use the signs, --weighted to use the weights, \
+                 or --ignore-signs to count it as an ordinary edge"
             );
         }
-        if weight.value == 0.0 && weight.is_declared {
+        if worth == 0.0 || (weight.value == 0.0 && weight.is_declared) {
             self.tally.zero_weights += 1;
             return Ok(());
         }
@@ -100,6 +106,10 @@ impl Builder {
         if i == j {
             self.tally.loops += 1;
             return Ok(());
+        }
+        if weights.are_used() || time.is_some() {
+            let event = Event { time: marks.time.unwrap_or(0.0), ends: [i, j], weight: worth };
+            self.ledger.enter(event, direction);
         }
         let pairs = &mut self.pairs[direction as usize];
         // Before a long list doubles, it sheds its repeats, so that they cannot fill the memory.
@@ -122,7 +132,9 @@ impl Builder {
         if self.nodes() == 0 {
             refuse!(line, "the file holds no nodes; check that it is the right one");
         }
-        let Self { mut tally, pairs: [mut arcs, mut edges, unstated], remarks, .. } = self;
+        let Self { mut tally, pairs: [mut arcs, mut edges, unstated], mut remarks, .. } = self;
+        let Options { weights, time, .. } = self.meter.options.clone();
+        let clock = self.meter.finish(&mut remarks, line)?;
         let (names, place) = self.names.sorted();
         let attributes = self.attributes.dense(&place, line)?;
 
@@ -147,7 +159,27 @@ impl Builder {
             arcs.extend(edges.iter().flat_map(|&[i, j]| [[i, j], [j, i]]));
             tally.repeats += shed_repeats(&mut arcs);
         }
-        Ok(Network { names, arcs, direction, attributes, format, tally, remarks })
+
+        let mut events = self.ledger.events(&place, usual, direction);
+        let weights = if weights.are_used() { ledger::sums(&mut events) } else { Vec::new() };
+        let mut events = if time.is_some() { events } else { Vec::new() };
+        ledger::sort_by_time(&mut events);
+        match weights.iter().filter(|&&weight| weight == 0.0).count() {
+            0 => {}
+            count => remarks.push(format!("edges whose rows cancel to a weight of 0: {count}")),
+        }
+        Ok(Network {
+            names,
+            arcs,
+            weights,
+            events,
+            clock,
+            direction,
+            attributes,
+            format,
+            tally,
+            remarks,
+        })
     }
 }
 

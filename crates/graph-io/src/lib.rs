@@ -19,11 +19,14 @@ mod error;
 mod formats;
 mod guard;
 mod labels;
+mod ledger;
+mod marks;
 mod names;
 mod network;
 mod spelling;
 mod table;
 mod text;
+mod time;
 mod weight;
 mod write;
 
@@ -32,7 +35,9 @@ use std::path::Path;
 pub use error::Error;
 pub use guard::{guard, unguard};
 pub use labels::{Labelling, labels};
-pub use network::{Attribute, Direction, Network, Tally};
+pub use network::{Attribute, Direction, Event, Network, Tally};
+pub use time::{Clock, Time};
+pub use weight::Weights;
 pub use write::{Column, Values, write_graphml};
 
 /// What the user says about a file.
@@ -41,8 +46,12 @@ pub struct Options {
     /// The columns of an edge list that hold the two ends: header names in any case, or numbers
     /// from 1.
     pub columns: Option<[String; 2]>,
-    /// Whether an edge of negative weight counts as an ordinary edge. If not, it is an error.
-    pub ignore_signs: bool,
+    /// What becomes of the edges' weights and signs.
+    pub weights: Weights,
+    /// The column that holds them, named like those of the ends, or an edge attribute's name.
+    pub weight_column: Option<String>,
+    /// Where the edges' times are, if they are to be read.
+    pub time: Option<Time>,
 }
 
 /// Reads a network, gzipped or not. The contents tell the format.

@@ -19,6 +19,9 @@ pub const NODES: usize = 10_000_000;
 /// Rows of edges or labels, loops and repeats included.
 pub const EDGES: usize = 50_000_000;
 
+/// The size of a weight that is used, so that no sum or square of weights overflows.
+pub const WEIGHT: f64 = 1e100;
+
 /// Brackets or elements inside one another.
 pub const DEPTH: usize = 64;
 

@@ -1,5 +1,7 @@
 //! A network as a file gave it.
 
+use crate::time::Clock;
+
 /// Named nodes and the arcs between them. Nothing here depends on the order of the file's rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
@@ -7,6 +9,12 @@ pub struct Network {
     pub names: Vec<String>,
     /// Distinct, sorted and without loops. An undirected edge appears once, as `[low, high]`.
     pub arcs: Vec<[u32; 2]>,
+    /// For each arc, the sum over its rows, which may be 0. Empty unless weights or signs are used.
+    pub weights: Vec<f64>,
+    /// The rows behind the arcs, sorted by time, ends and weight. Empty unless times are read.
+    pub events: Vec<Event>,
+    /// What the events' times count.
+    pub clock: Clock,
     /// What the file says of the arcs' direction.
     pub direction: Direction,
     /// What the file says of the nodes.
@@ -17,6 +25,17 @@ pub struct Network {
     pub tally: Tally,
     /// A short phrase on each choice made in reading.
     pub remarks: Vec<String>,
+}
+
+/// A row of edges with its time. In a directed network, an undirected row is an event each way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    /// By the network's [`Clock`].
+    pub time: f64,
+    /// One of the network's arcs.
+    pub ends: [u32; 2],
+    /// The row's weight or sign if those are used, or else 1.
+    pub weight: f64,
 }
 
 /// What a file says of the direction of its edges.
@@ -68,11 +87,16 @@ impl Network {
         let mut next = 0..;
         let place = Vec::from_iter(nodes.iter().map(|&kept| kept.then(|| next.next()).flatten()));
         let place = |i: u32| *place.get(i as usize)?;
+        let moved = |[i, j]: [u32; 2]| Some([place(i)?, place(j)?]);
+        let weights = self.arcs.iter().zip(&self.weights);
+        let event = |event: &Event| Some(Event { ends: moved(event.ends)?, ..*event });
         let narrowed =
             |a: &Attribute| Attribute { name: a.name.clone(), values: kept(&a.values, nodes) };
         Network {
             names: kept(&self.names, nodes),
-            arcs: self.arcs.iter().filter_map(|&[i, j]| Some([place(i)?, place(j)?])).collect(),
+            arcs: self.arcs.iter().filter_map(|&arc| moved(arc)).collect(),
+            weights: weights.filter_map(|(&arc, &weight)| moved(arc).map(|_| weight)).collect(),
+            events: self.events.iter().filter_map(event).collect(),
             attributes: self.attributes.iter().map(narrowed).collect(),
             remarks: self.remarks.clone(),
             ..*self

@@ -1,10 +1,38 @@
-//! Weights. The models have none, so a weight matters only if it is zero or negative.
+//! Weights and signs, as people write them.
 
+/// What becomes of the weights of a file's edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Weights {
+    /// They are ignored, and a negative one is an error.
+    #[default]
+    Ignored,
+    /// They are ignored, and an edge of negative weight is an ordinary edge.
+    IgnoredWithSigns,
+    /// Each row counts +1 or −1.
+    Signs,
+    /// Each row counts its weight, or 1 if the file has none.
+    Amounts,
+}
+
+impl Weights {
+    /// Whether they reach the network.
+    pub fn are_used(self) -> bool {
+        matches!(self, Self::Signs | Self::Amounts)
+    }
+}
+
+/// A weight that is ignored, and so matters only if it is zero or negative.
 #[derive(Clone, Copy)]
 pub struct Weight {
     pub value: f64,
     /// Whether the file calls it a weight. If not, a zero may be a time or a type.
     pub is_declared: bool,
+}
+
+impl Default for Weight {
+    fn default() -> Self {
+        Self::ONE
+    }
 }
 
 impl Weight {
@@ -32,14 +60,19 @@ impl Weight {
 
     /// The weight in a dictionary of NetworkX's, such as `{'weight': 3}`.
     pub fn of_dictionary(text: &str) -> Self {
-        let fields = text.split(['{', ',', '}']).filter_map(|field| field.split_once(':'));
-        let weights = fields.filter_map(|(name, value)| {
-            let value = value.rsplit('(').next()?; // np.float64(3.0)
-            let marks = [' ', '\'', '"', ')'];
-            Self::of_field(name.trim_matches(marks), value.trim_matches(marks))
-        });
+        let weights = fields(text).filter_map(|(name, value)| Self::of_field(name, value));
         weights.fold(Self::ONE, Self::and)
     }
+}
+
+/// The names and values in a dictionary of NetworkX's.
+pub fn fields(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let fields = text.split(['{', ',', '}']).filter_map(|field| field.split_once(':'));
+    fields.filter_map(|(name, value)| {
+        let value = value.rsplit('(').next()?; // np.float64(3.0)
+        let marks = [' ', '\'', '"', ')'];
+        Some((name.trim_matches(marks), value.trim_matches(marks)))
+    })
 }
 
 pub fn is_weight(name: &str) -> bool {
@@ -60,5 +93,33 @@ pub fn amount(text: &str) -> Option<f64> {
         let is_dress = |c: char| c.is_whitespace() || ",'’$€£%)".contains(c);
         let bare = text.replace(is_dress, "").replace(['(', '–'], "-");
         number(bare.strip_suffix('-').map_or(bare.clone(), |size| format!("-{size}")).as_str())
+    })
+}
+
+/// A sign that is written without a number.
+fn sign(text: &str) -> Option<f64> {
+    let is_among = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    let positive = is_among(&["+", "pos", "positive"]).then_some(1.0);
+    positive.or_else(|| is_among(&["-", "−", "–", "neg", "negative"]).then_some(-1.0))
+}
+
+/// A sign, or a finite [`amount`] in which any commas that are not decimal part the thousands.
+pub fn exact(text: &str) -> Option<f64> {
+    let is_group = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    let is_grouped = || {
+        text.split(',').skip(1).all(is_group)
+            && text.find('.').is_none_or(|point| !text[point..].contains(','))
+    };
+    let value =
+        number(text).or_else(|| sign(text)).or_else(|| amount(text).filter(|_| is_grouped()));
+    value.filter(|value| value.is_finite())
+}
+
+/// Whether a number reads as well with a comma of thousands as with a decimal one, like `1,200`.
+pub fn may_have_thousands(text: &str) -> bool {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    text.trim_start_matches(['+', '-', '−']).split_once(',').is_some_and(|(before, after)| {
+        let is_group = (1..=3).contains(&before.len()) && !before.starts_with('0');
+        is_group && after.len() == 3 && is_digits(before) && is_digits(after)
     })
 }

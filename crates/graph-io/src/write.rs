@@ -30,8 +30,9 @@ pub enum Values {
 /// Writes the network with its own attributes, as text, and then `columns`.
 ///
 /// An attribute that has a column's name becomes `<name>_original`. A network of unstated
-/// direction is written as undirected. A character that XML cannot hold is spelled out, as `\u{1}`,
-/// and an id that would then be another node's gains a number.
+/// direction is written as undirected, and the weights of a pair's two arcs are added. A character
+/// that XML cannot hold is spelled out, as `\u{1}`, and an id that would then be another node's
+/// gains a number.
 pub fn write_graphml(out: impl Write, network: &Network, columns: &[Column]) -> io::Result<()> {
     let out = &mut BufWriter::new(out);
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
@@ -39,6 +40,9 @@ pub fn write_graphml(out: impl Write, network: &Network, columns: &[Column]) -> 
     for (k, (name, kind)) in keys(network, columns).iter().enumerate() {
         let name = Xml(name);
         writeln!(out, r#"<key id="d{k}" for="node" attr.name="{name}" attr.type="{kind}"/>"#)?;
+    }
+    if !network.weights.is_empty() {
+        writeln!(out, r#"<key id="weight" for="edge" attr.name="weight" attr.type="double"/>"#)?;
     }
     let is_directed = network.direction == Direction::Directed;
     writeln!(out, r#"<graph edgedefault="{}directed">"#, if is_directed { "" } else { "un" })?;
@@ -54,10 +58,18 @@ pub fn write_graphml(out: impl Write, network: &Network, columns: &[Column]) -> 
         }
         writeln!(out, "</node>")?;
     }
-    for &[i, j] in &network.arcs {
-        if is_directed || i < j || network.arcs.binary_search(&[j, i]).is_err() {
+    for (k, &[i, j]) in network.arcs.iter().enumerate() {
+        let back = if is_directed { None } else { network.arcs.binary_search(&[j, i]).ok() };
+        if i < j || back.is_none() {
             let [source, target] = [i, j].map(|i| Xml(&ids[i as usize]));
-            writeln!(out, r#"<edge source="{source}" target="{target}"/>"#)?;
+            write!(out, r#"<edge source="{source}" target="{target}""#)?;
+            match network.weights.get(k) {
+                Some(weight) => {
+                    let weight = weight + back.map_or(0.0, |k| network.weights[k]);
+                    writeln!(out, r#"><data key="weight">{weight:?}</data></edge>"#)?;
+                }
+                None => writeln!(out, "/>")?,
+            }
         }
     }
     writeln!(out, "</graph>\n</graphml>")?;

@@ -5,28 +5,27 @@ use super::lookalikes;
 use crate::error::{Fault, Result, refuse};
 use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
 
-pub fn choose(
-    heading: &mut Heading,
-    rows: &[Row],
-    columns: Option<&[String; 2]>,
-) -> Result<[usize; 2]> {
-    let line = heading.line;
-    let unclear = |Doubt(cause, guess)| {
-        let guess = guess
-            .map_or(String::new(), |[i, j]| format!(" (perhaps --columns {},{})", i + 1, j + 1));
-        Fault::at(
-            line,
-            format!("{cause}; name the two columns of nodes with --columns FROM,TO{guess}"),
-        )
-    };
+/// Moves the header along if it leaves the first column without a name.
+pub fn align(heading: &mut Heading, rows: &[Row], columns: Option<&[String; 2]>) -> Result<()> {
     let are_numbers = columns.is_some_and(|c| c.iter().all(|k| k.trim().parse::<usize>().is_ok()));
     if heading.is_one_short(rows) {
         match has_row_names(rows) {
             Ok(true) => heading.names.insert(0, String::new()),
-            Err(doubt) if !are_numbers => return Err(unclear(doubt)),
+            Err(doubt) if !are_numbers => return Err(unclear(heading, doubt)),
             _ => {}
         }
     }
+    Ok(())
+}
+
+/// The ends. Evidence is not sought in a column that `is_taken` by weights or times.
+pub fn choose(
+    heading: &Heading,
+    rows: &[Row],
+    columns: Option<&[String; 2]>,
+    is_taken: impl Fn(usize) -> bool,
+) -> Result<[usize; 2]> {
+    let (line, unclear) = (heading.line, |doubt| unclear(heading, doubt));
     if let Some([from, to]) = columns {
         let ends = [heading.find(from, rows)?, heading.find(to, rows)?];
         if ends[0] == ends[1] {
@@ -45,7 +44,8 @@ pub fn choose(
         [] => {
             let is_aside = |k| {
                 let name = heading.name(k);
-                words::is_aside(name)
+                is_taken(k)
+                    || words::is_aside(name)
                     || k == 0 && heading.names.len() > 2 && words::is_unnamed(name)
             };
             by_evidence(&profiles(rows, |k| !is_aside(k))).map_err(unclear)?
@@ -53,6 +53,13 @@ pub fn choose(
     };
     let [a, b] = ends.map(|k| Profile::of(rows, k));
     lookalikes::flaw(heading, &a, &b).map_or(Ok(ends), |flaw| Err(unclear(Doubt(flaw, None))))
+}
+
+fn unclear(heading: &Heading, Doubt(cause, guess): Doubt) -> Fault {
+    let guess =
+        guess.map_or(String::new(), |[i, j]| format!(" (perhaps --columns {},{})", i + 1, j + 1));
+    let remedy = format!("name the two columns of nodes with --columns FROM,TO{guess}");
+    Fault::at(heading.line, format!("{cause}; {remedy}"))
 }
 
 fn profiles<'a>(rows: &'a [Row], is_wanted: impl Fn(usize) -> bool) -> Vec<Profile<'a>> {

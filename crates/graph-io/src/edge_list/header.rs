@@ -5,12 +5,20 @@
 
 use hashbrown::HashSet;
 
+use super::measures::{is_asked_for, mostly};
 use crate::error::{Result, quoted, refuse};
 use crate::table::{Heading, Kind, LEFT, Row, SEPARATORS, Sample, Separator, TOP, words};
+use crate::{Options, Time};
 
-pub fn find(sample: &Sample, columns: Option<&[String; 2]>) -> Result<Heading> {
+pub fn find(sample: &Sample, options: &Options) -> Result<Heading> {
     let (rows, cells) = (&sample.rows, sample.usual_cells());
-    let is_asked = |row: &Row| columns.is_some_and(|names| names.iter().any(|n| row.holds(n)));
+    let time = match &options.time {
+        Some(Time::Column(name)) => Some(name),
+        _ => None,
+    };
+    let columns = options.columns.as_ref();
+    let asked = || columns.into_iter().flatten().chain(&options.weight_column).chain(time);
+    let is_asked = |row: &Row| asked().any(|name| row.holds(name));
     let is_named = |k: usize| {
         let is_prose = sample.separator == Separator::Blanks && rows[k].width() > cells;
         is_asked(&rows[k]) || (names_ends(&rows[k], &rows[k + 1..]) && !is_prose)
@@ -33,7 +41,7 @@ pub fn find(sample: &Sample, columns: Option<&[String; 2]>) -> Result<Heading> {
         return Heading::new(sample, titles, Some(first));
     }
     let commented = sample.commented_headers().find(|r| is_asked(r) || words::ends_in(r).is_some());
-    match is_header(first, below) {
+    match is_header(first, below, options) {
         Some(true) => Heading::new(sample, titles, Some(first)),
         None if columns.is_none() && commented.is_none() => {
             let [a, b] = [0, 1].map(|k| quoted(first.filled().nth(k).unwrap_or_default()));
@@ -83,12 +91,16 @@ fn is_edge(row: &Row, below: &[Row]) -> bool {
 }
 
 /// `None` if nothing tells.
-fn is_header(row: &Row, rows: &[Row]) -> Option<bool> {
+fn is_header(row: &Row, rows: &[Row], options: &Options) -> Option<bool> {
     if rows.iter().all(|other| other.cells == row.cells) {
         return Some(false);
     }
     if row.cell(0).is_empty() && rows.iter().all(|row| !row.cell(0).is_empty()) {
         return Some(true);
+    }
+    let asked = (0..LEFT).find(|&k| mostly(rows, k, |cell| is_asked_for(cell, options)));
+    if asked.is_some_and(|k| is_asked_for(row.cell(k), options)) {
+        return Some(false);
     }
     let below = Below::new(row, rows);
     let cells = || row.filled().take(LEFT);
@@ -96,7 +108,9 @@ fn is_header(row: &Row, rows: &[Row]) -> Option<bool> {
         return Some(false);
     }
     let is_letters = matches!([row.cell(0), row.cell(1)], ["u", "v"] | ["i", "j"]);
-    if is_text_over_numbers(row, rows) || titles_a_measure(row, rows) {
+    let is_words = || cells().all(|cell| cell.starts_with(char::is_alphabetic));
+    let titles_the_asked = asked.is_some_and(|k| k < row.width()) && is_words();
+    if is_text_over_numbers(row, rows) || titles_a_measure(row, rows) || titles_the_asked {
         Some(true)
     } else if cells().take(2).all(|cell| below.has_like(cell)) {
         (!is_letters).then_some(false)

@@ -2,20 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use super::columns::choose;
+use super::columns::{align, choose};
 use super::header;
+use super::measures::Measures;
+use crate::Options;
 use crate::error::{Fault, Result, refuse};
-use crate::table::{Heading, Kind, LEFT, Profile, Row, Sample, Separator, words};
+use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, words};
 use crate::text::{Text, is_comment};
-use crate::weight::is_weight;
 
 pub struct Layout {
     pub heading: Heading,
     pub ends: [usize; 2],
-    /// The columns that the header calls weights.
-    pub weights: Vec<usize>,
-    /// The column that may be a weight, if none is called so.
-    pub spare: Option<usize>,
+    pub measures: Measures,
+    /// A column that the header calls times, if none are asked for.
+    pub unused_time: Option<usize>,
     /// The widths that a row may have.
     pub widths: RangeInclusive<usize>,
     /// Whether the nodes are numbers, so that a word among them is a stray title or total.
@@ -27,7 +27,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(text: &mut Text, columns: Option<&[String; 2]>) -> Result<Self> {
+    pub fn of(text: &mut Text, options: &Options) -> Result<Self> {
+        let columns = options.columns.as_ref();
         let sample = Sample::of(text, has_ends)?;
         let is_bipartite = |row: &&Row| {
             row.cell(0) == "%" && row.cell(1) == "bip" || row.cell(0).starts_with("% bip ")
@@ -39,7 +40,7 @@ impl Layout {
                  then pass --columns FROM,TO"
             );
         }
-        let mut heading = header::find(&sample, columns)?;
+        let mut heading = header::find(&sample, options)?;
         let rows = &heading.body(sample);
         let Some(first) = rows.first() else {
             refuse!(heading.line, "no rows follow the header; the file may be truncated")
@@ -47,15 +48,15 @@ impl Layout {
         if let Some(row) = rows.iter().find(|row| row.filled().count() < 2) {
             return Err(one_end(row));
         }
-        let ends = choose(&mut heading, rows, columns)?;
+        align(&mut heading, rows, columns)?;
+        let mut measures = Measures::known(&heading, rows, options)?;
+        let ends = choose(&heading, rows, columns, |k| measures.holds(k))?;
+        measures.settle(&mut heading, rows, ends, options)?;
 
         let width = rows.iter().map(Row::width).max().unwrap_or(0);
         let named = heading.names.len();
-        let weights = Vec::from_iter(
-            (0..named).filter(|k| is_weight(heading.name(*k)) && !ends.contains(k)).take(LEFT),
-        );
-        let after = ends[0].max(ends[1]) + 1;
-        let spare = (weights.is_empty() && named <= after + 1).then_some(after);
+        let is_time = |k: &usize| words::is_time(heading.name(*k)) && !ends.contains(k);
+        let unused_time = (0..named).find(is_time).filter(|_| options.time.is_none());
         let narrowest = rows.iter().map(Row::width).min().unwrap_or(0);
         let widths = match (named, columns) {
             (0, Some(_)) => 0..=usize::MAX,
@@ -64,7 +65,9 @@ impl Layout {
             _ => 0..=named,
         };
         let [from, to] = ends.map(|k| heading.call(k));
-        let others = match width.max(named).saturating_sub(2) {
+        let used =
+            measures.used().filter(|k| options.weights.are_used() || !measures.weights.contains(k));
+        let others = match width.max(named).saturating_sub(2 + used.count()) {
             0 => String::new(),
             1 => "; 1 other ignored".into(),
             others => format!("; {others} others ignored"),
@@ -84,8 +87,8 @@ impl Layout {
             counts: counts(first, &rows[1..]).filter(|_| is_guessed && named == 0),
             heading,
             ends,
-            weights,
-            spare,
+            measures,
+            unused_time,
             widths,
         })
     }

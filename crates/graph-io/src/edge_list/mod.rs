@@ -5,23 +5,21 @@ mod evidence;
 mod header;
 mod layout;
 mod lookalikes;
+mod measures;
 
 use layout::{Layout, one_end};
 
+use crate::Options;
 use crate::builder::Builder;
 use crate::error::{Result, quoted, refuse};
 use crate::network::{Direction, Network};
 use crate::spelling::near_twins;
 use crate::table::{Kind, Row, each_row, words};
 use crate::text::Text;
-use crate::weight::{Weight, amount};
 
-pub fn read(
-    text: &mut Text,
-    columns: Option<&[String; 2]>,
-    mut builder: Builder,
-) -> Result<Network> {
-    let layout = Layout::of(text, columns)?;
+pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<Network> {
+    let layout = Layout::of(text, options)?;
+    builder.meter.unused_time = layout.unused_time.map(|k| layout.heading.call(k));
     let mut comments = 0;
     each_row(text, &layout.heading, |row| {
         if let Some(k) = layout.ends.into_iter().find(|&k| words::is_error(row.cell(k))) {
@@ -33,7 +31,8 @@ pub fn read(
         }
         let [from, to] = layout.ends_of(row)?;
         let ends = [builder.node(from, row.line)?, builder.node(to, row.line)?];
-        builder.edge(ends, Direction::Unstated, layout.weight_of(row), row.line)
+        let marks = layout.measures.marks(row, &layout.heading, &mut builder.meter)?;
+        builder.edge(ends, Direction::Unstated, marks, row.line)
     })?;
     if let Some([nodes, edges]) = layout.counts
         && edges == builder.rows() - 1
@@ -81,17 +80,6 @@ impl Layout {
             );
         }
         Ok(ends)
-    }
-
-    fn weight_of(&self, row: &Row) -> Weight {
-        match self.spare.map(|k| row.cell(k)) {
-            Some("") => Weight::ONE,
-            Some(cell) if cell.starts_with('{') => Weight::of_dictionary(cell),
-            Some(cell) => Weight { value: amount(cell).unwrap_or(1.0), is_declared: false },
-            None => (self.weights.iter())
-                .filter_map(|&k| Weight::of_field(self.heading.name(k), row.cell(k)))
-                .fold(Weight::ONE, Weight::and),
-        }
     }
 
     fn check_comment(&self, row: &Row) -> Result<()> {

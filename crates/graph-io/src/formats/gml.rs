@@ -4,9 +4,9 @@ use super::gml_tokens::{Tokens, Value};
 use crate::builder::Builder;
 use crate::error::{Fault, Result, refuse};
 use crate::limits::ATTRIBUTES;
+use crate::marks::Marks;
 use crate::network::{Direction, Network};
 use crate::text::Text;
-use crate::weight::Weight;
 
 pub fn read(text: &mut Text, mut builder: Builder) -> Result<Network> {
     let tokens = &mut Tokens::new(text);
@@ -60,7 +60,7 @@ fn node(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
 
 fn edge(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
     let line = tokens.text.line();
-    let (mut ends, mut way, mut weight) = ([None; 2], Direction::Unstated, Weight::ONE);
+    let (mut ends, mut way, mut marks) = ([None; 2], Direction::Unstated, Marks::default());
     while let Some((mut key, value)) = tokens.field()? {
         key.make_ascii_lowercase();
         match key.as_str() {
@@ -71,14 +71,14 @@ fn edge(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
                 }
             }
             "directed" => way = direction(&value, line)?,
-            _ => weight = weight.and(Weight::of_field(&key, &value).unwrap_or(Weight::ONE)),
+            _ => marks.add(builder.meter.field(&key, &value, line)?, line)?,
         }
     }
     let [Some(source), Some(target)] = ends else {
         refuse!(line, "an edge lacks its source or its target; give it both")
     };
     tokens.text.found_data();
-    builder.edge([source, target], way, weight, line)
+    builder.edge([source, target], way, marks, line)
 }
 
 fn direction(flag: &str, line: usize) -> Result<Direction> {

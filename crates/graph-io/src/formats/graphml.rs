@@ -7,22 +7,22 @@ use super::xml::{Element, Xml};
 use crate::builder::Builder;
 use crate::error::{Fault, Result, quoted, refuse};
 use crate::limits::{ATTRIBUTES, KEY};
+use crate::marks::{Mark, Marks};
 use crate::network::{Direction, Network};
 use crate::text::Text;
-use crate::weight::Weight;
 
 struct Reader<'a> {
     xml: Xml<'a>,
     builder: Builder,
     /// The name for each key's id. yEd's drawings have none.
     keys: HashMap<String, Option<Rc<str>>>,
-    /// The default of each key that is a weight.
-    usual_weights: BTreeMap<String, Weight>,
+    /// The default of each key that is a weight or a time.
+    usual_marks: BTreeMap<String, Mark>,
 }
 
 pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
-    let (keys, usual_weights) = Default::default();
-    let mut reader = Reader { xml: Xml::new(text), builder, keys, usual_weights };
+    let (keys, usual_marks) = Default::default();
+    let mut reader = Reader { xml: Xml::new(text), builder, keys, usual_marks };
     let usual = reader.document()?;
     let builder = reader.builder;
     builder.finish("GraphML", usual, text.line())
@@ -68,9 +68,10 @@ impl Reader<'_> {
         let name = drawing.is_none().then(|| Rc::<str>::from(name.as_deref().unwrap_or(&id)));
         if let Some(name) = &name {
             let is_for = |kind| owner.as_deref().is_none_or(|o| o == kind || o == "all");
-            let weight = default.as_deref().and_then(|value| Weight::of_field(name, value));
-            if let Some(weight) = weight.filter(|_| is_for("edge")) {
-                self.usual_weights.insert(name.to_lowercase(), weight);
+            if let Some(value) = default.as_deref().filter(|_| is_for("edge"))
+                && let Some(mark) = self.builder.meter.field(name, value, key.line)?
+            {
+                self.usual_marks.insert(name.to_lowercase(), mark);
             }
             if is_for("node") {
                 self.builder.attributes.named(name, key.line)?.default = default;
@@ -119,19 +120,16 @@ impl Reader<'_> {
             _ => refuse!(line, "\"directed\" is neither true nor false; correct it"),
         };
         let ends = [self.builder.mention(&source, line)?, self.builder.mention(&target, line)?];
-        let mut weights = self.usual_weights.clone();
+        let mut fields = self.usual_marks.clone();
         while let Some((name, value)) = self.datum()? {
-            if let Some(weight) = Weight::of_field(&name, &value) {
-                weights.insert(name.to_lowercase(), weight);
+            if let Some(mark) = self.builder.meter.field(&name, &value, line)? {
+                fields.insert(name.to_lowercase(), mark);
             }
         }
         self.xml.found_data();
-        self.builder.edge(
-            ends,
-            direction,
-            weights.into_values().fold(Weight::ONE, Weight::and),
-            line,
-        )
+        let mut marks = Marks::default();
+        fields.into_values().try_for_each(|mark| marks.add(Some(mark), line))?;
+        self.builder.edge(ends, direction, marks, line)
     }
 
     /// The next name and value of the present node or edge.

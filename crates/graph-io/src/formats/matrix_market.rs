@@ -6,7 +6,7 @@ use crate::error::{Fault, Result, quoted, refuse};
 use crate::limits::EDGES;
 use crate::network::{Direction, Network};
 use crate::text::{Text, is_comment};
-use crate::weight::{Weight, number};
+use crate::weight::number;
 
 struct Reader {
     builder: Builder,
@@ -100,13 +100,15 @@ impl Reader {
                 [end()?, end()?]
             }
         };
-        let Some(value) = words.next().map_or((!self.has_values).then_some(1.0), number) else {
+        let word = words.next();
+        let marks = self.builder.meter.value(word, line)?;
+        let Some(value) = word.map_or((!self.has_values).then_some(1.0), number) else {
             refuse!(line, "an entry lacks its number; the file may be truncated")
         };
         self.entries += 1;
         if value == 0.0 && self.dense.is_some() {
             return Ok(());
         }
-        self.builder.edge(ends, self.direction, Weight::declared(value), line)
+        self.builder.edge(ends, self.direction, marks, line)
     }
 }

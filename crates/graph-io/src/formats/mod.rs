@@ -24,9 +24,20 @@ enum Format {
 }
 
 pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
-    let builder = Builder::new(options.ignore_signs);
-    let mut network = match Format::of(text.head().0) {
-        Format::EdgeList => return edge_list::read(text, options.columns.as_ref(), builder),
+    let format = Format::of(text.head().0);
+    let has_fields = !matches!(format, Format::MatrixMarket | Format::Pajek);
+    if !has_fields && options.time.is_some() {
+        refuse!(
+            1,
+            "Pajek and Matrix Market files give no times; save an edge list with a column of \
+             times, or leave out --window and --time"
+        );
+    }
+    let weight_column = options.weight_column.clone().filter(|_| has_fields);
+    let is_named = weight_column.is_some();
+    let builder = Builder::new(&Options { weight_column, ..options.clone() });
+    let mut network = match format {
+        Format::EdgeList => return edge_list::read(text, options, builder),
         Format::Gml => gml::read(text, builder),
         Format::GraphMl => graphml::read(text, builder),
         Format::MatrixMarket => matrix_market::read(text, builder),
@@ -35,7 +46,7 @@ pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
             refuse!(1, "this looks like {name}; save the network as an edge list, GML or GraphML")
         }
     }?;
-    if options.columns.is_some() {
+    if !is_named && (options.columns.is_some() || options.weight_column.is_some()) {
         network.remarks.push(format!("--columns ignored, since the file is {}", network.format));
     }
     Ok(network)

@@ -3,10 +3,14 @@
 use super::lines::each_line;
 use crate::builder::Builder;
 use crate::error::{Fault, Result, quoted, refuse};
+use crate::marks::Marks;
 use crate::network::Direction::{self, Directed, Undirected};
 use crate::network::Network;
 use crate::text::Text;
-use crate::weight::{Weight, number};
+use crate::weight::number;
+
+/// The words that may follow the ends of an edge with no weight, to say how it is drawn.
+const STYLES: &str = "w c p s a ap l lp lr lphi lc la fos font h1 h2 a1 a2 k1 k2";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
@@ -111,18 +115,19 @@ impl Reader {
                     refuse!(line, "an edge has one end only; the file may be truncated")
                 };
                 let ends = [builder.vertex(first, line)?, builder.vertex(second, line)?];
-                let weight = others.next().and_then(number).map_or(Weight::ONE, Weight::declared);
-                builder.edge(ends, direction, weight, line)?;
+                let is_style = |word: &str| {
+                    number(word).is_none()
+                        && (word.starts_with('[')
+                            || STYLES.split(' ').any(|s| s.eq_ignore_ascii_case(word)))
+                };
+                let marks = builder.meter.value(others.next().filter(|w| !is_style(w)), line)?;
+                builder.edge(ends, direction, marks, line)?;
             }
             Section::Lists(direction) => {
                 let from = builder.vertex(first, line)?;
                 for word in others {
-                    builder.edge(
-                        [from, builder.vertex(word, line)?],
-                        direction,
-                        Weight::ONE,
-                        line,
-                    )?;
+                    let ends = [from, builder.vertex(word, line)?];
+                    builder.edge(ends, direction, Marks::default(), line)?;
                 }
             }
             Section::Matrix(read) => {
@@ -146,7 +151,8 @@ impl Reader {
         self.section = Section::Matrix(k + 1);
         if value != 0.0 {
             let ends = [k / columns, self.first_mode.unwrap_or(0) + k % columns].map(|i| i as u32);
-            self.builder.edge(ends, Directed, Weight::declared(value), line)?;
+            let marks = self.builder.meter.value(Some(word), line)?;
+            self.builder.edge(ends, Directed, marks, line)?;
         }
         Ok(())
     }

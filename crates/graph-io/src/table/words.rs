@@ -21,6 +21,12 @@ const CLASSES: &str = "group groups class classes community communities cluster 
 const ASIDES: &str = "weight weights w value sign count t time timestamp date datetime year day \
     snapshot layer type unnamed0 row rownumber no edge edgeid";
 
+const TIMES: &str = "t ts time times timestamp timestep unixtime epoch date datetime created \
+    createdat when hour day week month year period wave snapshot";
+
+/// Columns of numbers that name or sort edges, and do not weigh them.
+const TAGS: &str = "id key index layer type unnamed0 row rownumber no edge edgeid";
+
 fn plain(cell: &str) -> String {
     cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -71,6 +77,15 @@ pub fn is_class(cell: &str) -> bool {
 
 pub fn is_aside(cell: &str) -> bool {
     among(ASIDES, &plain(cell))
+}
+
+pub fn is_time(cell: &str) -> bool {
+    among(TIMES, &plain(cell))
+}
+
+/// Whether it is a word for numbers that are not weights.
+pub fn is_no_weight(cell: &str) -> bool {
+    among(TAGS, &plain(cell)) || is_time(cell) || is_node(cell) || is_class(cell)
 }
 
 /// Whether it is what pandas and R put above the numbers of the rows.

@@ -1,4 +1,4 @@
-use graph_io::{Direction, Options, Tally};
+use graph_io::{Direction, Options, Tally, Weights};
 
 use crate::support::{arcs, columns, gzipped, read, read_with, refused, utf16};
 
@@ -192,8 +192,8 @@ fn a_negative_weight_needs_the_option() {
         ("from,to,weight,sign\n0,1,2,-\n1,2,2,+", 2),
         ("0 1 {'weight': np.float64(-1.0)}\n1 2 {}", 1),
     ] {
-        refused(text, line, r#"from "0" to "1" has the negative weight -1; pass --ignore-signs"#);
-        let options = Options { ignore_signs: true, columns: None };
+        refused(text, line, r#"from "0" to "1" has the negative weight -1; pass --signed"#);
+        let options = Options { weights: Weights::IgnoredWithSigns, ..Options::default() };
         assert_eq!(arcs(&read_with(text, &options).unwrap()), "0>1 1>2");
     }
 }

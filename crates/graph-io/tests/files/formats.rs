@@ -85,7 +85,7 @@ fn a_negative_weight_is_refused_in_every_format() {
         "*Vertices 2\n*Edges\n1 2 -2",
         &format!("{MARKET} coordinate real general\n2 2 1\n1 2 -2"),
     ] {
-        refused(text, 3, r#"from "1" to "2" has the negative weight -2; pass --ignore-signs"#);
+        refused(text, 3, r#"from "1" to "2" has the negative weight -2; pass --signed"#);
     }
 }
 

@@ -7,4 +7,6 @@ mod limits;
 mod properties;
 mod real_data;
 mod support;
+mod times;
+mod weights;
 mod writing;

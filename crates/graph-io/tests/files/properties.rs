@@ -162,6 +162,9 @@ proptest! {
         let names = Vec::from_iter(names);
         let values = names.iter().rev().map(|name| Some(name.clone())).collect();
         let network = Network {
+            weights: Vec::new(),
+            events: Vec::new(),
+            clock: Default::default(),
             arcs: (1..names.len() as u32).map(|i| [i - 1, i]).collect(),
             direction: if is_directed { Direction::Directed } else { Direction::Undirected },
             attributes: vec![Attribute { name: names[1].clone(), values }],

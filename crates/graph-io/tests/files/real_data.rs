@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use graph_io::{Network, Options, labels};
+use graph_io::{Network, Options, Time, Weights, labels};
 
-use crate::support::columns;
+use crate::support::{columns, using};
 
 /// A file, its nodes, and its edges as a simple undirected graph.
 const NETWORKS: &[(&str, usize, usize)] = &[
@@ -72,7 +72,8 @@ fn locate(file: &str) -> Option<PathBuf> {
 fn load(file: &str) -> Option<Network> {
     let options = match file {
         SCHOOL => columns("2", "3"),
-        _ => Options { columns: None, ignore_signs: file == SIGNED },
+        SIGNED => using(Weights::IgnoredWithSigns),
+        _ => Options::default(),
     };
     Some(graph_io::read(&locate(file)?, &options).unwrap())
 }
@@ -118,4 +119,31 @@ fn times_and_signs_need_their_options() {
         let message = graph_io::read(&path, &Options::default()).unwrap_err().to_string();
         assert!(message.contains(option), "{message}");
     }
+}
+
+#[test]
+fn signs_and_weights_have_their_published_sums() {
+    for (file, weights, positive, total) in [
+        (SIGNED, Weights::Signs, 29, 0.0),
+        ("lesmis/lesmis.gml", Weights::Amounts, 254, 820.0),
+        ("formats/igraph-lesmis.graphml", Weights::Amounts, 254, 820.0),
+    ] {
+        let Some(path) = locate(file) else { continue };
+        let weights = graph_io::read(&path, &using(weights)).unwrap().weights;
+        let found = (weights.iter().filter(|&&w| w > 0.0).count(), weights.iter().sum());
+        assert_eq!(found, (positive, total), "{file}");
+    }
+}
+
+#[test]
+fn the_school_has_a_time_for_each_contact() {
+    let Some(path) = locate(SCHOOL) else { return };
+    let read = |options| graph_io::read(&path, &options).unwrap();
+    let found = read(Options { time: Some(Time::Found), ..columns("2", "3") });
+    assert_eq!((found.events.len(), found.events[0].time), (125_773, 31220.0));
+    let time = Some(Time::Column("1".into()));
+    assert!(found == read(Options { time: time.clone(), ..columns("2", "3") }));
+    assert!(found == read(Options { time, ..Options::default() }));
+    let counted = read(Options { weights: Weights::Amounts, ..columns("2", "3") });
+    assert_eq!(counted.weights.iter().sum::<f64>(), 125_773.0);
 }

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
-use graph_io::{Error, Network, Options};
+use graph_io::{Error, Network, Options, Weights};
 use tempfile::NamedTempFile;
 
 pub fn saved(bytes: impl AsRef<[u8]>) -> NamedTempFile {
@@ -21,7 +21,7 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Network {
 }
 
 pub fn columns(from: &str, to: &str) -> Options {
-    Options { columns: Some([from.into(), to.into()]), ignore_signs: false }
+    Options { columns: Some([from.into(), to.into()]), ..Options::default() }
 }
 
 /// Asserts that the file is refused, at that line and with those words.
@@ -34,6 +34,21 @@ pub fn refused(bytes: impl AsRef<[u8]>, line: usize, words: &str) {
     };
     let is_right = message.contains(&format!(", line {line}: ")) && message.contains(words);
     assert!(is_right, "{opening:?} gave: {message}");
+}
+
+/// The same, under these options.
+#[track_caller]
+pub fn refused_with(text: &str, options: &Options, line: usize, words: &str) {
+    let message = match read_with(text, options) {
+        Ok(network) => panic!("{text:?} was read as {network:?}"),
+        Err(error) => error.to_string(),
+    };
+    let is_right = message.contains(&format!(", line {line}: ")) && message.contains(words);
+    assert!(is_right, "{text:?} gave: {message}");
+}
+
+pub fn using(weights: Weights) -> Options {
+    Options { weights, ..Options::default() }
 }
 
 /// The arcs, as `a>b b>c`.

@@ -1,0 +1,241 @@
+//! The columns of an edge list that hold weights and times.
+
+use crate::error::{Result, listed, refuse};
+use crate::marks::{Mark, Marks, Meter, NAME_ONE};
+use crate::table::{Heading, Kind, LEFT, Row, words};
+use crate::time::{Time, is_date, is_hour, is_zone};
+use crate::weight::{self, Weight, amount, is_weight, number};
+use crate::{Options, Weights};
+
+/// The columns whose cells are looked at. A header can name any.
+const REACH: usize = 4 * LEFT;
+
+#[derive(Default)]
+pub struct Measures {
+    /// The columns that hold weights or signs.
+    pub weights: Vec<usize>,
+    /// The column that may be an ignored weight, if none is called so.
+    spare: Option<usize>,
+    time: Option<usize>,
+    /// The column of the times of day, if they stand apart from their dates.
+    hour: Option<usize>,
+    /// The column of what follows a time of day after a space, such as `+0100`.
+    zone: Option<usize>,
+    /// The column of NetworkX's dictionaries, if anything in them is asked for.
+    dictionary: Option<usize>,
+    /// The columns that are plainly times or signs.
+    times: Vec<usize>,
+    signs: Vec<usize>,
+}
+
+impl Measures {
+    /// What can be told before the ends are.
+    pub fn known(heading: &Heading, rows: &[Row], options: &Options) -> Result<Self> {
+        let mut known = Self::default();
+        let Options { weights, weight_column, time, .. } = options;
+        if weights.are_used() || weight_column.is_some() || time.is_some() {
+            known.dictionary = reach(rows).find(|&k| Kind::of_column(rows, k) == Kind::Dictionary);
+        }
+        // A name that is no column's may be a key of the dictionaries.
+        let dictionary = known.dictionary;
+        let find = |name| match heading.find(name, rows) {
+            Err(_) if dictionary.is_some() => Ok(None),
+            found => found.map(|k| Some(k).filter(|_| Some(k) != dictionary)),
+        };
+        match weight_column {
+            Some(name) => known.weights.extend(find(name)?),
+            None if weights.are_used() => {
+                known.signs = reach(rows).filter(|&k| are_signs(rows, k)).collect();
+            }
+            None => {}
+        }
+        match time {
+            Some(Time::Column(name)) => known.time = find(name)?,
+            Some(Time::Found) if heading.names.is_empty() => {
+                known.times = reach(rows).filter(|&k| mostly(rows, k, is_date)).collect();
+            }
+            Some(Time::Found) => {
+                let named = (0..heading.names.len()).filter(|&k| words::is_time(heading.name(k)));
+                known.times = named.take(REACH).collect();
+            }
+            None => {}
+        }
+        let mut dates = known.time.into_iter().chain(known.times.iter().copied());
+        let date = dates.find(|&k| mostly(rows, k, is_date) && mostly(rows, k + 1, is_hour));
+        known.hour = date.map(|k| k + 1);
+        known.zone = date.map(|k| k + 2).filter(|&k| mostly(rows, k, is_zone));
+        Ok(known)
+    }
+
+    /// Whether a column is known not to be an end.
+    pub fn holds(&self, column: usize) -> bool {
+        self.used().any(|k| k == column)
+            || self.times.contains(&column)
+            || self.signs.contains(&column)
+    }
+
+    /// The columns that are read.
+    pub fn used(&self) -> impl Iterator<Item = usize> {
+        self.weights
+            .iter()
+            .copied()
+            .chain([self.time, self.hour, self.zone, self.dictionary].into_iter().flatten())
+    }
+
+    /// Tells the rest, now that the ends are known.
+    pub fn settle(
+        &mut self,
+        heading: &mut Heading,
+        rows: &[Row],
+        ends: [usize; 2],
+        options: &Options,
+    ) -> Result<()> {
+        let taken = Vec::from_iter(self.used().chain(ends));
+        if let Some(k) = self.used().find(|k| taken.iter().filter(|&other| other == k).count() > 1)
+        {
+            refuse!(
+                heading.line,
+                "column {} is given two parts among the ends, the weight and the time; \
+                 check --columns and --time",
+                heading.call(k)
+            );
+        }
+        if options.time == Some(Time::Found) {
+            self.time = self.find_time(heading, rows, &taken)?;
+        }
+        if options.weight_column.is_none() {
+            self.find_weights(heading, rows, ends, options.weights)?;
+        }
+        let noun = if options.weights == Weights::Signs { "signs" } else { "weights" };
+        let weights = self.weights.iter().filter(|_| options.weights.are_used());
+        let parts = weights.map(|&k| (k, noun)).chain(self.time.map(|k| (k, "times")));
+        for (k, part) in parts.chain(self.hour.map(|k| (k, "times of day"))) {
+            heading.remarks.push(format!("column {} holds the {part}", heading.call(k)));
+        }
+        Ok(())
+    }
+
+    fn find_time(&self, heading: &Heading, rows: &[Row], taken: &[usize]) -> Result<Option<usize>> {
+        let mut found = Vec::from_iter(self.times.iter().copied().filter(|k| !taken.contains(k)));
+        if found.is_empty() && heading.names.is_empty() {
+            let is_free = |k: &usize| !taken.contains(k) && !self.signs.contains(k);
+            let is_number = |cell: &str| number(cell).is_some();
+            found = reach(rows).filter(is_free).filter(|&k| mostly(rows, k, is_number)).collect();
+        }
+        match found[..] {
+            [column] => Ok(Some(column)),
+            [] if self.dictionary.is_some() => Ok(None),
+            [] => refuse!(heading.line, "no column of times was found; name it with --time COLUMN"),
+            _ => refuse!(
+                heading.line,
+                "columns {} could each hold the times; choose with --time COLUMN",
+                listed(found.iter().map(|&k| heading.call(k)))
+            ),
+        }
+    }
+
+    fn find_weights(
+        &mut self,
+        heading: &Heading,
+        rows: &[Row],
+        ends: [usize; 2],
+        weights: Weights,
+    ) -> Result<()> {
+        let taken = Vec::from_iter(self.used().chain(ends));
+        let is_free = |k: &usize| !taken.contains(k);
+        let named = heading.names.len();
+        let called = (0..named).filter(|&k| is_weight(heading.name(k))).filter(is_free);
+        self.weights = called.take(LEFT).collect();
+        let last = ends[0].max(ends[1]);
+        let after = (last + 1..).find(is_free).unwrap_or(last + 1);
+        if !weights.are_used() {
+            self.spare = (self.weights.is_empty() && named <= after + 1).then_some(after);
+            return Ok(());
+        }
+        let signs = Vec::from_iter(self.signs.iter().copied().filter(is_free));
+        let has_sign = self.weights.iter().any(|&k| heading.name(k).eq_ignore_ascii_case("sign"));
+        let is_weight = |cell: &str| weight::exact(cell).is_some();
+        let may_be_weights = |&k: &usize| match heading.name(k) {
+            // A number with no name before the ends is more often a time, or the row's.
+            "" => k > last && rows.iter().any(|row| is_weight(row.cell(k))),
+            name => !words::is_no_weight(name) && mostly(rows, k, is_weight),
+        };
+        let found = if weights == Weights::Signs && !has_sign && !signs.is_empty() {
+            signs
+        } else if self.weights.is_empty() && self.dictionary.is_none() {
+            reach(rows).filter(is_free).filter(may_be_weights).collect()
+        } else {
+            return Ok(());
+        };
+        if found.len() > 1 {
+            let all = listed(found.iter().map(|&k| heading.call(k)));
+            let noun = if weights == Weights::Signs { "signs" } else { "weights" };
+            refuse!(heading.line, "columns {all} could each hold the {noun}; {NAME_ONE}");
+        }
+        self.weights = found;
+        if self.weights.is_empty() && named <= after && Kind::of_column(rows, after) == Kind::Empty
+        {
+            // A weight further down must not pass unseen.
+            self.spare = Some(after);
+        }
+        Ok(())
+    }
+
+    pub fn marks(&self, row: &Row, heading: &Heading, meter: &mut Meter) -> Result<Marks> {
+        let (mut marks, line) = (Marks::default(), row.line);
+        for &k in &self.weights {
+            marks.add(meter.weight(heading.name(k), row.cell(k), line)?, line)?;
+        }
+        let spare = match self.spare.map(|k| row.cell(k)) {
+            None | Some("") => None,
+            Some(cell) if meter.options.weights.are_used() => meter.weight("", cell, line)?,
+            Some(cell) if cell.starts_with('{') => Some(Mark::Ignored(Weight::of_dictionary(cell))),
+            Some(cell) => {
+                amount(cell).map(|value| Mark::Ignored(Weight { value, is_declared: false }))
+            }
+        };
+        marks.add(spare, line)?;
+        let time = match [self.time, self.hour].map(|k| k.map(|k| row.cell(k))) {
+            [Some(date), Some(hour)] => {
+                let zone = self.zone.map_or("", |k| row.cell(k));
+                meter.time(&format!("{date} {hour} {zone}"), line)?
+            }
+            [Some(time), None] => meter.time(time, line)?,
+            [None, _] => None,
+        };
+        marks.add(time, line)?;
+        for (name, value) in self.dictionary.iter().flat_map(|&k| weight::fields(row.cell(k))) {
+            marks.add(meter.field(name, value, line)?, line)?;
+        }
+        Ok(marks)
+    }
+}
+
+/// Whether a cell is a date or a sign, and the options ask for such.
+pub fn is_asked_for(cell: &str, options: &Options) -> bool {
+    (options.time.is_some() && is_date(cell))
+        || (options.weights.are_used() && is_sign(cell) && cell != "1")
+}
+
+fn is_sign(cell: &str) -> bool {
+    weight::exact(cell).is_some_and(|value| value.abs() == 1.0)
+}
+
+fn reach(rows: &[Row]) -> std::ops::Range<usize> {
+    0..rows.iter().map(Row::width).max().unwrap_or(0).min(REACH)
+}
+
+fn filled<'a>(rows: &'a [Row], column: usize) -> impl Iterator<Item = &'a str> {
+    rows.iter().map(move |row| row.cell(column)).filter(|cell| !cell.is_empty())
+}
+
+/// Whether at least half of a column's filled cells fit. The others then get their errors.
+pub fn mostly(rows: &[Row], column: usize, fits: impl Fn(&str) -> bool) -> bool {
+    let fitting = filled(rows, column).filter(|cell| fits(cell)).count();
+    fitting > 0 && 2 * fitting >= filled(rows, column).count()
+}
+
+/// Whether a column holds nothing but signs, and more than the 1 that may be a node or a count.
+fn are_signs(rows: &[Row], column: usize) -> bool {
+    filled(rows, column).all(is_sign) && filled(rows, column).any(|cell| number(cell) != Some(1.0))
+}

@@ -1,0 +1,50 @@
+//! Every row of a file whose weights or times are used.
+
+use crate::network::{Direction, Event};
+
+/// One list for each [`Direction`].
+#[derive(Default)]
+pub struct Ledger([Vec<Event>; 3]);
+
+impl Ledger {
+    pub fn enter(&mut self, event: Event, direction: Direction) {
+        self.0[direction as usize].push(event);
+    }
+
+    /// The rows as they run in a network of this `direction`, with node i gone to `place[i]`. Rows
+    /// of unstated direction take the `usual` one.
+    pub fn events(self, place: &[u32], usual: Direction, direction: Direction) -> Vec<Event> {
+        let ways = [Direction::Directed, Direction::Undirected, usual];
+        let lists = self.0.into_iter().zip(ways).map(|(mut list, way)| {
+            list.iter_mut().for_each(|event| event.ends = event.ends.map(|i| place[i as usize]));
+            if direction == Direction::Undirected {
+                list.iter_mut().for_each(|event| event.ends.sort_unstable());
+            } else if way == Direction::Undirected {
+                let rows = list.len();
+                list.extend_from_within(..);
+                list[rows..].iter_mut().for_each(|event| event.ends.reverse());
+            }
+            list
+        });
+        let mut lists = Vec::from_iter(lists);
+        lists.sort_by_key(Vec::len);
+        let mut events = lists.pop().unwrap_or_default();
+        events.extend(lists.into_iter().flatten());
+        events
+    }
+}
+
+/// The weight of each arc, in the order of the arcs. Terms are added in rising order, so that the
+/// order of the rows cannot reach the rounding.
+pub fn sums(events: &mut [Event]) -> Vec<f64> {
+    events.sort_unstable_by(|a, b| a.ends.cmp(&b.ends).then(a.weight.total_cmp(&b.weight)));
+    let arcs = events.chunk_by(|a, b| a.ends == b.ends);
+    arcs.map(|rows| rows.iter().map(|row| row.weight).sum()).collect()
+}
+
+pub fn sort_by_time(events: &mut [Event]) {
+    events.sort_unstable_by(|a, b| {
+        let by_arc = || a.ends.cmp(&b.ends).then(a.weight.total_cmp(&b.weight));
+        a.time.total_cmp(&b.time).then_with(by_arc)
+    });
+}

@@ -1,0 +1,223 @@
+//! What an edge says beside its ends: its weight, its sign and its time.
+
+use crate::error::{Fault, Result, quoted, refuse};
+use crate::limits::WEIGHT;
+use crate::table::words;
+use crate::time::{Clock, Time, stamp};
+use crate::weight::{self, Weight, is_weight, number};
+use crate::{Options, Weights};
+
+/// One field of an edge.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Ignored(Weight),
+    Amount(f64),
+    Sign(f64),
+    Time(f64),
+}
+
+/// All the fields of an edge.
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    pub ignored: Weight,
+    amount: Option<f64>,
+    sign: Option<f64>,
+    pub time: Option<f64>,
+}
+
+impl Marks {
+    pub fn add(&mut self, mark: Option<Mark>, line: usize) -> Result<()> {
+        let differs =
+            |slot: &mut Option<f64>, value| slot.replace(value).is_some_and(|v| v != value);
+        match mark {
+            Some(Mark::Ignored(weight)) => self.ignored = self.ignored.and(weight),
+            Some(Mark::Amount(value)) if differs(&mut self.amount, value) => {
+                refuse!(line, "several fields could be this edge's weight; {NAME_ONE}")
+            }
+            Some(Mark::Sign(value)) if differs(&mut self.sign, value) => {
+                refuse!(line, "several fields could be this edge's sign; {NAME_ONE}")
+            }
+            Some(Mark::Time(time)) if self.time.replace(time).is_some() => {
+                refuse!(line, "several fields could be this edge's time; choose with --time COLUMN")
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+pub const NAME_ONE: &str = "name the right one with --columns FROM,TO,WEIGHT";
+
+/// Reads fields as the options ask, and sees that the edges of a file agree with one another.
+#[derive(Default)]
+pub struct Meter {
+    pub options: Options,
+    /// The clock of the first time, and its line.
+    clock: Option<(Clock, usize)>,
+    /// Whether the first edge has an amount and a sign, and its line.
+    first: Option<([bool; 2], usize)>,
+    /// The first weight such as `1,200`, which is a doubt unless another has a decimal comma.
+    doubt: Option<Fault>,
+    has_decimal_comma: bool,
+    /// Whether some edge has the field that the user named.
+    has_named: bool,
+    /// A field of times that was not asked for.
+    pub unused_time: Option<String>,
+}
+
+impl Meter {
+    pub fn new(options: &Options) -> Self {
+        Self { options: options.clone(), ..Self::default() }
+    }
+
+    /// What a field of an edge says, going by its name.
+    pub fn field(&mut self, name: &str, value: &str, line: usize) -> Result<Option<Mark>> {
+        let is_asked = |asked: &String| asked.trim().to_lowercase() == name.to_lowercase();
+        let Options { weight_column, time, .. } = &self.options;
+        match (time, weight_column) {
+            (Some(Time::Column(asked)), _) if is_asked(asked) => self.time(value, line),
+            (_, Some(asked)) if is_asked(asked) => self.weight(name, value, line),
+            (_, None) if is_weight(name) => self.weight(name, value, line),
+            (Some(Time::Found), _) if words::is_time(name) => self.time(value, line),
+            (None, _) if self.unused_time.is_none() && words::is_time(name) => {
+                self.unused_time = Some(quoted(name));
+                Ok(None)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The value of an edge in a format that gives it no name.
+    pub fn value(&mut self, word: Option<&str>, line: usize) -> Result<Marks> {
+        let mark = match word {
+            Some(word) if self.options.weights.are_used() => self.weight("", word, line)?,
+            _ => word.and_then(number).map(|value| Mark::Ignored(Weight::declared(value))),
+        };
+        let mut marks = Marks::default();
+        marks.add(mark, line).map(|()| marks)
+    }
+
+    /// A field that is known to be a weight, or a sign if it is called so.
+    pub fn weight(&mut self, name: &str, text: &str, line: usize) -> Result<Option<Mark>> {
+        let text = text.trim();
+        self.has_named = true;
+        if !self.options.weights.are_used() {
+            let is_named = self.options.weight_column.is_some();
+            let weight = Weight::of_field(if is_named { "sign" } else { name }, text);
+            return Ok(weight.map(Mark::Ignored));
+        }
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let Some(value) = weight::exact(text) else {
+            let (noun, forms) = match self.options.weights {
+                Weights::Signs => ("sign", "1 or -1, + or -, or a signed number"),
+                _ => ("weight", "a finite number"),
+            };
+            refuse!(
+                line,
+                "{} is not a {noun}; write {forms}, \
+                 or choose another column with --columns FROM,TO,WEIGHT",
+                quoted(text)
+            )
+        };
+        if value.abs() > WEIGHT {
+            refuse!(line, "{} is past the limit of {WEIGHT:e}; use a larger unit", quoted(text));
+        }
+        if self.options.weights == Weights::Amounts && text.contains(',') {
+            self.note_comma(text, line);
+        }
+        Ok(Some(if name.eq_ignore_ascii_case("sign") { Mark::Sign } else { Mark::Amount }(value)))
+    }
+
+    fn note_comma(&mut self, text: &str, line: usize) {
+        if weight::may_have_thousands(text) {
+            self.doubt.get_or_insert_with(|| {
+                let cause = format!("the comma in {} may mark decimals or thousands", quoted(text));
+                Fault::at(line, cause + "; write weights with a decimal point and no commas")
+            });
+        } else {
+            self.has_decimal_comma |= number(text).is_some();
+        }
+    }
+
+    /// A field that is known to be a time.
+    pub fn time(&mut self, text: &str, line: usize) -> Result<Option<Mark>> {
+        let text = text.trim();
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let (time, clock) = stamp(text, line)?;
+        let (usual, first) = *self.clock.get_or_insert((clock, line));
+        if clock != usual {
+            let [is, has] =
+                if clock == Clock::Numbers { ["number", "date"] } else { ["date", "number"] };
+            refuse!(
+                line,
+                "the time {} is a {is}, but line {first} has a {has}; write all times one way",
+                quoted(text)
+            );
+        }
+        Ok(Some(Mark::Time(time)))
+    }
+
+    /// What an edge counts for. A loop need not have what the other edges have.
+    pub fn worth(&mut self, marks: &Marks, is_loop: bool, line: usize) -> Result<f64> {
+        if self.options.time.is_some() && marks.time.is_none() && !is_loop {
+            refuse!(
+                line,
+                "this edge has no time; give it one, or say where the times are with --time COLUMN"
+            );
+        }
+        if !self.options.weights.are_used() {
+            return Ok(1.0);
+        }
+        let is_signs = self.options.weights == Weights::Signs;
+        let has_sign = marks.sign.is_some();
+        let has = [marks.amount.is_some() && !(is_signs && has_sign), has_sign];
+        let (usual, first) =
+            if is_loop { (has, line) } else { *self.first.get_or_insert((has, line)) };
+        if let Some(k) = [1, 0].into_iter().find(|&k| has[k] != usual[k]) {
+            let noun = if k == 1 || is_signs { "sign" } else { "weight" };
+            let [without, with] = if has[k] { [first, line] } else { [line, first] };
+            refuse!(without, "this edge has no {noun}, but that of line {with} has; give it one");
+        }
+        let value = match (marks.amount, marks.sign) {
+            (Some(amount), Some(sign)) if amount < 0.0 && sign > 0.0 => {
+                refuse!(line, "this edge's weight is negative and its sign is not; correct one")
+            }
+            (Some(amount), Some(sign)) => amount.abs() * unit(sign),
+            (amount, sign) => amount.or(sign).unwrap_or(1.0),
+        };
+        Ok(if is_signs { unit(value) } else { value })
+    }
+
+    /// The clock of the times, once all edges are read.
+    pub fn finish(self, remarks: &mut Vec<String>, line: usize) -> Result<Clock> {
+        if let Some(doubt) = self.doubt.filter(|_| !self.has_decimal_comma) {
+            return Err(doubt);
+        }
+        if let Some(name) = self.options.weight_column.as_ref().filter(|_| !self.has_named) {
+            refuse!(line, "no edge has an attribute {}; {NAME_ONE}", quoted(name));
+        }
+        match (self.first, self.options.weights) {
+            (Some(([false, false], line)), Weights::Signs) => refuse!(
+                line,
+                "no column or attribute of signs was found; \
+                 name it with --columns FROM,TO,WEIGHT, or leave out --signed"
+            ),
+            (Some(([false, false], _)), _) => {
+                remarks.push("no weights were found, so each row counts 1".into());
+            }
+            _ => {}
+        }
+        let unused = |name| format!("the times in {name} are ignored; --window would use them");
+        remarks.extend(self.unused_time.map(unused));
+        Ok(self.clock.map_or(Clock::Numbers, |(clock, _)| clock))
+    }
+}
+
+/// −1, 0 or 1.
+fn unit(value: f64) -> f64 {
+    if value == 0.0 { 0.0 } else { value.signum() }
+}
