@@ -160,8 +160,10 @@ impl Measures {
             "" => k > last && rows.iter().any(|row| is_weight(row.cell(k))),
             name => !words::is_no_weight(name) && mostly(rows, k, is_weight),
         };
-        let found = if weights == Weights::Signs && !has_sign && !signs.is_empty() {
-            signs
+        let found: Vec<usize> = if weights == Weights::Signs && !has_sign && !signs.is_empty() {
+            let is_negative = |cell| weight::exact(cell).is_some_and(|value| value < 0.0);
+            let is_rival = |&k: &usize| !signs.contains(&k) && filled(rows, k).any(is_negative);
+            self.weights.iter().copied().filter(is_rival).chain(signs.clone()).collect()
         } else if self.weights.is_empty() && self.dictionary.is_none() {
             reach(rows).filter(is_free).filter(may_be_weights).collect()
         } else {

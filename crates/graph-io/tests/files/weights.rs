@@ -121,6 +121,12 @@ fn a_bad_or_missing_value_names_its_line() {
         refused_with(text, &using(Amounts), line, words);
     }
     assert_eq!(read("a;b;0,5\nb;c;1,200", &using(Amounts)).weights, [0.5, 1.2]);
+    refused_with(
+        "from,to,weight,flag\na,b,-3,1\nb,c,2,-1",
+        &using(Signs),
+        1,
+        "each hold the signs",
+    );
     refused_with("a b\nb c", &using(Signs), 1, "no column or attribute of signs");
     refused_with(&format!("{MARKET} pattern general\n2 2 1\n1 2"), &using(Signs), 3, "of signs");
     let remedies = "pass --signed to use the signs, --weighted to use the weights, \
