@@ -14,15 +14,18 @@ pub mod limits;
 
 mod attributes;
 mod builder;
+mod documents;
 mod edge_list;
 mod error;
 mod formats;
 mod guard;
+mod join;
 mod labels;
 mod ledger;
 mod marks;
 mod names;
 mod network;
+mod source;
 mod spelling;
 mod table;
 mod text;
@@ -32,6 +35,7 @@ mod write;
 
 use std::path::Path;
 
+pub use documents::{Documents, documents};
 pub use error::Error;
 pub use guard::{guard, unguard};
 pub use labels::{Labelling, labels};

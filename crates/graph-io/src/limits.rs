@@ -16,11 +16,20 @@ pub const LINE: usize = 1 << 20;
 /// Nodes, listed or declared.
 pub const NODES: usize = 10_000_000;
 
-/// Rows of edges or labels, loops and repeats included.
+/// Rows of edges, labels or documents, loops and repeats included.
 pub const EDGES: usize = 50_000_000;
 
 /// The size of a weight that is used, so that no sum or square of weights overflows.
 pub const WEIGHT: f64 = 1e100;
+
+/// Distinct words in all documents, before any is left out for being rare.
+pub const WORDS: usize = 10_000_000;
+
+/// Counts above 0 in all documents: one for each distinct word of each text.
+pub const COUNTS: usize = 50_000_000;
+
+/// Bytes in a word of a text. A longer run of letters is no word.
+pub const WORD: usize = 100;
 
 /// Brackets or elements inside one another.
 pub const DEPTH: usize = 64;

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use hashbrown::HashSet;
 
-use super::join::{Index, Match};
 use crate::error::{Result, listed, quoted, refuse};
+use crate::join::{Index, Match};
 use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
 
 /// A column, read as one kind of name.

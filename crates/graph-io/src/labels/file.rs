@@ -1,9 +1,9 @@
 //! Reads the classes of nodes from a table.
 
-use super::join::{Index, Match};
 use super::{Labelling, Roll, columns, header};
 use crate::error::{Result, quoted, refuse};
 use crate::guard::unguard;
+use crate::join::{Index, Match};
 use crate::network::Network;
 use crate::table::{Profile, Row, Sample, Separator, each_row};
 use crate::text::Text;

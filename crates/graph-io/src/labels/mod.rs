@@ -3,13 +3,13 @@
 mod columns;
 mod file;
 mod header;
-mod join;
 
 use std::path::Path;
 
-use crate::error::{self, Error, Fault, listed, quoted};
+use crate::error::{self, Error, Fault};
 use crate::names::Names;
 use crate::network::Network;
+use crate::source::Source;
 use crate::spelling::near_twins;
 use crate::table::words::is_missing;
 use crate::text;
@@ -30,25 +30,18 @@ pub struct Labelling {
 /// The labels in `source`: a node attribute's name, a file, or `FILE:COLUMN`, tried in that order.
 /// `COLUMN` is a header name in any case, or a number from 1.
 pub fn labels(source: &str, network: &Network) -> Result<Labelling, Error> {
-    if let Some(attribute) = network.attribute(source) {
-        let mut roll = Roll::new(network);
-        for (node, value) in attribute.values.iter().enumerate() {
-            roll.enter(node, value.as_deref().unwrap_or_default());
+    match Source::of(source, network)? {
+        Source::File(file, column) => {
+            text::parse(Path::new(file), |text| file::read(text, file, column, network))
         }
-        return roll.finish(0, Vec::new()).map_err(|fault| fault.of(source));
+        Source::Attribute(attribute) => {
+            let mut roll = Roll::new(network);
+            for (node, value) in attribute.values.iter().enumerate() {
+                roll.enter(node, value.as_deref().unwrap_or_default());
+            }
+            roll.finish(0, Vec::new()).map_err(|fault| fault.of(source))
+        }
     }
-    let (file, column) = match source.rsplit_once(':') {
-        _ if Path::new(source).exists() => (source, None),
-        Some((file, column)) if Path::new(file).exists() => (file, Some(column)),
-        _ => {
-            let remedy = match listed(network.attributes.iter().map(|a| quoted(&a.name))) {
-                none if none.is_empty() => "the network has no attributes, so give a file".into(),
-                names => format!("the attributes are {names}"),
-            };
-            return Err(Fault::new(format!("no such file or node attribute; {remedy}")).of(source));
-        }
-    };
-    text::parse(Path::new(file), |text| file::read(text, file, column, network))
 }
 
 /// A labelling in the making.

@@ -39,6 +39,16 @@ pub struct Sample<'a> {
 impl<'a> Sample<'a> {
     /// The first rows, under the first separator that splits most of them in a way that `fits`.
     pub fn of(text: &'a mut Text, fits: impl Fn(&Sample) -> bool) -> Result<Self> {
+        Self::among(text, 3, fits)
+    }
+
+    /// The same where a cell may run over many lines, each of which a wrong separator splits.
+    pub fn of_prose(text: &'a mut Text, fits: impl Fn(&Sample) -> bool) -> Result<Self> {
+        Self::among(text, 1000, fits)
+    }
+
+    /// A separator is tried unless another splits more than `odds` times as many rows.
+    fn among(text: &'a mut Text, odds: usize, fits: impl Fn(&Sample) -> bool) -> Result<Self> {
         let declared = declared_separator(text);
         let (head, is_whole) = text.head();
         let head = if is_whole { head } else { head.rfind('\n').map_or(head, |end| &head[..=end]) };
@@ -49,7 +59,7 @@ impl<'a> Sample<'a> {
             under(separator, 1000).rows.iter().filter(|row| row.width() >= 2).count()
         });
         let most = splits.into_iter().max().unwrap_or(0);
-        let mut viable = Vec::from_iter((0..5).filter(|&k| 3 * splits[k] >= most.max(1)));
+        let mut viable = Vec::from_iter((0..5).filter(|&k| odds * splits[k] >= most.max(1)));
         viable.sort_by_key(|&k| (SEPARATORS[k] == Blanks, most - splits[k]));
         let viable = declared.map_or(viable.iter().map(|&k| SEPARATORS[k]).collect(), |s| vec![s]);
 

@@ -27,6 +27,14 @@ const TIMES: &str = "t ts time times timestamp timestep unixtime epoch date date
 /// Columns of numbers that name or sort edges, and do not weigh them.
 const TAGS: &str = "id key index layer type unnamed0 row rownumber no edge edgeid";
 
+const DOCUMENTS: &str = "doc document paper article page post user file filename doi";
+
+const TEXTS: &str = "text texts title abstract body content contents description summary \
+    keywords words bio message";
+
+/// Words for classes, beyond those that a file of labels is searched for.
+const LABELS: &str = "label labels categories topic genre";
+
 fn plain(cell: &str) -> String {
     cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -86,6 +94,31 @@ pub fn is_time(cell: &str) -> bool {
 /// Whether it is a word for numbers that are not weights.
 pub fn is_no_weight(cell: &str) -> bool {
     among(TAGS, &plain(cell)) || is_time(cell) || is_node(cell) || is_class(cell)
+}
+
+/// Whether it is a word for the node that a document belongs to.
+pub fn is_document(cell: &str) -> bool {
+    let word = plain(cell);
+    is_key(cell) || among(DOCUMENTS, word.strip_suffix("id").unwrap_or(&word)) || word == "pmid"
+}
+
+pub fn is_text(cell: &str) -> bool {
+    among(TEXTS, &plain(cell))
+}
+
+/// Whether any word of it is one for a class, as in `true_label`.
+pub fn is_label(cell: &str) -> bool {
+    let mut parts = cell.split([' ', '_', '-', '.']).chain([cell]);
+    parts.any(|part| is_class(part) || among(LABELS, &plain(part)))
+}
+
+pub fn is_word(cell: &str) -> bool {
+    let word = plain(cell);
+    among("word term token lemma feature", word.strip_suffix("id").unwrap_or(&word))
+}
+
+pub fn is_count(cell: &str) -> bool {
+    among("count counts n freq frequency tf occurrences", &plain(cell))
 }
 
 /// Whether it is what pandas and R put above the numbers of the rows.

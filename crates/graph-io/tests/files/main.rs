@@ -1,5 +1,6 @@
 //! Files as people save them, read through the public interface.
 
+mod documents;
 mod edge_lists;
 mod formats;
 mod labels;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use graph_io::{Network, Options, Time, Weights, labels};
+use graph_io::{Network, Options, Time, Weights, documents, labels};
 
 use crate::support::{columns, using};
 
@@ -146,4 +146,15 @@ fn the_school_has_a_time_for_each_contact() {
     assert!(found == read(Options { time, ..Options::default() }));
     let counted = read(Options { weights: Weights::Amounts, ..columns("2", "3") });
     assert_eq!(counted.weights.iter().sum::<f64>(), 125_773.0);
+}
+
+#[test]
+fn cora_has_its_words_without_its_classes() {
+    let (Some(network), Some(path)) = (load("cora/cora.cites"), locate("cora/cora.content")) else {
+        return;
+    };
+    let found = documents(path.to_str().unwrap(), &network).unwrap();
+    let rows = found.counts.iter().filter(|bag| !bag.is_empty()).count();
+    assert_eq!((rows, found.vocabulary.len(), found.counts.concat().len()), (2708, 1433, 49216));
+    assert!(found.remarks.contains(&"columns left out: 1435".into()), "{:?}", found.remarks);
 }

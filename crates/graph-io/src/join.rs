@@ -1,4 +1,4 @@
-//! Finds the node that a row of labels names.
+//! Finds the node that a row of labels or of documents names.
 
 use hashbrown::HashMap;
 

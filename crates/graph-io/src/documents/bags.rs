@@ -1,0 +1,106 @@
+//! Documents in the making: a bag of words for each node.
+
+use super::{Documents, prose};
+use crate::error::{Fault, Result, quoted};
+use crate::limits::{COUNTS, WORDS};
+use crate::names::Names;
+use crate::network::Network;
+use crate::table::words::is_missing;
+
+pub struct Bags {
+    words: Names,
+    /// `None` for a node with no document. A word may come several times.
+    of_node: Vec<Option<Vec<(u32, u32)>>>,
+    entries: usize,
+    /// Whether the words were cut from text, and so are ours to leave out.
+    are_cut: bool,
+}
+
+impl Bags {
+    pub fn new(network: &Network) -> Self {
+        let of_node = vec![None; network.names.len()];
+        Self { words: Names::default(), of_node, entries: 0, are_cut: false }
+    }
+
+    /// The number of a word.
+    pub fn word(&mut self, word: &str) -> Result<u32> {
+        match self.words.number(word) {
+            word if (word as usize) < WORDS => Ok(word),
+            _ => Err(past_limit(WORDS, "distinct words")),
+        }
+    }
+
+    pub fn add(&mut self, node: usize, word: u32, count: u32) -> Result<()> {
+        let bag = self.of_node[node].get_or_insert_default();
+        if count > 0 {
+            bag.push((word, count));
+            self.entries += 1;
+        }
+        if self.entries > COUNTS { Err(past_limit(COUNTS, "counts of words")) } else { Ok(()) }
+    }
+
+    pub fn add_text(&mut self, node: usize, text: &str) -> Result<()> {
+        self.are_cut = true;
+        if is_missing(text.trim()) {
+            return Ok(());
+        }
+        self.of_node[node].get_or_insert_default();
+        let text = prose::folded(text);
+        let mut words: Vec<u32> =
+            prose::words(&text).map(|w| self.word(w)).collect::<Result<_>>()?;
+        words.sort_unstable();
+        words.chunk_by(|a, b| a == b).try_for_each(|run| self.add(node, run[0], run.len() as u32))
+    }
+
+    pub fn finish(self, mut remarks: Vec<String>) -> Result<Documents> {
+        let absent = self.of_node.iter().filter(|bag| bag.is_none()).count();
+        let bags = self.of_node.into_iter().map(|bag| merged(bag.unwrap_or_default(), &self.words));
+        let mut counts: Vec<_> = bags.collect::<Result<_>>()?;
+
+        let mut users = vec![0u32; self.words.len()];
+        counts.iter().flatten().for_each(|&(word, _)| users[word as usize] += 1);
+        let is_kept = |&word: &u32| !self.are_cut || users[word as usize] > 1;
+        let mut kept = Vec::from_iter((0..users.len() as u32).filter(is_kept));
+        kept.sort_unstable_by_key(|&word| self.words.get(word));
+        let mut place = vec![None; users.len()];
+        kept.iter().zip(0..).for_each(|(&word, k)| place[word as usize] = Some(k));
+        for bag in &mut counts {
+            *bag = bag.iter().filter_map(|&(word, n)| Some((place[word as usize]?, n))).collect();
+            bag.sort_unstable();
+        }
+
+        let empty = counts.iter().filter(|bag| bag.is_empty()).count();
+        if empty == counts.len() {
+            return Err(Fault::new(if self.are_cut {
+                "no words are left without numbers, single letters, stop words and words in only \
+                 one document; give longer texts, or choose their column with FILE:COLUMN"
+            } else {
+                "no words are counted, since every count is 0; check that it is the right file"
+            }));
+        }
+        let tallies = [
+            ("words left out for being in only one document", users.len() - kept.len()),
+            ("nodes with no document", absent),
+            ("documents with no words left", empty - absent),
+        ];
+        let tallies = tallies.into_iter().filter(|&(_, count)| count > 0);
+        remarks.extend(tallies.map(|(things, count)| format!("{things}: {count}")));
+        let vocabulary = kept.into_iter().map(|word| self.words.get(word).to_owned()).collect();
+        Ok(Documents { vocabulary, counts, remarks })
+    }
+}
+
+/// The bag with each word once.
+fn merged(mut bag: Vec<(u32, u32)>, words: &Names) -> Result<Vec<(u32, u32)>> {
+    bag.sort_unstable();
+    let sum = |run: &[(u32, u32)]| {
+        let (word, sum) = (run[0].0, run.iter().map(|&(_, count)| u64::from(count)).sum::<u64>());
+        let things = || format!("uses of {} in a document", quoted(words.get(word)));
+        Ok((word, u32::try_from(sum).map_err(|_| past_limit(u32::MAX as usize, &things()))?))
+    };
+    bag.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
+}
+
+fn past_limit(limit: usize, things: &str) -> Fault {
+    Fault::new(format!("more than {limit} {things}, which is the limit; use a smaller file"))
+}
