@@ -1,6 +1,7 @@
 //! Pictures for a journal: line plots and heat maps ([`Figure`]), networks ([`Web`]), matrices
-//! between groups ([`Blocks`]) and groups within groups ([`Hierarchy`]). A plain description goes
-//! in; SVG, PDF and PNG come out, the same on every machine, because the font is built in.
+//! between groups ([`Blocks`]), groups within groups ([`Hierarchy`]) and groups in time
+//! ([`Timeline`]). A plain description goes in; SVG, PDF and PNG come out, the same on every
+//! machine, because the font is built in.
 //!
 //! ```
 //! use figures::{Axis, Figure, Panel, Point, Scale, Series, Style, Text};
@@ -33,6 +34,7 @@ mod sheet;
 mod svg;
 mod text;
 mod ticks;
+mod timeline;
 mod web;
 
 pub use blocks::Blocks;
@@ -42,4 +44,5 @@ pub use figure::{
 };
 pub use hierarchy::{Branch, Hierarchy};
 pub use text::Text;
+pub use timeline::Timeline;
 pub use web::{Colouring, Web};
