@@ -29,7 +29,11 @@ impl AdjacencyList {
     }
 
     pub fn of(&self, i: usize) -> impl Iterator<Item = usize> {
-        self.neighbours[self.starts[i]..self.starts[i + 1]].iter().map(|&k| k as usize)
+        self.sorted(i).iter().map(|&k| k as usize)
+    }
+
+    pub fn sorted(&self, i: usize) -> &[u32] {
+        &self.neighbours[self.starts[i]..self.starts[i + 1]]
     }
 
     pub fn memory(nodes: f64, edges: f64) -> f64 {

@@ -79,6 +79,11 @@ impl Affinity {
         }
     }
 
+    /// The matrix c_ab p_ab.
+    pub(crate) fn entrywise(&self, p: &Self, groups: usize) -> Self {
+        Self::from_fn(groups, |a, b| self.get(a, b) * p.get(a, b)).simplified(groups)
+    }
+
     /// The number Σ_ab c_ab x_a x_b.
     pub fn quadratic_form(&self, x: &[f64]) -> f64 {
         dot(x, &self.times(x))

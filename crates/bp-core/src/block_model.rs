@@ -2,9 +2,10 @@
 //! a and b are joined with probability c_ab / n.
 //!
 //! In a directed model that is the probability of an arc from a to b. With a tail, nodes have
-//! weights of mean 1 that follow a power law, and it is w_i w_j c_ab / n.
+//! weights of mean 1 that follow a power law, and it is w_i w_j c_ab / n. Edges may have marks, whose
+//! law depends on the two groups, and the groups may [change in time](Dynamics).
 
-use crate::Affinity;
+use crate::{Affinity, Dynamics};
 
 /// The most groups that a model may have.
 pub const MAX_GROUPS: usize = 128;
@@ -16,6 +17,8 @@ pub struct BlockModel {
     affinity: Affinity,
     is_directed: bool,
     tail: Option<f64>,
+    mark_laws: Vec<Affinity>,
+    dynamics: Option<Dynamics>,
 }
 
 /// Why some parameters describe no graph.
@@ -34,6 +37,8 @@ pub enum ModelError {
     Negative(f64),
     #[error("an edge probability would be {affinity}/{nodes}, which is above 1")]
     TooDense { affinity: f64, nodes: usize },
+    #[error("a probability would be {0}, which is not from 0 to 1")]
+    Probability(f64),
     #[error("with {nodes} nodes, one of the {groups} groups would be empty")]
     EmptyGroup { nodes: usize, groups: usize },
 }
@@ -76,7 +81,8 @@ impl BlockModel {
             }
         }
         let sizes = sizes.iter().map(|n_a| n_a / total).collect();
-        Ok(Self { sizes, affinity: affinity.simplified(q), is_directed: true, tail: None })
+        let (affinity, (tail, mark_laws, dynamics)) = (affinity.simplified(q), Default::default());
+        Ok(Self { sizes, affinity, is_directed: true, tail, mark_laws, dynamics })
     }
 
     /// The same model, with each ordered pair drawn on its own.
@@ -87,6 +93,37 @@ impl BlockModel {
     /// The same model, with a fraction of order w^(−`exponent`) dw of the nodes near weight w.
     pub fn with_tail(self, exponent: Option<f64>) -> Self {
         Self { tail: exponent, ..self }
+    }
+
+    /// The same model, in which an edge between groups a and b has the mark l with the probability
+    /// `laws[l]` at (a, b). It must not be directed.
+    pub fn with_mark_laws(self, laws: Vec<Affinity>) -> Self {
+        Self { mark_laws: if laws.len() > 1 { laws } else { Vec::new() }, ..self }
+    }
+
+    /// The same model, in which an edge's mark counts the heads in so many `tosses` of a coin. Heads
+    /// have the probability `within` inside a group, and tails have it between two. A sign is one toss.
+    pub fn with_tossed_marks(self, tosses: u32, within: f64) -> Result<Self, ModelError> {
+        let p = probability(within)?;
+        let law = |heads: u32| {
+            let ways: f64 = (0..heads).map(|k| f64::from(tosses - k) / f64::from(k + 1)).product();
+            let chance = |p: f64| {
+                ways * libm::pow(p, heads.into()) * libm::pow(1.0 - p, (tosses - heads).into())
+            };
+            Affinity::Potts { within: chance(p), between: chance(1.0 - p) }
+        };
+        Ok(self.with_mark_laws((0..=tosses).map(law).collect()))
+    }
+
+    /// The same model in each of several snapshots. It must not be directed, nor have a tail.
+    pub fn with_dynamics(self, dynamics: Dynamics) -> Result<Self, ModelError> {
+        probability(dynamics.persistence)?;
+        Ok(Self { dynamics: Some(dynamics).filter(|dynamics| dynamics.snapshots > 1), ..self })
+    }
+
+    /// The same model with other rates, which must be as valid as its own.
+    pub(crate) fn with_affinity(self, affinity: Affinity) -> Self {
+        Self { affinity, ..self }
     }
 
     /// Equal groups, with c_in within each and c_out between them.
@@ -163,6 +200,24 @@ impl BlockModel {
         self.tail
     }
 
+    /// The probability of each mark between each pair of groups, or nothing if edges have none.
+    pub fn mark_laws(&self) -> &[Affinity] {
+        &self.mark_laws
+    }
+
+    /// The rates of the edges of each mark, which add up to c_ab.
+    pub fn rates_by_mark(&self) -> Vec<Affinity> {
+        match &self.mark_laws[..] {
+            [] => vec![self.affinity.clone()],
+            laws => laws.iter().map(|law| self.affinity.entrywise(law, self.groups())).collect(),
+        }
+    }
+
+    /// How the groups change, if they do.
+    pub fn dynamics(&self) -> Option<Dynamics> {
+        self.dynamics
+    }
+
     /// The expected number of edges or arcs for each node.
     pub fn links_per_node(&self) -> f64 {
         if self.is_directed { self.degree() } else { self.degree() / 2.0 }
@@ -192,6 +247,11 @@ impl BlockModel {
             Ok(counts)
         }
     }
+}
+
+/// `p`, if it is from 0 to 1.
+pub(crate) fn probability(p: f64) -> Result<f64, ModelError> {
+    if (0.0..=1.0).contains(&p) { Ok(p) } else { Err(ModelError::Probability(p)) }
 }
 
 /// The sum x + y, but exactly 0 where only rounding is left of it.

@@ -1,4 +1,4 @@
-//! Simple graphs, whose edges may have directions.
+//! Simple graphs, whose edges may have directions or marks, and whose nodes may be in snapshots.
 
 /// A graph with no loops or repeated edges. Only directed models look at its directions.
 ///
@@ -8,7 +8,13 @@ pub struct Graph {
     nodes: usize,
     edges: Vec<[u32; 2]>,
     ways: Option<Vec<Way>>,
+    /// How many marks there are, and each edge's. There are none unless they tell edges apart.
+    marks: Option<(usize, Vec<Mark>)>,
+    snapshots: usize,
 }
+
+/// What kind of edge an edge is, from 0: its sign, or the rank of its weight.
+pub type Mark = u8;
 
 /// Which way an edge points, as seen from one of its ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +61,7 @@ impl Graph {
         }
         edges.retain(|[i, j]| i != j);
         edges.dedup();
-        Self { nodes, edges, ways: None }
+        Self { nodes, edges, ways: None, marks: None, snapshots: 1 }
     }
 
     /// The graph of the arcs `[from, to]`. Two opposite arcs make one edge.
@@ -66,12 +72,92 @@ impl Graph {
         let graph = Self::new(nodes, arcs);
         let mut ways = vec![None; graph.edges.len()];
         for &[i, j] in arcs {
-            let Ok(edge) = graph.edges.binary_search(&[i.min(j), i.max(j)]) else { continue };
+            let Some(edge) = graph.find([i, j]) else { continue };
             let way = if i < j { Way::Out } else { Way::In };
             ways[edge] =
                 Some(if ways[edge].is_none_or(|old| old == way) { way } else { Way::Both });
         }
         Self { ways: Some(ways.into_iter().flatten().collect()), ..graph }
+    }
+
+    /// The undirected graph of these pairs, whose marks are in `0..count`.
+    ///
+    /// # Panics
+    /// If a node or a mark is out of range.
+    pub fn marked(nodes: usize, count: usize, pairs: &[([u32; 2], Mark)]) -> Self {
+        assert!(pairs.iter().all(|&(_, mark)| usize::from(mark) < count), "a mark is unknown");
+        let graph = Self::new(nodes, &Vec::from_iter(pairs.iter().map(|&(pair, _)| pair)));
+        let mut marks = vec![0; graph.edges.len()];
+        for &(pair, mark) in pairs {
+            graph.find(pair).inspect(|&edge| marks[edge] = mark);
+        }
+        Self { marks: (count > 1).then_some((count, marks)), ..graph }
+    }
+
+    /// The same graph as so many snapshots of the same individuals: node t n + i is individual i at
+    /// time t. Only dynamic models look at that.
+    ///
+    /// # Panics
+    /// If the nodes do not divide evenly.
+    pub fn in_snapshots(self, snapshots: usize) -> Self {
+        assert!(self.nodes.is_multiple_of(snapshots), "the snapshots differ in size");
+        Self { snapshots, ..self }
+    }
+
+    /// The number of snapshots, T, which is 1 for a static graph.
+    pub fn snapshots(&self) -> usize {
+        self.snapshots
+    }
+
+    /// The nodes of one snapshot.
+    pub fn individuals(&self) -> usize {
+        self.nodes / self.snapshots
+    }
+
+    /// How many marks its edges may have, which is 1 if they are all alike.
+    pub fn mark_count(&self) -> usize {
+        self.marks.as_ref().map_or(1, |(count, _)| *count)
+    }
+
+    /// Each edge with its mark.
+    pub fn marked_edges(&self) -> impl Iterator<Item = ([u32; 2], Mark)> {
+        let mark = |edge: usize| self.marks.as_ref().map_or(0, |(_, marks)| marks[edge]);
+        self.edges.iter().enumerate().map(move |(edge, &pair)| (pair, mark(edge)))
+    }
+
+    /// How many edges have each mark.
+    pub fn edges_by_mark(&self) -> Vec<f64> {
+        let mut counts = vec![0.0; self.mark_count()];
+        self.marked_edges().for_each(|(_, mark)| counts[usize::from(mark)] += 1.0);
+        counts
+    }
+
+    /// Whether there is an arc from i to j. An edge with no direction runs both ways.
+    pub fn has_arc(&self, [i, j]: [u32; 2]) -> bool {
+        let away = if i < j { Way::In } else { Way::Out };
+        self.find([i, j]).is_some_and(|edge| self.ways.as_ref().is_none_or(|w| w[edge] != away))
+    }
+
+    /// Each edge once or, if they have directions, each arc.
+    pub fn each_link(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.arcs().filter(|[i, j]| self.is_directed() || i < j)
+    }
+
+    /// A graph on the same nodes with these links, which are arcs if this one has directions.
+    pub(crate) fn with_links(&self, links: &[[u32; 2]]) -> Self {
+        (if self.is_directed() { Self::directed } else { Self::new })(self.nodes, links)
+    }
+
+    /// The out-degree of each node, and its in-degree. An edge with no direction counts in both.
+    pub(crate) fn degrees_each_way(&self) -> [Vec<u32>; 2] {
+        let mut degrees = [0, 1].map(|_| vec![0; self.nodes]);
+        self.arcs().for_each(|arc| (0..2).for_each(|k| degrees[k][arc[k] as usize] += 1));
+        degrees
+    }
+
+    /// The place of the edge between i and j, if there is one.
+    pub(crate) fn find(&self, [i, j]: [u32; 2]) -> Option<usize> {
+        self.edges.binary_search(&[i.min(j), i.max(j)]).ok()
     }
 
     /// Whether its edges have directions.

@@ -16,17 +16,22 @@
 //! # Ok::<(), bp_core::ModelError>(())
 //! ```
 
+pub mod active;
 pub mod annealing;
 pub mod bp;
 pub mod cavity;
 pub mod detect;
 pub mod em;
+pub mod links;
 pub mod mcmc;
 pub mod mean_field;
 pub mod modularity;
+pub mod pseudo_likelihood;
 pub mod spectral;
+pub mod svi;
 pub mod theory;
 pub mod threshold;
+pub mod topics;
 
 mod adjacency_list;
 mod affinity;
@@ -34,6 +39,7 @@ mod block_model;
 mod boltzmann;
 mod buffer;
 mod chain;
+mod dynamic;
 mod graph;
 mod labels;
 mod marginals;
@@ -49,7 +55,8 @@ mod wiring;
 
 pub use affinity::Affinity;
 pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
-pub use graph::{Graph, Way};
+pub use dynamic::Dynamics;
+pub use graph::{Graph, Mark, Way};
 pub use labels::{Group, Labels, Revealed};
 pub use marginals::Marginals;
 pub use mixing::Mixing;

@@ -1,8 +1,10 @@
 //! Each node's probability ψ^i_a of being in each group.
 
+use std::ops::Range;
+
 use rand::{Rng, RngExt};
 
-use crate::{Group, Labels, Revealed};
+use crate::{Graph, Group, Labels, Revealed};
 
 /// Marginals closer than this are tied. At the uniform point, what is left of the start after
 /// convergence is smaller, but still leans towards the true groups. Calling a real difference of
@@ -44,6 +46,27 @@ impl Marginals {
         self.groups
     }
 
+    /// The q probabilities of one node.
+    pub fn of(&self, node: usize) -> &[f32] {
+        &self.values[node * self.groups..][..self.groups]
+    }
+
+    /// Each individual's mean over the snapshots of `graph` in which it has an edge, or over all if
+    /// it has none.
+    pub fn over_all_time(&self, graph: &Graph) -> Self {
+        let (n, q) = (graph.individuals(), self.groups);
+        let mut mean = Self::new(q, vec![0.0; n * q]);
+        for (node, (psi, degree)) in self.rows().zip(graph.degrees()).enumerate() {
+            let weight = if degree > 0 { 1.0 } else { 1e-12 };
+            (0..q).for_each(|a| mean.values[node % n * q + a] += weight * psi[a]);
+        }
+        for psi in mean.rows_mut() {
+            let total: f32 = psi.iter().sum();
+            psi.iter_mut().for_each(|p| *p /= total);
+        }
+        mean
+    }
+
     /// The q probabilities of each node in turn.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f32]> {
         self.values.chunks_exact(self.groups)
@@ -55,11 +78,16 @@ impl Marginals {
 
     /// The expected fraction of nodes in each group, n̄_a.
     pub fn means(&self) -> Vec<f64> {
+        self.means_of(0..self.rows().len())
+    }
+
+    /// The same among some of the nodes.
+    pub(crate) fn means_of(&self, nodes: Range<usize>) -> Vec<f64> {
         let mut totals = vec![0.0; self.groups];
-        for psi in self.rows() {
+        for psi in nodes.clone().map(|node| self.of(node)) {
             totals.iter_mut().zip(psi).for_each(|(total, &p)| *total += f64::from(p));
         }
-        totals.iter().map(|total| total / self.rows().len() as f64).collect()
+        totals.iter().map(|total| total / nodes.len() as f64).collect()
     }
 
     /// The confidence ⟨Σ_a (ψ^i_a)²⟩ − Σ_a n_a². It needs no labels, is 0 at the uniform point,

@@ -12,7 +12,7 @@
 use crate::{Affinity, BlockModel, Graph, Labels};
 
 /// Each count is given this much more, so that an empty group or block has finite parameters.
-const PSEUDOCOUNT: f64 = 0.01;
+pub(crate) const PSEUDOCOUNT: f64 = 0.01;
 
 /// The counts, which need not be whole: BP gives their expectations.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,7 +97,7 @@ impl Mixing {
         pairs.min_by(|s, t| s.0.total_cmp(&t.0)).expect("there are two groups").1
     }
 
-    fn total(&self) -> f64 {
+    pub(crate) fn total(&self) -> f64 {
         self.arcs.iter().flatten().sum()
     }
 
@@ -116,4 +116,12 @@ impl Mixing {
             counts.iter().map(|count| count / total).collect()
         })
     }
+}
+
+/// The probability of each mark between each two groups, from the `counts` of each in either order.
+pub(crate) fn mark_laws(counts: &[Affinity], groups: usize) -> Vec<Affinity> {
+    let padded = |e: &Affinity, a, b| e.get(a, b) + e.get(b, a) + PSEUDOCOUNT;
+    let all = Affinity::from_fn(groups, |a, b| counts.iter().map(|e| padded(e, a, b)).sum());
+    let law = |e: &Affinity| Affinity::from_fn(groups, |a, b| padded(e, a, b) / all.get(a, b));
+    counts.iter().map(law).collect()
 }

@@ -6,7 +6,7 @@
 use rand::{Rng, RngExt, seq::SliceRandom};
 use rand_distr::Exp1;
 
-use crate::{BlockModel, Graph, Group, Labels, ModelError};
+use crate::{BlockModel, Graph, Group, Labels, Mark, ModelError};
 
 impl BlockModel {
     /// Labels for `nodes` nodes, in groups of the model's sizes and in random order.
@@ -19,12 +19,39 @@ impl BlockModel {
         Ok(Labels::new(self.groups(), labels))
     }
 
-    /// A graph of `nodes` nodes and its hidden labels, which are dealt to the nodes at random.
+    /// A graph of `nodes` nodes and its hidden labels, which are dealt to the nodes at random. A
+    /// dynamic one has that many in each snapshot.
     pub fn sample(&self, nodes: usize, rng: &mut impl Rng) -> Result<(Graph, Labels), ModelError> {
-        let (counts, labels) = (self.group_counts(nodes)?, self.deal(nodes, rng)?);
-        let mut members: Vec<Vec<u32>> = counts.into_iter().map(Vec::with_capacity).collect();
-        for (node, &a) in labels.as_slice().iter().enumerate() {
-            members[usize::from(a)].push(node as u32);
+        let mut labels = self.deal(nodes, rng)?;
+        if let Some(dynamics) = self.dynamics() {
+            labels = dynamics.evolve(&labels, self.sizes(), rng);
+        }
+        let (group, all) = (labels.as_slice(), labels.as_slice().len());
+        let mut links = Vec::with_capacity((1.01 * self.links_per_node() * all as f64) as usize);
+        for first in (0..all).step_by(nodes) {
+            self.join(first as u32, &group[first..][..nodes], &mut links, rng);
+        }
+        let graph = match self.mark_laws() {
+            [] if self.is_directed() => Graph::directed(all, &links),
+            [] => Graph::new(all, &links),
+            laws => {
+                let marked = links.into_iter().map(|pair| {
+                    let [a, b] = pair.map(|node| usize::from(group[node as usize]));
+                    (pair, pick(laws.iter().map(|law| law.get(a, b)), rng) as Mark)
+                });
+                Graph::marked(all, laws.len(), &Vec::from_iter(marked))
+            }
+        };
+        Ok((graph.in_snapshots(all / nodes), labels))
+    }
+
+    /// Adds the links among nodes of these groups, which are numbered from `first`.
+    fn join(&self, first: u32, group: &[Group], links: &mut Vec<[u32; 2]>, rng: &mut impl Rng) {
+        let nodes = group.len();
+        let room = |n_a: &f64| Vec::with_capacity((n_a * nodes as f64) as usize + 1);
+        let mut members: Vec<Vec<u32>> = self.sizes().iter().map(room).collect();
+        for (node, &a) in (first..).zip(group) {
+            members[usize::from(a)].push(node);
         }
 
         // Weights go by a node's place among the members, which must not show in its number.
@@ -33,7 +60,6 @@ impl BlockModel {
             Vec::from_iter(members.iter().map(|group| power_law(group.len(), exponent)))
         });
 
-        let mut links = Vec::with_capacity((1.01 * self.links_per_node() * nodes as f64) as usize);
         for (a, rows) in members.iter().enumerate() {
             for (b, columns) in
                 members.iter().enumerate().skip(if self.is_directed() { 0 } else { a })
@@ -54,9 +80,19 @@ impl BlockModel {
                 }
             }
         }
-        let graph = if self.is_directed() { Graph::directed } else { Graph::new };
-        Ok((graph(nodes, &links), labels))
     }
+}
+
+/// An index drawn with these probabilities, which add up to 1.
+pub(crate) fn pick(chances: impl IntoIterator<Item = f64>, rng: &mut impl Rng) -> usize {
+    let (mut left, mut last) = (rng.random::<f64>(), 0);
+    for (k, p) in chances.into_iter().enumerate().filter(|&(_, p)| p > 0.0) {
+        (left, last) = (left - p, k);
+        if left < 0.0 {
+            break;
+        }
+    }
+    last
 }
 
 /// Falling weights of mean 1, at the quantiles of a Pareto law.

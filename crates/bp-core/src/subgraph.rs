@@ -72,6 +72,10 @@ impl Subgraph {
             pair.iter().all(|&i| contains[i as usize]).then(|| pair.map(|i| number[i as usize]))
         };
         let graph = match graph.is_directed() {
+            false if graph.mark_count() > 1 => {
+                let edges = graph.marked_edges().filter_map(|(e, mark)| Some((inside(e)?, mark)));
+                Graph::marked(nodes as usize, graph.mark_count(), &Vec::from_iter(edges))
+            }
             true => {
                 Graph::directed(nodes as usize, &Vec::from_iter(graph.arcs().filter_map(inside)))
             }

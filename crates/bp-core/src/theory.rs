@@ -5,12 +5,26 @@
 
 use faer::{Mat, Side};
 
-use crate::{Affinity, BlockModel, bp};
+use crate::{Affinity, BlockModel, Dynamics, bp};
 
 /// The number c λ², if every group has the same mean degree. Otherwise the degrees already reveal
 /// something about the groups, and there is no threshold. Arcs in and arcs out both count in c.
+///
+/// With marks it is Σ_l c_l λ_l², and snapshots multiply it by their [gain](crate::Dynamics::gain).
 pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
-    signal(model).map(|signal| 2.0 * model.links_per_node() * signal * signal)
+    let each = signals_by_mark(model)?.into_iter().map(|[c, signal]| c * signal * signal);
+    Some(each.sum::<f64>() * model.dynamics().map_or(1.0, Dynamics::gain))
+}
+
+/// The c and λ of the edges of each mark. With several marks, the groups must be all alike.
+pub(crate) fn signals_by_mark(model: &BlockModel) -> Option<Vec<[f64; 2]>> {
+    let of_mark = |rates: Affinity| {
+        let is_mode_shared =
+            model.mark_laws().is_empty() || matches!(rates, Affinity::Potts { .. });
+        let part = model.clone().with_affinity(rates);
+        Some([2.0 * part.links_per_node(), signal(&part).filter(|_| is_mode_shared)?])
+    };
+    model.rates_by_mark().into_iter().map(of_mark).collect()
 }
 
 /// λ with its sign, if c_ab is symmetric and every node has the same mean degree.

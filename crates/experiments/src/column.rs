@@ -3,7 +3,7 @@
 use figures::Text;
 
 use crate::key::{Key, Kind};
-use crate::models::{CONTROLS, KEYS, NODES, OPTIONAL};
+use crate::models::{CONTROLS, KEYS, NODES, is_optional};
 use crate::spec::{GraphEntry, MethodEntry};
 use crate::sweep::Case;
 use crate::value::Value;
@@ -24,7 +24,7 @@ pub enum Column {
 impl Column {
     /// Those that a spec uses, in the tables' order.
     pub fn all(graphs: &[GraphEntry], methods: &[MethodEntry]) -> Vec<Self> {
-        let is_used = |key: &&Key| match OPTIONAL.contains(key) {
+        let is_used = |key: &&Key| match is_optional(key) {
             true => graphs.iter().any(|graph| graph.grid.axis(key).is_some()),
             false => *key == &NODES || graphs.iter().any(|graph| graph.form.takes(key)),
         };
@@ -75,7 +75,9 @@ impl Column {
             Self::Method => Some(case.method.method.name.into()),
             Self::Label => Some(case.method.label.as_str().into()),
             Self::Option(key) => case.options.get(key).cloned(),
-            Self::Granted => Some(case.method.method.grants(&case.options).as_str().into()),
+            Self::Granted => {
+                Some(case.method.method.grants(&case.options, case.size.graphs).as_str().into())
+            }
             Self::Entry(_) => None,
         }
     }

@@ -3,17 +3,26 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use bp_core::topics::Corpus;
 use bp_core::{Graph, Group, Labels};
 use sha2::{Digest, Sha256};
 
 use crate::error::{BadInput, Origin};
 use crate::key::Parameters;
-use crate::models::{COLUMNS, DIRECTED, IGNORE_SIGNS, LARGEST_COMPONENT, PATH, TRUTH};
-use crate::network::{Reading, only};
+use crate::models::{
+    COLUMNS, DIRECTED, IGNORE_SIGNS, LARGEST_COMPONENT, PATH, SIGNED, TEXT, TIME, TRUTH, WEIGHTED,
+    WINDOW,
+};
+use crate::network::{self, Reading, only};
+use crate::windows::Windows;
 
 pub struct Dataset {
     pub graph: Arc<Graph>,
-    pub names: Vec<String>,
+    /// When its snapshots are, if it has any. The labels are the same in each.
+    pub windows: Option<Windows>,
+    pub corpus: Option<Arc<Corpus>>,
+    pub vocabulary: Vec<String>,
+    names: Vec<String>,
     /// What pictures call the nodes.
     pub captions: Vec<String>,
     /// The names of the true groups. One group more holds the nodes that have no label.
@@ -30,16 +39,16 @@ impl Dataset {
         let path = Path::new(keys.text(&PATH).expect("the model requires a path"));
         let reading = Reading {
             columns: keys.text(&COLUMNS),
-            ignores_signs: keys.is_on(&IGNORE_SIGNS),
+            weights: network::weights(
+                [&SIGNED, &WEIGHTED, &IGNORE_SIGNS].map(|key| keys.is_on(key)),
+            ),
+            window: keys.text(&WINDOW),
+            time: keys.text(&TIME),
             is_directed: keys.is_on(&DIRECTED),
             is_largest_component: keys.is_on(&LARGEST_COMPONENT),
         };
         let blame = |error: BadInput, file: &Path| {
-            // In a spec, the flags of `detect` are keys.
-            let fault = error.to_string().replace("--columns FROM,TO", "columns = \"FROM,TO\"");
-            let fault = fault
-                .replace("--ignore-signs", "ignore_signs = true")
-                .replace("--columns", "`columns`");
+            let fault = as_keys(error.to_string());
             origin.error(format_args!("{fault}{}", how_to_fetch(file).unwrap_or_default()))
         };
         let network = reading.read(path).map_err(|error| blame(error, path))?;
@@ -57,28 +66,64 @@ impl Dataset {
                 Group::MAX
             )));
         };
-        let (loaded, kept) = reading.load(path, network);
+        let documents = |source| {
+            graph_io::documents(source, &network)
+                .map_err(|error| blame(error.into(), source.as_ref()))
+        };
+        let documents = keys.text(&TEXT).map(documents).transpose()?;
+        let (mut loaded, kept) = reading.load(path, network).map_err(|error| blame(error, path))?;
+        let text = documents.map(|documents| {
+            let (corpus, vocabulary, said) = network::corpus(documents, &kept);
+            loaded.account.push(said);
+            (Arc::new(corpus), vocabulary)
+        });
+        let (corpus, vocabulary) = text.unzip();
         if loaded.graph.nodes() < 2 {
             return Err(origin
                 .error(format_args!("{} has one node. Use a network of more", path.display())));
         }
         let of_node =
             only(of_node, &kept).into_iter().map(|class| class.map_or(unlabelled, |a| a as Group));
-        let truth = Labels::new(classes.len() + 1, of_node.collect());
+        let truth = Labels::new(
+            classes.len() + 1,
+            Vec::from_iter(of_node).repeat(loaded.subject().snapshots()),
+        );
 
         let mut hash = Sha256::new();
-        loaded.graph.arcs().flatten().for_each(|node| hash.update(node.to_le_bytes()));
+        let graph = loaded.subject();
+        let marks =
+            graph.marked_edges().map(|(_, mark)| mark.into()).filter(|_| graph.mark_count() > 1);
+        let words = corpus.iter().flat_map(|corpus| corpus.counts()).flatten();
+        graph
+            .arcs()
+            .flatten()
+            .chain(marks)
+            .chain(words)
+            .for_each(|number| hash.update(number.to_le_bytes()));
         truth.as_slice().iter().for_each(|class| hash.update(class.to_le_bytes()));
         let digest = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        let (captions, (history, windows)) = (loaded.captions(), loaded.history.unzip());
         Ok(Self {
-            captions: loaded.captions(),
-            graph: loaded.graph.into(),
+            captions,
+            graph: history.unwrap_or(loaded.graph).into(),
+            windows,
+            corpus,
+            vocabulary: vocabulary.unwrap_or_default(),
             names: loaded.network.names,
             classes,
             truth,
             digest,
-            account: loaded.account,
+            account: loaded.account.into_iter().map(as_keys).collect(),
         })
+    }
+
+    /// The name of a node, with its time if it has one.
+    pub fn name(&self, node: usize) -> String {
+        let (name, snapshot) = (&self.names[node % self.names.len()], node / self.names.len());
+        self.windows.as_ref().map_or_else(
+            || name.clone(),
+            |windows| format!("{name} at {}", windows.starts[snapshot]),
+        )
     }
 
     /// Says why the labels cannot serve a method of so many `groups` that is shown some, or uses all.
@@ -91,7 +136,7 @@ impl Dataset {
         let classes = self.classes.len();
         if (is_shown || uses_all) && !(1..=groups).contains(&classes) {
             return Err(
-                "`alpha`, a planted start and a trace need a `truth` of at most `groups` classes",
+                "`alpha`, \"active\", a planted start and a trace need a `truth` of at most `groups` classes",
             );
         }
         match uses_all && self.truth.as_slice().iter().any(|&a| usize::from(a) == classes) {
@@ -99,6 +144,21 @@ impl Dataset {
             false => Ok(()),
         }
     }
+}
+
+/// In a spec, the flags of `detect` are keys.
+fn as_keys(message: String) -> String {
+    let keys = [
+        ("--columns FROM,TO,WEIGHT", "columns = \"FROM,TO,WEIGHT\""),
+        ("--columns FROM,TO", "columns = \"FROM,TO\""),
+        ("--columns", "`columns`"),
+        ("--ignore-signs", "ignore_signs = true"),
+        ("--signed", "signed = true"),
+        ("--weighted", "weighted = true"),
+        ("--time", "`time`"),
+        ("--window", "`window`"),
+    ];
+    keys.iter().fold(message, |message, (flag, key)| message.replace(flag, key))
 }
 
 /// For a missing `data/NAME/FILE`, the command that would put it there.

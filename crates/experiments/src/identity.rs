@@ -7,14 +7,14 @@ use std::fmt::{self, Write};
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-use bp_core::{Affinity, BlockModel, Generator};
+use bp_core::{Affinity, BlockModel, Dynamics, Generator};
 use rand::SeedableRng;
 use sha2::{Digest, Sha256};
 
 use crate::dataset::Dataset;
 use crate::key::Parameters;
 use crate::methods::Method;
-use crate::models::Form;
+use crate::models::{Form, OF_ERRORS, OF_TEXT};
 
 /// Raised by hand whenever the same seed would give another graph, or another score.
 const REVISION: u32 = 1;
@@ -39,20 +39,36 @@ impl Identity {
         Self::hash(&format!("seed={seed} nodes={nodes} {} {digest}", Self::describe(model)))
     }
 
+    /// Of this ensemble's graphs with the errors and the text that a `point` adds to them, if any.
+    pub fn dressed(self, point: &Parameters) -> Self {
+        let settings = OF_ERRORS
+            .iter()
+            .chain(&OF_TEXT)
+            .filter_map(|key| Some(format!(" {}={}", key.name, point.get(key)?)));
+        match String::from_iter(settings).as_str() {
+            "" => self,
+            settings => Self::hash(&format!("{self}{settings}")),
+        }
+    }
+
     /// Of this ensemble's graphs when they are taken for those of another model.
     pub fn assuming(self, model: &BlockModel) -> Self {
         Self::hash(&format!("{self} assumed {}", Self::describe(model)))
     }
 
     fn describe(model: &BlockModel) -> String {
-        let entries = match model.affinity() {
+        let entries = |matrix: &Affinity| match matrix {
             Affinity::Potts { within, between } => vec![*within, *between],
             Affinity::General(rows) => rows.concat(),
         };
         let mut text = format!("groups={}", model.groups());
         // Twelve digits hide the rounding by which two ways of writing one model differ.
-        for number in model.sizes().iter().chain(&entries) {
+        let matrices = [model.affinity()].into_iter().chain(model.mark_laws()).flat_map(entries);
+        for number in model.sizes().iter().copied().chain(matrices) {
             write!(text, " {number:.11e}").expect("a string takes any text");
+        }
+        if let Some(Dynamics { snapshots, persistence }) = model.dynamics() {
+            text += &format!(" snapshots={snapshots} persistence={persistence}");
         }
         text += if model.is_directed() { " directed" } else { "" };
         text + &model.tail().map(|exponent| format!(" tail={exponent}")).unwrap_or_default()
@@ -68,6 +84,11 @@ impl Identity {
             "{self} alpha={alpha} {name} revision={REVISION}.{revision}{}",
             settings.concat()
         ))
+    }
+
+    /// A generator of its own for one `part` of a job, such as its text.
+    pub fn generator_of(self, part: &str, replicate: u32) -> Generator {
+        Self::hash(&format!("{self} {part}")).generator(replicate)
     }
 
     pub fn generator(self, replicate: u32) -> Generator {

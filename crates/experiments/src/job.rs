@@ -1,21 +1,23 @@
 //! One job: draw a graph, run a method on it, and score the answer. The theory needs no graph.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use bp_core::{BlockModel, Generator, Group, Labels, Revealed};
+use bp_core::links::Rating;
+use bp_core::{BlockModel, Generator, Labels, Revealed};
 
 use crate::identity::Identity;
 use crate::journal::Records;
 use crate::key::{Key, Parameters};
-use crate::methods::learning::LEARN;
-use crate::methods::{Answer, Evidence, METHODS, Method, Run, start};
-use crate::models::ALPHA;
+use crate::methods::{Ability, Answer, Evidence, METHODS, Run, start};
+use crate::models::{ALPHA, FALSE_LINKS, MISSING, SNAPSHOTS, WINDOW};
+use crate::oracle::Oracle;
 use crate::record::Record;
 use crate::sample::Sample;
+use crate::spec::Spec;
 use crate::sweep::Case;
-use crate::table::{GROUP, Layout, NODE, TRACE};
+use crate::table::{CURVE, GROUP, Layout, NODE, TRACE};
 use crate::trace::Trace;
 
 /// The measured columns that `runs.csv` always has, in order.
@@ -33,10 +35,19 @@ pub const COLUMNS: [&str; 11] = [
     "accuracy",
 ];
 
-/// What `methods` record beside those, each once.
-pub fn further_columns<'a>(methods: impl IntoIterator<Item = &'a Method>) -> Vec<&'static str> {
-    let mut names = Vec::new();
-    for &name in methods.into_iter().flat_map(|method| method.columns) {
+/// The scores that only some graphs have, each with the keys that give it one.
+static SCORES: [(&str, &[&Key]); 3] = [
+    ("overlap_per_snapshot", &[&SNAPSHOTS, &WINDOW]),
+    ("auc", &[&MISSING]),
+    ("auc_false", &[&FALSE_LINKS]),
+];
+
+/// What a spec's jobs record beside those, each once.
+pub fn further_columns(spec: &Spec) -> Vec<&'static str> {
+    let is_given = |key: &&Key| spec.graphs.iter().any(|graph| graph.grid.axis(key).is_some());
+    let scores = SCORES.iter().filter(|(_, keys)| keys.iter().any(is_given));
+    let mut names = Vec::from_iter(scores.map(|(name, _)| *name));
+    for &name in spec.methods.iter().flat_map(|entry| entry.method.columns) {
         if !COLUMNS.contains(&name) && !names.contains(&name) {
             names.push(name);
         }
@@ -45,7 +56,8 @@ pub fn further_columns<'a>(methods: impl IntoIterator<Item = &'a Method>) -> Vec
 }
 
 pub fn all_columns() -> impl Iterator<Item = &'static str> {
-    COLUMNS.into_iter().chain(METHODS.into_iter().flat_map(|method| method.columns).copied())
+    let of_methods = METHODS.into_iter().flat_map(|method| method.columns).copied();
+    COLUMNS.into_iter().chain(SCORES.map(|(name, _)| name)).chain(of_methods)
 }
 
 pub fn column(name: &str) -> Option<&'static str> {
@@ -54,6 +66,10 @@ pub fn column(name: &str) -> Option<&'static str> {
 
 /// Whether a job of `case` records the number `name`.
 pub fn measures(case: &Case, name: &str) -> bool {
+    if let Some((_, keys)) = SCORES.iter().find(|(score, _)| *score == name) {
+        let is_able = case.size.graphs.is_dynamic || case.method.method.can(Ability::RateLinks);
+        return is_able && keys.iter().any(|key| case.point.has(key));
+    }
     // A flag asks for the table of its name or, if there is none, for the number.
     let is_off = |key: &Key| key.is_flag() && key.name == name && !case.options.has(key);
     let is_unasked = case.method.method.options().any(is_off) && Layout::named(name).is_none();
@@ -85,27 +101,6 @@ impl Job<'_> {
         (1e6 * self.case.needs.seconds) as u64
     }
 
-    /// The graph that this job meets. `model` is its case's.
-    pub fn draw(self, model: &BlockModel) -> Sample {
-        let (case, mut rng) = (self.case, self.case.ensemble.generator(self.replicate));
-        let (graph, truth, unlabelled) = match &case.graph.dataset {
-            Some(file) => {
-                (file.graph.clone(), file.truth.clone(), Some(file.classes.len() as Group))
-            }
-            None => {
-                let (graph, truth) =
-                    case.graph.form.sample(model, case.size.nodes as usize, &mut rng);
-                (graph.into(), truth, None)
-            }
-        };
-        let revealed = truth.reveal(case.point.number(&ALPHA), &mut rng);
-        let revealed = match unlabelled {
-            Some(none) => revealed.without(none),
-            None => revealed,
-        };
-        Sample { graph, truth, unlabelled, revealed }
-    }
-
     pub fn run(self) -> Record {
         let (case, model) = (self.case, self.case.model());
         let mut rng = case.seed.generator(self.replicate);
@@ -125,8 +120,8 @@ impl Job<'_> {
         model: &BlockModel,
         mut rng: Generator,
     ) -> Record {
-        let (case, knows_model) = (self.case, self.case.method.method.knows_model);
-        let sample = self.draw(model);
+        let (case, method) = (self.case, self.case.method.method);
+        let sample = Sample::draw(case, self.replicate);
         let Sample { graph, truth, revealed, .. } = &sample;
         let (assumed, nothing) = (case.assumed(model), Revealed::default());
         let believed = assumed.as_ref().unwrap_or(model);
@@ -138,19 +133,39 @@ impl Job<'_> {
             time: Duration::ZERO,
         });
         let watcher = |marginals: &_, change| trace.borrow_mut().score(marginals, change);
+        let (aucs, judging) = (Cell::new([None; 2]), Cell::new(Duration::ZERO));
+        let judge = |rating: &dyn Rating| {
+            let (clock, mistakes) =
+                (Instant::now(), sample.mistakes.as_ref().expect("there are some to find"));
+            // Every method is tried on the same pairs.
+            let pairs = &mut case.ensemble.generator_of("pairs", self.replicate);
+            aucs.set([
+                mistakes.auc_of_missing(graph, rating, pairs),
+                mistakes.auc_of_spurious(graph, rating),
+            ]);
+            judging.set(clock.elapsed());
+        };
+        let oracle = Oracle::new(&sample);
         let evidence = Evidence {
             graph,
             has_any_degrees: case.size.graphs.has_tail || case.size.graphs.is_file,
             groups: model.groups(),
-            parameters: (knows_model && !case.options.is_on(&LEARN)).then_some(believed),
-            revealed: if knows_model { revealed } else { &nothing },
+            parameters: method
+                .is_told_parameters(&case.options, case.size.graphs)
+                .then_some(believed),
+            revealed: if method.knows_model { revealed } else { &nothing },
             planted: (start::informed(&case.options) > 0.0).then_some(truth),
             watcher: case.options.has(&TRACE.flag).then_some(&watcher),
+            judge: sample.mistakes.is_some().then_some(&judge),
+            corpus: sample.corpus.as_deref().filter(|_| method.can(Ability::Read)),
+            oracle: method.can(Ability::Ask).then_some(&oracle),
         };
         let clock = Instant::now();
-        let Answer { labels, mut record } = run(&evidence, &case.options, &mut rng);
+        let Answer { labels, record } = run(&evidence, &case.options, &mut rng);
         let Trace { rows, time, .. } = trace.into_inner();
-        let seconds = (clock.elapsed() - time).as_secs_f64();
+        let seconds = (clock.elapsed() - time - judging.get()).as_secs_f64();
+        let revealed = if method.can(Ability::Ask) { &oracle.answers() } else { revealed };
+        let mut record = record.with_table(CURVE.if_asked(&case.options, || oracle.curve()));
         for table in &mut record.tables {
             table.derive(&NODE, &GROUP, |node| {
                 sample.group(node as usize).map_or(f64::NAN, f64::from)
@@ -170,6 +185,9 @@ impl Job<'_> {
             .with("overlap_all", overlap_all)
             .with("nmi", hidden.nmi())
             .with("accuracy", hidden.accuracy())
+            .with("overlap_per_snapshot", sample.overlap_per_snapshot(&guess, revealed))
+            .with("auc", aucs.get()[0])
+            .with("auc_false", aucs.get()[1])
             .with("seconds", seconds)
             .with_table(TRACE.if_asked(&case.options, || rows))
     }

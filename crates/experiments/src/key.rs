@@ -91,6 +91,11 @@ impl Parameters {
             .unwrap_or_else(|| panic!("{} has no number", key.name))
     }
 
+    /// The number of a key that may be absent.
+    pub fn given(&self, key: &Key) -> Option<f64> {
+        self.get(key)?.number()
+    }
+
     pub fn text(&self, key: &Key) -> Option<&str> {
         if let Some(Value::Text(text)) = self.get(key) { Some(text) } else { None }
     }

@@ -1,8 +1,12 @@
-//! Groups as pictures: the network in their colours, the edges between them, and their hierarchy.
+//! Groups as pictures: the network in their colours, the edges between them, their hierarchy, and
+//! how they change.
+
+use std::cmp::Reverse;
 
 use bp_core::{Confusion, Graph, Group, Labels, Mixing};
-use figures::{Blocks, Branch, COLUMN_WIDTH, Colouring, Hierarchy, Text, Web};
+use figures::{Blocks, Branch, COLUMN_WIDTH, Colouring, Hierarchy, Text, Timeline, Web};
 
+use crate::windows::Windows;
 use crate::words::grouped;
 
 /// Both columns of a journal, in mm.
@@ -70,6 +74,44 @@ pub fn blocks(heading: Vec<Text>, graph: &Graph, placing: &[Place], names: &[Str
         colour: Text::plain("edges, over those that the degrees predict"),
         is_directed: graph.is_directed(),
         width: COLUMN_WIDTH,
+    }
+}
+
+/// `placing` is of every node of every snapshot.
+pub fn timeline(
+    heading: Vec<Text>,
+    graph: &Graph,
+    placing: &[Place],
+    names: &[String],
+    windows: Option<&Windows>,
+) -> Timeline {
+    let (n, snapshots) = (graph.individuals(), graph.snapshots());
+    let usual = Vec::from_iter((0..n).map(|i| {
+        let counts =
+            sizes(&Vec::from_iter(placing.iter().skip(i).step_by(n).copied()), names.len());
+        (0..names.len() as Group)
+            .filter(|&a| counts[usize::from(a)] > 0)
+            .min_by_key(|&a| Reverse(counts[usize::from(a)]))
+    }));
+    let mut links = vec![[0.0; 2]; snapshots];
+    for [i, j] in graph.edges().iter().map(|edge| edge.map(|node| node as usize)) {
+        links[i / n][usize::from(usual[i % n] != usual[j % n])] += 1.0;
+    }
+    let Colouring { groups, confidence, .. } = colouring(Text::default(), placing, names);
+    let places =
+        Vec::from_iter(groups.into_iter().zip(confidence).map(|(a, sure)| Some((a?, sure))));
+    let as_places = Vec::from_iter(usual.iter().map(|a| a.map(|a| (a, 1.0))));
+    let times = windows.map_or_else(|| numbered(snapshots), |windows| windows.starts.clone());
+    Timeline {
+        heading,
+        times: times.iter().map(|time| Text::plain(time)).collect(),
+        gaps: windows.map_or_else(|| vec![false; snapshots], |windows| windows.gaps.clone()),
+        time_label: Text::plain(if windows.is_some() { "time" } else { "snapshot" }),
+        places: places.chunks(n).map(<[Place]>::to_vec).collect(),
+        legend: colouring(Text::default(), &as_places, names).legend,
+        crossing: links.iter().map(|[within, between]| between / (within + between)).collect(),
+        usual,
+        width: PAGE_WIDTH,
     }
 }
 

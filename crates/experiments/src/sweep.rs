@@ -11,11 +11,10 @@ use crate::job::Job;
 use crate::journal::Records;
 use crate::key::{Key, Parameters};
 use crate::methods::assumed::{self, ASSUMED};
-use crate::methods::{Graphs, Needs, Refusal, Size, modularity, start};
+use crate::methods::{Ability, Needs, Refusal, Size, modularity, start};
 use crate::models::{ALPHA, NODES, TRUTH};
 use crate::spec::{GraphEntry, MethodEntry, Replicates, Spec};
 use crate::table::TRACE;
-use crate::value::Value;
 use crate::{limits, thresholds};
 
 /// One row of `summary.csv`.
@@ -89,39 +88,35 @@ impl<'a> Case<'a> {
         point: Arc<Parameters>,
         options: Arc<Parameters>,
     ) -> Result<Self, BadInput> {
-        let (model, nodes) = (graph.model(&point)?, point.get(&NODES).and_then(Value::number));
-        let n = nodes.unwrap_or(1.0);
+        let (model, nodes) = (graph.model(&point)?, point.given(&NODES));
         let dataset = graph.dataset.as_ref();
-        let edges =
-            dataset.map_or(model.links_per_node() * n, |dataset| dataset.graph.links() as f64);
-        let graphs = Graphs {
-            is_directed: model.is_directed(),
-            has_tail: model.tail().is_some(),
-            is_file: dataset.is_some(),
-        };
-        let size = Size { nodes: n, edges, groups: model.groups(), graphs };
+        let size = Size::new(&model, &point, dataset);
+        let (n, graphs) = (size.nodes, size.graphs);
         limits::check_arcs(graph, size)?;
         let refusal =
             |(key, why): Refusal| method.origin(key).error(format_args!("`{}`: {why}", key.name));
-        if !method.method.takes(graphs) {
+        if let Err(why) = method.method.check(graphs) {
             let name = method.method.name;
-            return Err(method.origin(&NODES).error(format_args!(
-                "\"{name}\" is for undirected block models with no `tail`. Keep it off other graphs, with `graphs`"
-            )));
+            return Err(method
+                .origin(&NODES)
+                .error(format_args!("\"{name}\" {why}. Keep it off other graphs, with `graphs`")));
         }
         if let Some(dataset) = dataset {
             let uses_all = start::informed(&options) > 0.0 || options.has(&TRACE.flag);
-            let checked = dataset.check_truth(size.groups, point.number(&ALPHA) > 0.0, uses_all);
+            let is_shown = point.number(&ALPHA) > 0.0 || method.method.can(Ability::Ask);
+            let checked = dataset.check_truth(size.groups, is_shown, uses_all);
             checked.map_err(|why| graph.origin(&TRUTH).error(why))?;
         }
         let method_needs = (method.method.needs)(size, &options).map_err(refusal)?;
         let assumed = assumed::model(&options, (graph.form, &point, &model), size);
 
+        let intact = graph.form.build_intact(&point).expect("the point was checked");
         let ensemble = match dataset {
-            Some(dataset) => Identity::of_dataset(spec.seed, dataset, &model),
-            None => Identity::of_ensemble(spec.seed, nodes, graph.form, &model),
+            Some(dataset) => Identity::of_dataset(spec.seed, dataset, &intact),
+            None => Identity::of_ensemble(spec.seed, nodes, graph.form, &intact),
         };
-        let met = assumed.map_err(refusal)?.map_or(ensemble, |model| ensemble.assuming(&model));
+        let met = ensemble.dressed(&point);
+        let met = assumed.map_err(refusal)?.map_or(met, |model| met.assuming(&model));
         let name = |is_left_out: fn(&Key) -> bool| {
             let options = options.without(|key| is_left_out(key) || ASSUMED.contains(&key));
             met.of_case(point.number(&ALPHA), method.method, &options)
@@ -132,10 +127,11 @@ impl<'a> Case<'a> {
             replicates: method.replicates_on(graph).min,
             needs: Needs {
                 seconds: method_needs.seconds + 5e-8 * size.edges + 5e-5,
-                bytes: graph
-                    .form
-                    .sampling_bytes(n, size.edges)
-                    .max(16.0 * n + 8.0 * size.edges + method_needs.bytes),
+                bytes: 16.0 * size.words
+                    + graph
+                        .form
+                        .sampling_bytes(n, size.edges)
+                        .max(16.0 * n + 8.0 * size.edges + method_needs.bytes),
             },
             method_seconds: method_needs.seconds,
             seed: if has_flags { name(Key::is_flag) } else { identity },

@@ -30,6 +30,10 @@ pub static FREE_ENERGY: Key = column("free_energy", "free energy");
 static STARTS: Key = column("starts", "starts that ended there");
 static MODULARITY: Key = column("modularity", "modularity");
 pub static POSITION: Key = column("position", "from the best optimum to the second");
+static SHARE: Key = column("share", "share of the node in that group");
+pub static WORD: Key = column("word", "word");
+pub static ASKED: Key = column("asked", "labels asked for");
+pub static ACCURACY: Key = column("accuracy", "accuracy on the other nodes");
 
 #[derive(Debug, PartialEq)]
 pub struct Layout {
@@ -69,9 +73,32 @@ pub static HIERARCHY: Layout = Layout {
     flag: Key::flag("hierarchy", "record the groups within the groups"),
     columns: &[&LEVEL, &NODE, &GROUP, &FOUND],
 };
+pub static MEMBERSHIPS: Layout = Layout {
+    flag: Key::flag("memberships", "record each node's shares in overlapping groups"),
+    columns: &[&NODE, &GROUP, &FOUND, &SHARE],
+};
+pub static TOPICS: Layout = Layout {
+    flag: Key::flag("topics", "record the top words of each topic"),
+    columns: &[&FOUND, &RANK, &WORD, &PROBABILITY],
+};
+pub static CURVE: Layout = Layout {
+    flag: Key::flag("curve", "record each question, and the accuracy after it"),
+    columns: &[&ASKED, &NODE, &GROUP, &ACCURACY],
+};
 
-pub static LAYOUTS: [&Layout; 8] =
-    [&TRACE, &SPECTRUM, &OUTLIERS, &EIGENVECTORS, &PARTITIONS, &OPTIMA, &LANDSCAPE, &HIERARCHY];
+pub static LAYOUTS: [&Layout; 11] = [
+    &TRACE,
+    &SPECTRUM,
+    &OUTLIERS,
+    &EIGENVECTORS,
+    &PARTITIONS,
+    &OPTIMA,
+    &LANDSCAPE,
+    &HIERARCHY,
+    &MEMBERSHIPS,
+    &TOPICS,
+    &CURVE,
+];
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -114,7 +141,7 @@ impl Table {
     pub fn derive(&mut self, from: &Key, to: &Key, derive: impl Fn(f64) -> f64) {
         if let (Some(from), Some(to)) = (self.layout.position(from), self.layout.position(to)) {
             let rows = self.cells.chunks_exact_mut(self.layout.columns.len());
-            rows.for_each(|row| row[to] = derive(row[from]));
+            rows.filter(|row| row[from].is_finite()).for_each(|row| row[to] = derive(row[from]));
         }
     }
 }

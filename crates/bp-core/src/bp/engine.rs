@@ -8,20 +8,25 @@
 //!
 //! Where the nodes have weights, n̄ is weighted likewise.
 
+use std::borrow::Cow;
+
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
+use super::counts::Counts;
 use super::coupling::Coupling;
+use super::field::Field;
 use super::kernel::{HIDDEN, Kernel, Nodes};
 use super::layout::{LANES, Layout};
 use super::message::{Floats, gather, width};
 use super::{Marginals, Model, stability};
-use crate::{Affinity, Graph, MAX_GROUPS, Mixing, Way, buffer::Buffer};
+use crate::{Affinity, BlockModel, Graph, MAX_GROUPS, buffer::Buffer};
 
 /// Pairs are counted in floats, which are emptied before they have this many terms.
 const ROWS_PER_TALLY: usize = 1024;
 
 pub(super) struct Engine<'a> {
-    graph: &'a Graph,
+    /// With the edges through time, if there are any.
+    graph: Cow<'a, Graph>,
     model: Model,
     level: Level,
     layout: Layout,
@@ -39,8 +44,8 @@ pub(super) struct Engine<'a> {
     inbox: Buffer<f32>,
     /// For each block, one vector for each group.
     marginals: Vec<Floats>,
-    /// n̄_a, and then its mean under each weight, kept up to date after every batch.
-    means: Vec<f64>,
+    /// Kept up to date after every batch.
+    field: Field,
 }
 
 /// What one sweep did, as means over the nodes and groups.
@@ -80,7 +85,8 @@ impl<'a> Engine<'a> {
     /// The layout suits this model, and any later one that is no stiffer than `stiffness`.
     pub fn new(graph: &'a Graph, model: &Model, stiffness: f64, level: Level) -> Self {
         let (q, node_weights) = (model.groups(), model.weights(graph));
-        let layout = Layout::new(graph, stiffness, model.is_degree_corrected);
+        let (graph, couplings) = (model.wiring(graph), couplings(model));
+        let layout = Layout::new(&graph, stiffness, model.is_degree_corrected);
         let mut weights = vec![[0.0; LANES]; layout.blocks.len() * node_weights.len()];
         for (k, of_node) in node_weights.iter().enumerate() {
             for ((block, lane), &w) in layout.places().zip(of_node) {
@@ -88,11 +94,10 @@ impl<'a> Engine<'a> {
             }
         }
         let mut kinds = Vec::new();
-        if model.is_directed {
+        if couplings.len() > 1 {
             kinds.resize(layout.source.len(), [-1; LANES]);
-            for ([there, back], way) in layout.slots(graph).zip(graph.ways()) {
-                kinds.as_flattened_mut()[there as usize] = way as i32;
-                kinds.as_flattened_mut()[back as usize] = way.reversed() as i32;
+            for (slot, kind) in layout.slots(&graph).flatten().zip(model.kinds(&graph).flatten()) {
+                kinds.as_flattened_mut()[slot as usize] = kind as i32;
             }
         }
         let mut revealed = vec![[HIDDEN; LANES]; layout.blocks.len()];
@@ -103,13 +108,13 @@ impl<'a> Engine<'a> {
         }
         let largest_batch = layout.batches.iter().map(|batch| batch.rows.len()).max().unwrap_or(0);
         Self {
-            couplings: couplings(model),
             messages: Buffer::zeroed(layout.source.len() * LANES * width(q)),
             inbox: Buffer::zeroed(largest_batch * LANES * width(q)),
             marginals: vec![[0.0; LANES]; layout.blocks.len() * q],
-            means: vec![0.0; q * (1 + node_weights.len())],
+            field: Field::new(q, graph.snapshots(), graph.individuals(), &node_weights),
             model: model.clone(),
             graph,
+            couplings,
             kinds,
             weights,
             level,
@@ -119,9 +124,10 @@ impl<'a> Engine<'a> {
     }
 
     /// Changes the model's parameters, and keeps the messages.
-    pub fn retune(&mut self, prior: &[f64], affinity: &Affinity) {
-        self.model.prior = prior.to_vec();
-        (self.model.coupling, self.model.field) = (affinity.clone(), Some(affinity.clone()));
+    pub fn retune(&mut self, parameters: &BlockModel) {
+        let revealed = std::mem::take(&mut self.model.revealed);
+        let is_degree_corrected = self.model.is_degree_corrected;
+        self.model = Model { revealed, is_degree_corrected, ..Model::new(parameters) };
         self.couplings = couplings(&self.model);
     }
 
@@ -131,13 +137,17 @@ impl<'a> Engine<'a> {
         for ((block, lane), psi) in self.layout.places().zip(start.rows()) {
             (0..q).for_each(|a| self.marginals[block * q + a][lane] = psi[a]);
         }
-        let weights = self.weight_count();
-        self.means = start.means();
-        for (k, a) in (0..weights).flat_map(|k| (0..q).map(move |a| (k, a))) {
-            let lanes = (self.weights.chunks(weights).zip(self.marginals.chunks(q)))
-                .flat_map(|(w, psi)| w[k].iter().zip(&psi[a]));
-            let total: f64 = lanes.map(|(&w, &psi)| f64::from(w) * f64::from(psi)).sum();
-            self.means.push(total / self.graph.nodes() as f64);
+        self.field.reset(start);
+        let (weights, batches) = (self.field.weights(), &self.layout.batches);
+        for batches in batches.chunk_by(|s, t| s.snapshot == t.snapshot) {
+            let blocks = batches[0].blocks.start..batches[batches.len() - 1].blocks.end;
+            for (k, a) in (0..weights).flat_map(|k| (0..q).map(move |a| (k, a))) {
+                let lanes = (blocks.clone()).flat_map(|b| {
+                    self.weights[b * weights + k].iter().zip(&self.marginals[b * q + a])
+                });
+                let total = lanes.map(|(&w, &psi)| f64::from(w) * f64::from(psi)).sum();
+                self.field.add(batches[0].snapshot, (1 + k) * q + a, total);
+            }
         }
 
         let mut row = vec![0.0; LANES * w];
@@ -158,29 +168,23 @@ impl<'a> Engine<'a> {
         self.movement(&totals)
     }
 
-    /// The same sweep, which also gives the expected nodes in each group and arcs between them.
-    pub fn sweep_and_count(&mut self, damping: f64) -> (Movement, Mixing) {
-        let (q, n, step) = (self.model.groups(), self.graph.nodes() as f64, (1.0 - damping) as f32);
+    /// The same sweep, which also counts the expected nodes and arcs.
+    pub fn sweep_and_count(&mut self, damping: f64) -> (Movement, Counts) {
+        let (q, step) = (self.model.groups(), (1.0 - damping) as f32);
         let totals = self.pass(Pass::Update { step, counts_pairs: true });
+        let ends = self.model.couplings().into_iter().zip(&self.couplings).enumerate();
         // Each arc is counted at both its ends, which agree at a fixed point.
-        let mut arcs = vec![vec![0.0; q]; q];
-        for (kind, c) in self.model.couplings().iter().enumerate() {
-            let (pairs, scale) = (&totals.pairs[kind * q * q..], self.couplings[kind].scale);
-            for (a, b) in (0..q).flat_map(|a| (0..q).map(move |b| (a, b))) {
-                let half = pairs[a * q + b] * c.get(a, b) / (2.0 * q as f64 * scale);
-                arcs[a][b] += if kind == Way::In as usize { 0.0 } else { half };
-                arcs[b][a] += if kind == Way::Out as usize { 0.0 } else { half };
-            }
-        }
-        let nodes = self.means[..q].iter().map(|n_a| n * n_a.max(0.0)).collect();
-        (self.movement(&totals), Mixing { nodes, arcs })
+        let halves = ends.map(|(kind, (c, Coupling { scale, .. }))| {
+            let pairs = &totals.pairs[kind * q * q..];
+            Affinity::from_fn(q, |a, b| pairs[a * q + b] * c.get(a, b) / (2.0 * q as f64 * scale))
+        });
+        (self.movement(&totals), Counts::new(&self.model, halves.collect(), &self.field))
     }
 
     /// The marginals and free energy that the messages imply. Sweeps can go on afterwards.
     pub fn read(&mut self) -> Reading {
         let n = self.graph.nodes();
-        let (means, fields) = (self.field_means(), self.model.fields(self.field_means()));
-        let field_term: f64 = means.iter().zip(fields).map(|(n_a, h_a)| n_a * h_a / 2.0).sum();
+        let field_term = self.field.energy(&self.model);
         let damped = self.marginals.clone();
         let totals = self.pass(Pass::Measure);
         let marginals = self.marginals();
@@ -190,7 +194,7 @@ impl<'a> Engine<'a> {
         let log_scales = Vec::from_iter(self.couplings.iter().map(|c| libm::log(c.scale)));
         let scale = match log_scales[..] {
             [only] => self.graph.edges().len() as f64 * only,
-            _ => self.graph.ways().map(|way| log_scales[way as usize]).sum(),
+            _ => self.model.kinds(&self.graph).map(|[kind, _]| log_scales[kind]).sum(),
         };
         let known: f64 = self.model.revealed.groups().map(|a| libm::log(self.model.prior[a])).sum();
         let log_z = totals.log_z_nodes - totals.log_z_arcs / 2.0 + scale - known;
@@ -216,21 +220,12 @@ impl<'a> Engine<'a> {
     pub fn stability(&self) -> f64 {
         let (q, w) = (self.model.groups(), width(self.model.groups()));
         let mut messages = Vec::with_capacity(2 * self.graph.edges().len() * q);
-        for slot in self.layout.slots(self.graph).flatten() {
+        for slot in self.layout.slots(&self.graph).flatten() {
             let x = &self.messages[slot as usize * w..][..q - 1];
             let all = x.iter().copied().chain([-x.iter().sum::<f32>()]);
             messages.extend(all.map(|x_a| ((1.0 + x_a) / q as f32).max(0.0)));
         }
-        stability::growth(self.graph, &self.model, &messages)
-    }
-
-    fn weight_count(&self) -> usize {
-        self.means.len() / self.model.groups() - 1
-    }
-
-    /// The means that make the field: the weighted ones, if there are any.
-    fn field_means(&self) -> &[f64] {
-        &self.means[self.model.groups() * self.weight_count().min(1)..]
+        stability::growth(&self.graph, &self.model, &messages)
     }
 
     fn movement(&self, totals: &Totals) -> Movement {
@@ -256,26 +251,27 @@ impl<'a> Engine<'a> {
 
     #[inline(always)]
     fn run<S: Simd, const Q: usize, const W: usize>(&mut self, simd: S, pass: Pass) -> Totals {
-        let (n, layout) = (self.graph.nodes(), &self.layout);
-        let max_degree = layout.blocks.first().map_or(0, |block| block.rows.len());
+        let layout = &self.layout;
+        let firsts = layout.batches.iter().map(|batch| &layout.blocks[batch.blocks.start]);
+        let max_degree = firsts.map(|block| block.rows.len()).max().unwrap_or(0);
         let mut kernel =
             Kernel::<S, Q, W>::new(simd, &self.couplings, &self.model.prior, max_degree);
         let (q, w) = (kernel.groups(), width(kernel.groups()));
         let log_prior: Vec<f64> = self.model.prior.iter().map(|&n_a| libm::log(n_a)).collect();
 
-        let (mut totals, mut tallied_rows, weights) = (Totals::default(), 0, self.weight_count());
+        let (mut totals, mut tallied_rows, weights) = (Totals::default(), 0, self.field.weights());
         if let Pass::Update { counts_pairs: true, .. } = pass {
             totals.pairs.resize(self.couplings.len() * q * q, 0.0);
             kernel.pairs.resize(totals.pairs.len(), f32x16::splat(simd, 0.0));
         }
-        let mut common_field = 0.0;
+        let mut common_fields = vec![0.0; self.graph.snapshots()];
         for batch in &layout.batches {
-            let mut fields = self.model.fields(self.field_means());
+            let mut fields = self.model.fields(self.field.means(batch.snapshot));
             let log_weight = if weights == 0 {
                 (0..q).for_each(|a| fields[a] = log_prior[a] - fields[a]);
                 &std::mem::take(&mut fields)
             } else {
-                common_field = centre(&mut fields, &self.model.prior);
+                common_fields[batch.snapshot] = centre(&mut fields, &self.model.prior);
                 &log_prior
             };
             kernel.begin(log_weight, &fields);
@@ -314,8 +310,8 @@ impl<'a> Engine<'a> {
             match pass {
                 Pass::Update { .. } => {
                     let shifts = sums.shift[..q].iter().chain(&kernel.weighted_shift);
-                    for (mean, shift) in self.means.iter_mut().zip(shifts) {
-                        *mean += f64::from(shift.reduce_sum()) / n as f64;
+                    for (mean, shift) in shifts.enumerate() {
+                        self.field.add(batch.snapshot, mean, shift.reduce_sum().into());
                     }
                 }
                 Pass::Measure => {
@@ -325,7 +321,9 @@ impl<'a> Engine<'a> {
                 }
             }
         }
-        totals.log_z_nodes -= n as f64 * common_field;
+        for (snapshot, common) in common_fields.iter().enumerate() {
+            totals.log_z_nodes -= self.field.weight(snapshot) * common;
+        }
         totals
     }
 }

@@ -5,11 +5,13 @@
 //! growing under a wrong name as under its own, which may not show at all. Each cure is a new
 //! start, and the free energy judges what comes of it.
 
+use std::ops::Range;
+
 use rand::{Rng, RngExt};
 
 use super::census::{Census, is_amiss};
 use super::start::scramble;
-use super::{Marginals, Model};
+use super::{Marginals, Model, Start, realigned};
 use crate::Graph;
 
 /// Revealed labels have settled the names when any swap costs this much log-likelihood.
@@ -23,6 +25,8 @@ pub(super) enum Escape {
     Rename(Vec<usize>),
     /// Forget how these groups were told apart, and keep the others.
     Scramble(Vec<usize>),
+    /// Begin again from these marginals.
+    From(Marginals),
 }
 
 impl Escape {
@@ -38,7 +42,8 @@ impl Escape {
         if model.field.is_none() || stuck.confidence(&model.prior).abs() < UNIFORM {
             return Vec::new();
         }
-        let mut misfits = wrong_sizes(model, stuck);
+        let in_time = [realigned(graph, model, stuck), without_misfits(graph, model, stuck, rng)];
+        let mut misfits = wrong_sizes(model, stuck, 0..graph.nodes());
         let mut renamings = Vec::new();
         if !model.has_alike_groups() || !model.revealed.is_empty() {
             let census = Census::new(graph, model, &stuck.labels(rng));
@@ -60,7 +65,13 @@ impl Escape {
         let mut renamings = renamings.into_iter().map(Self::Rename);
         let in_turns = (0..count)
             .flat_map(|turn| [renamings.next(), misfits.contains(&true).then(|| scramble(turn))]);
-        in_turns.flatten().take(count).collect()
+        in_time
+            .into_iter()
+            .flatten()
+            .map(Self::From)
+            .chain(in_turns.flatten())
+            .take(count)
+            .collect()
     }
 
     /// The start that this escape makes of `stuck`.
@@ -68,6 +79,7 @@ impl Escape {
         let mut start = stuck.clone();
         match self {
             Self::Scramble(groups) => scramble(&mut start, groups, model, rng),
+            Self::From(marginals) => start.clone_from(marginals),
             Self::Rename(names) => {
                 for (node, (new, old)) in start.rows_mut().zip(stuck.rows()).enumerate() {
                     if model.revealed.get(node).is_none() {
@@ -80,13 +92,28 @@ impl Escape {
     }
 }
 
-/// For each group, whether it is the wrong size.
-fn wrong_sizes(model: &Model, marginals: &Marginals) -> Vec<bool> {
-    let n = marginals.rows().len() as f64;
-    marginals
-        .means()
-        .iter()
-        .zip(&model.prior)
-        .map(|(mean, n_a)| is_amiss(n * mean, n * n_a))
-        .collect()
+/// The same marginals, but at random in each snapshot whose groups are the wrong size, if any are.
+fn without_misfits(
+    graph: &Graph,
+    model: &Model,
+    stuck: &Marginals,
+    rng: &mut impl Rng,
+) -> Option<Marginals> {
+    let (n, snapshots) = (graph.individuals(), model.dynamics?.snapshots);
+    let is_misfit = |t: usize| wrong_sizes(model, stuck, t * n..(t + 1) * n).contains(&true);
+    let misfits =
+        Some(Vec::from_iter((0..snapshots).map(is_misfit))).filter(|m| m.contains(&true))?;
+    let mut start = Start::Random.marginals(graph.nodes(), model, rng);
+    for (node, (new, old)) in start.rows_mut().zip(stuck.rows()).enumerate() {
+        if !misfits[node / n] {
+            new.copy_from_slice(old);
+        }
+    }
+    Some(start)
+}
+
+/// For each group, whether it is the wrong size among these nodes.
+fn wrong_sizes(model: &Model, marginals: &Marginals, nodes: Range<usize>) -> Vec<bool> {
+    let (n, means) = (nodes.len() as f64, marginals.means_of(nodes));
+    means.iter().zip(&model.prior).map(|(mean, n_a)| is_amiss(n * mean, n * n_a)).collect()
 }

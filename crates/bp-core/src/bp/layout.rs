@@ -30,6 +30,7 @@ pub(super) struct Block {
 }
 
 pub(super) struct Batch {
+    pub snapshot: usize,
     pub blocks: Range<usize>,
     pub rows: Range<usize>,
 }
@@ -44,46 +45,42 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Lays `graph` out. The field is frozen during a batch, and would overshoot unless each batch
-    /// were well under 1/`stiffness` of the nodes. If `is_weighted`, a node counts for more in that
-    /// the greater its degree, and hubs are kept apart.
+    /// Lays `graph` out, one snapshot after another. The field is frozen during a batch, and would
+    /// overshoot unless each batch were well under 1/`stiffness` of its snapshot. If `is_weighted`, a
+    /// node counts for more in that the greater its degree, and hubs are kept apart.
     pub fn new(graph: &Graph, stiffness: f64, is_weighted: bool) -> Self {
-        let (n, degrees) = (graph.nodes(), graph.degrees());
-        let wanted = MIN_BATCHES.max((4.0 * stiffness) as usize);
+        let (n, wanted) = (graph.individuals(), MIN_BATCHES.max((4.0 * stiffness) as usize));
         let lanes = (n / wanted.min(MAX_SPARSE_BATCHES)).clamp(1, LANES);
-        let order = by_falling_degree(&degrees);
-        // Such a node adds λ d² / 2m to the stiffness of its batch, but only for as long as it is
-        // undecided, which it is not beyond λ = 2/√d.
-        let room = |first: u32| {
-            let d = degrees[first as usize] as usize;
-            graph.edges().len().checked_div(d * d.isqrt()).filter(|_| is_weighted)
-        };
-        let (mut companies, mut rest) = (Vec::with_capacity(n.div_ceil(lanes)), &order[..]);
-        while let Some(&first) = rest.first() {
-            let company;
-            (company, rest) =
-                rest.split_at(room(first).unwrap_or(lanes).clamp(1, lanes).min(rest.len()));
-            companies.push(company);
-        }
-        let batch_count = wanted.max(2 * graph.edges().len() / ARCS_PER_BATCH).min(companies.len());
+        let (mut blocks, mut batches) = (Vec::with_capacity(graph.nodes() / lanes), Vec::new());
+        let (mut place, mut rows) = (vec![0; graph.nodes()], 0);
+        for (snapshot, degrees) in graph.degrees().chunks(n).enumerate() {
+            let arcs: usize = degrees.iter().map(|&d| d as usize).sum();
+            let order = by_falling_degree(degrees);
+            // Such a node adds λ d² / 2m to the stiffness of its batch, but only for as long as it
+            // is undecided, which it is not beyond λ = 2/√d.
+            let room = |first: u32| {
+                let d = degrees[first as usize] as usize;
+                (arcs / 2).checked_div(d * d.isqrt()).filter(|_| is_weighted)
+            };
+            let companies = split(&order, |first| room(first).unwrap_or(lanes).clamp(1, lanes));
+            let batch_count = wanted.max(arcs / ARCS_PER_BATCH).min(companies.len());
 
-        let (mut blocks, mut batches) = (Vec::with_capacity(companies.len()), Vec::new());
-        let mut place = vec![0; n];
-        let mut rows = 0;
-        // Dealing the blocks out like cards gives each batch its share of every degree.
-        for batch in 0..batch_count {
-            let (first_block, first_row) = (blocks.len(), rows);
-            for nodes in companies.iter().skip(batch).step_by(batch_count) {
-                let height = degrees[nodes[0] as usize] as usize;
-                let mut block = Block { degrees: [-1; LANES], rows: rows..rows + height };
-                for (lane, &node) in nodes.iter().enumerate() {
-                    block.degrees[lane] = degrees[node as usize] as i32;
-                    place[node as usize] = (blocks.len() * LANES + lane) as u32;
+            // Dealing the blocks out like cards gives each batch its share of every degree.
+            for batch in 0..batch_count {
+                let (first_block, first_row) = (blocks.len(), rows);
+                for nodes in companies.iter().skip(batch).step_by(batch_count) {
+                    let height = degrees[nodes[0] as usize] as usize;
+                    let mut block = Block { degrees: [-1; LANES], rows: rows..rows + height };
+                    for (lane, &node) in nodes.iter().enumerate() {
+                        block.degrees[lane] = degrees[node as usize] as i32;
+                        place[snapshot * n + node as usize] = (blocks.len() * LANES + lane) as u32;
+                    }
+                    blocks.push(block);
+                    rows += height;
                 }
-                blocks.push(block);
-                rows += height;
+                let (blocks, rows) = (first_block..blocks.len(), first_row..rows);
+                batches.push(Batch { snapshot, blocks, rows });
             }
-            batches.push(Batch { blocks: first_block..blocks.len(), rows: first_row..rows });
         }
         assert!((rows + 1) * LANES <= u32::MAX as usize, "the graph has too many arcs");
 
@@ -114,4 +111,15 @@ impl Layout {
     pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
         self.place.iter().map(|&place| (place as usize / LANES, place as usize % LANES))
     }
+}
+
+/// Cuts `nodes` into companies, each as large as the `room` beside its first.
+fn split(mut nodes: &[u32], room: impl Fn(u32) -> usize) -> Vec<&[u32]> {
+    let mut companies = Vec::new();
+    while let Some(&first) = nodes.first() {
+        let company;
+        (company, nodes) = nodes.split_at(room(first).min(nodes.len()));
+        companies.push(company);
+    }
+    companies
 }

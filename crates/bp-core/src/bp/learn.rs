@@ -48,16 +48,16 @@ pub(crate) fn learn(
             last = engine.sweep(options.damping);
             continue;
         }
-        let (now, mixing) = engine.sweep_and_count(options.damping);
-        parameters = problem.parameters(&mixing);
-        engine.retune(parameters.sizes(), parameters.affinity());
+        let (now, counts) = engine.sweep_and_count(options.damping);
+        parameters = counts.parameters(problem);
+        engine.retune(&parameters);
         let converged = sweeps > wait + 1 && has_converged(now, last, &options);
         if converged || sweeps >= options.max_sweeps {
             let Reading { marginals, free_energy, .. } = engine.read();
             let is_steady = now.change < RESTLESS && free_energy.is_finite();
             return Fit {
                 parameters,
-                mixing,
+                mixing: counts.mixing,
                 marginals,
                 free_energy,
                 converged,

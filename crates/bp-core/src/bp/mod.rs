@@ -8,15 +8,18 @@
 
 mod attempt;
 mod census;
+mod counts;
 mod coupling;
 mod engine;
 mod escape;
+mod field;
 mod kernel;
 mod layout;
 mod learn;
 mod message;
 mod model;
 mod product;
+mod realign;
 mod stability;
 mod start;
 mod variants;
@@ -25,6 +28,7 @@ pub use crate::Marginals;
 pub use fearless_simd::Level as InstructionSet;
 pub(crate) use learn::learn;
 pub use model::Model;
+pub(crate) use realign::realigned;
 pub use start::Start;
 
 use rand::Rng;
@@ -49,7 +53,7 @@ pub struct Options {
     /// Where a random start may have led to a poor fixed point, BP restarts from variations on it,
     /// until this many in a row, or q² if that is fewer, have failed to lower the free energy.
     pub restarts: usize,
-    /// Whether to measure the stability of the fixed point.
+    /// Whether to measure the stability of the fixed point, which needs edges that are all alike.
     pub stability: bool,
     /// By default, the widest that the processor has. All give the same result.
     pub instruction_set: InstructionSet,

@@ -1,6 +1,8 @@
 //! What the engine knows of a model.
 
-use crate::{Affinity, BlockModel, Graph, Revealed};
+use std::borrow::Cow;
+
+use crate::{Affinity, BlockModel, Dynamics, Graph, Revealed};
 
 /// A model as BP sees it: a prior on the nodes, a coupling on the edges, and a mean field that
 /// stands for the edges that are absent.
@@ -9,6 +11,9 @@ pub struct Model {
     pub(super) prior: Vec<f64>,
     pub(super) coupling: Affinity,
     pub(super) field: Option<Affinity>,
+    /// These multiply the coupling, on the edges of each mark.
+    pub(super) mark_laws: Vec<Affinity>,
+    pub(super) dynamics: Option<Dynamics>,
     pub(super) revealed: Revealed,
     pub(super) is_directed: bool,
     pub(super) is_degree_corrected: bool,
@@ -21,6 +26,8 @@ impl Model {
             prior: parameters.sizes().to_vec(),
             coupling: parameters.affinity().clone(),
             field: Some(parameters.affinity().clone()),
+            mark_laws: parameters.mark_laws().to_vec(),
+            dynamics: parameters.dynamics(),
             revealed: Revealed::default(),
             is_directed: parameters.is_directed(),
             is_degree_corrected: false,
@@ -33,6 +40,8 @@ impl Model {
             prior: vec![1.0 / groups as f64; groups],
             coupling: Affinity::Potts { within: libm::exp(beta), between: 1.0 },
             field: Some(Affinity::Potts { within: beta * mean_degree, between: 0.0 }),
+            mark_laws: Vec::new(),
+            dynamics: None,
             revealed: Revealed::default(),
             is_directed: false,
             is_degree_corrected: true,
@@ -54,7 +63,7 @@ impl Model {
     }
 
     /// Raises the likelihood to the power β, the inverse temperature: the coupling becomes c_ab^β,
-    /// and the field β times as strong. The prior stays.
+    /// and the field β times as strong. The prior stays, and so do any marks and dynamics.
     pub fn at_temperature(self, beta: f64) -> Self {
         let coupling = self.coupling.map(|c_ab| libm::pow(c_ab, beta));
         Self { coupling, field: self.field.map(|field| field.map(|c_ab| beta * c_ab)), ..self }
@@ -69,6 +78,15 @@ impl Model {
         (absent - mean_degree * libm::log(self.coupling.quadratic_form(&self.prior))) / 2.0
     }
 
+    /// The same on a given graph, with what its marks add.
+    pub fn uniform_free_energy_on(&self, graph: &Graph) -> f64 {
+        let (n, c) = (graph.nodes() as f64, self.coupling.quadratic_form(&self.prior));
+        let counts = graph.edges_by_mark().into_iter().take(self.mark_laws.len());
+        let marks = counts.zip(self.couplings()).filter(|(m_l, _)| *m_l > 0.0);
+        let marks = marks.map(|(m_l, c_l)| m_l * libm::log(c_l.quadratic_form(&self.prior) / c));
+        self.uniform_free_energy(2.0 * graph.links() as f64 / n) - marks.sum::<f64>() / n
+    }
+
     /// Ignores the absent edges, which makes BP exact on trees.
     pub fn without_field(self) -> Self {
         Self { field: None, ..self }
@@ -80,18 +98,39 @@ impl Model {
 
     /// Whether renaming the groups leaves the prior and the coupling as they are.
     pub(super) fn has_alike_groups(&self) -> bool {
-        matches!(self.coupling, Affinity::Potts { .. })
+        self.mark_laws.iter().chain([&self.coupling]).all(|c| matches!(c, Affinity::Potts { .. }))
             && self.prior.iter().all(|&n_a| n_a == self.prior[0])
     }
 
-    /// The coupling of an edge that points each [`crate::Way`], as seen from the receiver.
+    /// The coupling of each kind of arc, as seen from the receiver. The kinds are the
+    /// [ways](crate::Way) that an edge may point, or else its marks and then the step through time.
     pub(super) fn couplings(&self) -> Vec<Affinity> {
-        match self.is_directed {
-            true => {
-                vec![self.coupling.both_ways(), self.coupling.clone(), self.coupling.transposed()]
-            }
-            false => vec![self.coupling.clone()],
-        }
+        let c = &self.coupling;
+        let mut couplings = match &self.mark_laws[..] {
+            _ if self.is_directed => vec![c.both_ways(), c.clone(), c.transposed()],
+            [] => vec![c.clone()],
+            laws => laws.iter().map(|law| c.entrywise(law, self.groups())).collect(),
+        };
+        couplings.extend(self.dynamics.map(|dynamics| dynamics.coupling(&self.prior)));
+        couplings
+    }
+
+    /// The graph on which messages pass.
+    pub(super) fn wiring<'g>(&self, graph: &'g Graph) -> Cow<'g, Graph> {
+        let snapshots = self.dynamics.map_or(1, |dynamics| dynamics.snapshots);
+        assert_eq!(snapshots, graph.snapshots(), "the model is of other snapshots");
+        let ignores_marks = self.mark_laws.is_empty() && snapshots == 1;
+        let marks = self.mark_laws.len().max(1);
+        assert!(ignores_marks || marks == graph.mark_count(), "the model is of other marks");
+        if snapshots > 1 { Cow::Owned(graph.chained()) } else { Cow::Borrowed(graph) }
+    }
+
+    /// For each edge [i, j] of the `wiring`, its kind as seen from i and from j.
+    pub(super) fn kinds(&self, wiring: &Graph) -> impl Iterator<Item = [usize; 2]> {
+        wiring.ways().zip(wiring.marked_edges()).map(|(way, (_, mark))| match self.is_directed {
+            true => [way as usize, way.reversed() as usize],
+            false => [mark.into(); 2],
+        })
     }
 
     /// The nodes' weights in the field: none, or one for the degree, or two for the out-degree and
@@ -100,11 +139,7 @@ impl Model {
         let degrees = match (self.is_degree_corrected, self.is_directed) {
             (false, _) => Vec::new(),
             (true, false) => vec![graph.degrees()],
-            (true, true) => {
-                let mut degrees = vec![vec![0; graph.nodes()]; 2];
-                graph.arcs().for_each(|arc| (0..2).for_each(|k| degrees[k][arc[k] as usize] += 1));
-                degrees
-            }
+            (true, true) => graph.degrees_each_way().into(),
         };
         let relative = |degrees: Vec<u32>| {
             let mean = degrees.iter().map(|&d| f64::from(d)).sum::<f64>() / degrees.len() as f64;

@@ -31,6 +31,12 @@ pub enum Method {
     BetheHessian,
     /// The non-backtracking matrix.
     NonBacktracking,
+    /// Conditional pseudo-likelihood.
+    PseudoLikelihood,
+    /// Overlapping link communities, by EM.
+    LinkEm,
+    /// Overlapping communities, by stochastic variational inference.
+    Svi,
 }
 
 /// What is asked.

@@ -6,7 +6,7 @@ use super::{Method, Request};
 use crate::em::{self, Fit, Growth, Problem};
 use crate::modularity::{self, Phase};
 use crate::spectral::{self, Outliers};
-use crate::{Graph, Labels, Marginals, bp};
+use crate::{Graph, Marginals, bp, pseudo_likelihood, svi, topics};
 
 /// The most groups on one level, unless more are asked for.
 pub const MOST_GROUPS: usize = 32;
@@ -30,11 +30,11 @@ const NO_GAIN: f64 = 0.01;
 /// Groups, and what speaks for them.
 #[derive(Clone, Debug)]
 pub struct Candidate {
-    /// Each node's probabilities. A spectral method's are 0 or 1.
+    /// Each node's probabilities, or its shares in overlapping groups. A spectral method's are 0 or 1.
     pub marginals: Marginals,
     /// How much they raise the log-likelihood, less the price of their parameters.
     pub evidence: f64,
-    /// The block models that were fitted, the best first. A spectral method fits one for its evidence.
+    /// The block models that were fitted, the best first. A method that has none fits one for its evidence.
     pub optima: Vec<Fit>,
     /// The run of BP at a temperature, if that was the method.
     pub retrieval: Option<modularity::Outcome>,
@@ -55,12 +55,16 @@ impl<'a> Search<'a> {
         rng: &mut impl Rng,
     ) -> Self {
         let most = request.groups.unwrap_or(0).max(MOST_GROUPS);
-        let outliers = spectral::count_groups(graph, most, &spectral::Options::default(), rng);
+        let outliers = spectral::count_groups(
+            &graph.over_all_time(),
+            most,
+            &spectral::Options::default(),
+            rng,
+        );
         let bp = bp::Options { tolerance: 1e-5, max_sweeps: 300, ..bp::Options::default() };
         let Request { is_degree_corrected, ref revealed, .. } = *request;
         let problem = Problem { graph, is_degree_corrected, revealed };
-        // Only a blind start finds what the spectrum does not show, such as a core or a flow.
-        let is_blind = request.method == Method::Bp || graph.is_directed();
+        let is_blind = request.method == Method::Bp || !is_seen_by_spectrum(graph);
         let work =
             graph.edges().len().max(1) * request.groups.unwrap_or(outliers.pairs.len()).max(2);
         let starts = if is_blind { (BLIND_WORK / work).clamp(6, 24) } else { 2 };
@@ -75,26 +79,26 @@ impl<'a> Search<'a> {
         let fitted = |outcome| self.candidate(outcome);
         match (request.method, request.groups) {
             (Method::Modularity, _) => self.retrieve(rng),
-            (Method::BetheHessian | Method::NonBacktracking, _) => {
-                let labels = self.spectral_labels(rng)?;
-                let single = em::Options { starts: 1, ..*options };
-                let fit = fitted(em::fit(problem, labels.groups(), outliers, &single, rng))?;
-                Some(Candidate { marginals: Marginals::near(&labels, 1.0), ..fit })
-            }
-            (_, Some(groups)) => {
+            (Method::Default | Method::Bp, Some(groups)) => {
                 let thorough = em::Options { starts: options.starts.max(4), ..*options };
                 fitted(em::fit(problem, groups, outliers, &thorough, rng))
             }
-            (Method::Default, None) if !problem.graph.is_directed() => {
+            (Method::Default, None) if is_seen_by_spectrum(problem.graph) => {
                 fitted(self.first_level(rng))
             }
-            (_, None) => {
+            (Method::Default | Method::Bp, None) => {
                 // It takes three groups to show a flow that runs in a ring.
                 let fewest = if problem.graph.is_directed() { 3 } else { 2 };
                 let groups = outliers.pairs.len().max(fewest);
                 let first = em::fit(problem, groups, outliers, options, rng);
                 let growth = Growth { most: MOST_GROUPS, splits: 4, is_wanted: &|_, _| true };
                 fitted(em::choose_groups(problem, first, &growth, options, rng))
+            }
+            _ => {
+                let marginals = self.by_rival(rng)?;
+                let single = em::Options { starts: 1, ..*options };
+                let fit = fitted(em::fit(problem, marginals.groups(), outliers, &single, rng))?;
+                Some(Candidate { marginals, ..fit })
             }
         }
     }
@@ -162,17 +166,41 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn spectral_labels(&self, rng: &mut impl Rng) -> Option<Labels> {
-        let (count, options) = (self.outliers.pairs.len(), spectral::Options::default());
+    /// The groups of a method that cannot count them, and takes one for each outlier.
+    fn by_rival(&self, rng: &mut impl Rng) -> Option<Marginals> {
+        let (graph, count) = (self.problem.graph, self.outliers.pairs.len());
         let groups = self.request.groups.unwrap_or(count);
-        match self.request.method {
+        let labels = match self.request.method {
             _ if count < 2 => None,
+            Method::PseudoLikelihood => {
+                return Some(
+                    pseudo_likelihood::infer(graph, groups, pseudo_likelihood::ROUNDS, rng)?
+                        .marginals,
+                );
+            }
+            Method::Svi => {
+                return Some(svi::infer(graph, groups, &Default::default(), rng).memberships);
+            }
+            Method::LinkEm => {
+                let problem = topics::Problem {
+                    graph,
+                    corpus: &topics::Corpus::EMPTY,
+                    groups,
+                    text_weight: 0.0,
+                };
+                let options = topics::Options {
+                    is_parallel: self.options.is_parallel,
+                    ..topics::Options::OF_LINKS
+                };
+                return Some(topics::infer(&problem, &options, rng).memberships);
+            }
             Method::BetheHessian => {
-                spectral::tuned_bethe_hessian(self.problem.graph, groups, &options, rng)
+                spectral::tuned_bethe_hessian(graph, groups, &Default::default(), rng)
                     .labels(groups, rng)
             }
             _ => self.outliers.strongest(groups).labels(groups, rng),
-        }
+        };
+        Some(Marginals::near(&labels?, 1.0))
     }
 
     /// BP at β*, or at β₋ if the strongest groups are disassortative, with more groups for as long as
@@ -208,6 +236,11 @@ impl<'a> Search<'a> {
             retrieval: Some(best),
         })
     }
+}
+
+/// Only a blind start finds what the spectrum does not show, such as a flow or an alliance.
+fn is_seen_by_spectrum(graph: &Graph) -> bool {
+    !graph.is_directed() && graph.mark_count() == 1
 }
 
 /// The |modularity| that more groups than these must exceed.

@@ -17,13 +17,18 @@ const FULL_TEST_EDGES: usize = 20_000;
 /// Negative evidence is worth testing on up to this many edges.
 const SMALL_EDGES: usize = 2000;
 
+/// There a verdict should not turn on one lucky random graph. So if one does as well, the test goes on to
+/// this many, of which so many may. Both stages together pass under 2% of random graphs.
+const LONG_TEST: usize = 299;
+const MOST_MATCHES: usize = 3;
+
 /// Evidence is decisive if it exceeds this much, plus three times the best of a few random graphs.
 const DECISIVE: f64 = 10.0;
 
 /// Random graphs are searched this many at a time.
 const ROUND: usize = 2;
 
-/// Which random graphs.
+/// Which random graphs. Any marks and times are dealt out to their edges, a pair's history at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Null {
     /// Those with the same degrees.
@@ -37,9 +42,9 @@ pub enum Null {
 pub enum Outcome {
     /// The evidence is far beyond that of a few random graphs.
     Decisive,
-    /// It is beyond that of every random graph in the full test.
+    /// It is beyond that of every random graph in the full test, or all but a few in the long one.
     First,
-    /// A random graph has as much.
+    /// Too many random graphs have as much.
     Matched,
     /// It is not decisive, and the full test is not made.
     TooWeak,
@@ -54,6 +59,8 @@ pub struct Significance {
     pub null: Null,
     /// How many random graphs were searched. None are if the evidence could not pass anyway.
     pub random_graphs: usize,
+    /// How many of them had as much evidence.
+    pub matches: usize,
     /// The greatest evidence found on any of them.
     pub best_random: Option<f64>,
 }
@@ -82,8 +89,13 @@ impl Test {
         rng: &mut impl Rng,
     ) -> Significance {
         let Self { null, is_strict, is_parallel } = self;
-        let mut result =
-            Significance { outcome: Outcome::TooWeak, null, random_graphs: 0, best_random: None };
+        let mut result = Significance {
+            outcome: Outcome::TooWeak,
+            null,
+            random_graphs: 0,
+            matches: 0,
+            best_random: None,
+        };
         let m = graph.edges().len();
         let is_full = !is_strict && m <= FULL_TEST_EDGES;
         let least = match (is_full, m <= SMALL_EDGES) {
@@ -92,21 +104,25 @@ impl Test {
             (false, _) => DECISIVE,
         };
         let Some(evidence) = evidence.filter(|&evidence| evidence > least) else { return result };
+        let allowed = if is_full && m <= SMALL_EDGES { MOST_MATCHES } else { 0 };
         loop {
-            let count = ROUND.min(FULL_TEST - result.random_graphs);
+            let length = |matches: usize| if matches == 0 { FULL_TEST } else { LONG_TEST };
+            let count = ROUND.min(length(result.matches) - result.random_graphs);
             let found = parallel::each(0..count, is_parallel, rng, |_, rng| {
                 search(&null.draw(graph, rng), rng)
             });
             result.random_graphs += count;
+            // A graph that is its own shuffle, such as a star, ties with it but for rounding.
+            result.matches +=
+                found.iter().flatten().filter(|&&other| evidence < other + 0.01).count();
             result.best_random =
                 found.into_iter().flatten().chain(result.best_random).reduce(f64::max);
 
             let best = result.best_random.unwrap_or(f64::NEG_INFINITY);
             result.outcome = match () {
                 () if evidence > DECISIVE + 3.0 * best.max(0.0) => Outcome::Decisive,
-                // A graph that is its own shuffle, such as a star, ties with it but for rounding.
-                () if evidence < best + 0.01 => Outcome::Matched,
-                () if result.random_graphs == FULL_TEST => Outcome::First,
+                () if result.matches > allowed => Outcome::Matched,
+                () if result.random_graphs == length(result.matches) => Outcome::First,
                 () if is_full => continue,
                 () => Outcome::TooWeak,
             };
@@ -117,6 +133,11 @@ impl Test {
 
 impl Null {
     fn draw(self, graph: &Graph, rng: &mut impl Rng) -> Graph {
+        let skeleton = self.skeleton(&graph.over_all_time(), rng);
+        graph.histories_on(skeleton, rng)
+    }
+
+    fn skeleton(self, graph: &Graph, rng: &mut impl Rng) -> Graph {
         if self == Self::Degrees {
             return graph.shuffled(rng);
         }

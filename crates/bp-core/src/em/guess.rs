@@ -5,14 +5,18 @@ use std::f64::consts::TAU;
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 
+use super::marks::leaning_laws;
 use super::{Fit, Problem};
 use crate::graph::by_falling_degree;
 use crate::spectral::Outliers;
-use crate::{Affinity, BlockModel, Confusion, Group, Labels, Marginals, Mixing};
+use crate::{Affinity, BlockModel, Confusion, Dynamics, Group, Labels, Marginals, Mixing};
 
 /// A blind start assumes c λ² of this much. Just past the threshold, any detectable groups grow
 /// from noise, and noise alone barely does.
 const ASSUMED_STRENGTH: f64 = 1.2;
+
+/// The η that a start assumes.
+const ASSUMED_PERSISTENCE: f64 = 0.7;
 
 /// The probability that a start from labels gives to a node's label, beyond an even share.
 const TRUST: f32 = 0.8;
@@ -27,6 +31,8 @@ pub(super) enum Guess<'a> {
     ByDegree,
     /// Arcs that run from each group to the next, in a ring.
     Flow,
+    /// Equal groups that differ only in their marks, with the higher inside them for the sign +1.
+    ByMarks(f64),
     /// Any matrix.
     Random,
     /// A fit of one group more, with this pair as one.
@@ -52,7 +58,9 @@ impl<'a> Guess<'a> {
         let by_degree = (!problem.is_degree_corrected).then_some(Self::ByDegree);
         let flow = (problem.graph.is_directed() && groups > 2).then_some(Self::Flow);
         let random = Some(Self::Random);
-        let round = [spectral, potts[0], potts[1], by_degree, flow, random, random];
+        let [high, low] =
+            [1.0, -1.0].map(|sign| (problem.graph.mark_count() > 1).then_some(Self::ByMarks(sign)));
+        let round = [high, spectral, potts[0], potts[1], low, by_degree, flow, random, random];
         round.into_iter().flatten().cycle()
     }
 
@@ -63,15 +71,50 @@ impl<'a> Guess<'a> {
         q: usize,
         rng: &mut impl Rng,
     ) -> (BlockModel, Option<Marginals>) {
-        let (graph, c) = (problem.graph, problem.degree());
+        let graph = problem.graph;
         let branching =
             if problem.is_degree_corrected { graph.excess_degree() } else { graph.mean_degree() };
-        let signal = (ASSUMED_STRENGTH / branching.max(0.0)).sqrt().min(0.9);
+        let dynamics = match self {
+            Self::Merged(fit, _) | Self::Split(fit, ..) => fit.parameters.dynamics(),
+            _ => (graph.snapshots() > 1).then(|| Dynamics {
+                snapshots: graph.snapshots(),
+                persistence: ASSUMED_PERSISTENCE,
+            }),
+        };
+        let branching = branching.max(0.0) * dynamics.map_or(1.0, Dynamics::gain);
+        let signal = (ASSUMED_STRENGTH / branching).sqrt().min(0.9);
+
+        let (model, start) = self.rates(problem, q, signal, rng);
+        let same = |a: usize, b: usize| f64::from(a == b);
+        let lean = |a: usize, b: usize| match self {
+            Self::ByMarks(sign) => sign * signal * (q as f64 * same(a, b) - 1.0),
+            Self::Split(_, split, _) => {
+                let half = |a: usize| same(a, split) - same(a, q - 1);
+                2.0 * signal * half(a) * half(b)
+            }
+            _ => 0.0,
+        };
+        let model = model.with_mark_laws(leaning_laws(graph, q, start.as_ref(), lean));
+        match dynamics {
+            Some(dynamics) => (model.with_dynamics(dynamics).expect("η is a probability"), start),
+            None => (model, start),
+        }
+    }
+
+    /// The first n_a and c_ab. A blind start assumes a λ of `signal`.
+    fn rates(
+        self,
+        problem: &Problem,
+        q: usize,
+        signal: f64,
+        rng: &mut impl Rng,
+    ) -> (BlockModel, Option<Marginals>) {
+        let (graph, c) = (problem.graph, problem.degree());
         let even = vec![1.0 / q as f64; q];
         match self {
             Self::Spectral(outliers) => {
                 let labels = outliers.strongest(q).labels(q, rng).expect("there are outliers");
-                from_labels(problem, labels)
+                from_labels(problem, Labels::new(q, labels.as_slice().repeat(graph.snapshots())))
             }
             Self::ByDegree => {
                 let (n, degrees) = (graph.nodes(), graph.degrees());
@@ -88,6 +131,7 @@ impl<'a> Guess<'a> {
                 let rate = |a, b| c * (1.0 - signal + if a == b { signal * q as f64 } else { 0.0 });
                 (model(problem, &even, rate), None)
             }
+            Self::ByMarks(_) => (model(problem, &even, |_, _| c), None),
             Self::Flow => {
                 let turn = |a: usize, b: usize| TAU * (b as f64 - a as f64) / q as f64;
                 let rate = |a, b| c * (1.0 + (2.0 * signal).min(0.9) * libm::sin(turn(a, b)));

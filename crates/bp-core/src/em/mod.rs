@@ -6,6 +6,7 @@
 
 mod groups;
 mod guess;
+mod marks;
 
 pub use groups::{Growth, choose_groups, merge_groups};
 
@@ -24,7 +25,7 @@ const SHORTEST_TRIAL: usize = 50;
 /// Two fits are one optimum if their log-likelihoods are this near, and their labels mostly agree.
 const SAME_LIKELIHOOD: f64 = 0.1;
 
-/// What is to be fitted. The model is directed if the graph is.
+/// What is to be fitted. The model has directions, marks and snapshots if the graph has.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
     /// It must have a node.
@@ -89,7 +90,7 @@ impl Outcome {
     }
 }
 
-/// Fits `groups` groups. Some of the starts come from the graph's `outliers`.
+/// Fits `groups` groups. Some of the starts come from the `outliers` of the graph over all time.
 pub fn fit(
     problem: &Problem,
     groups: usize,
@@ -114,7 +115,7 @@ fn race<'a>(
     let mut fits = parallel::each(guesses, options.is_parallel, rng, |guess, rng| {
         let (parameters, start) = guess.start(problem, groups, rng);
         let options = bp::Options { max_sweeps: trial, ..options.bp };
-        bp::learn(problem, parameters, start.as_ref(), &options, rng)
+        learn(problem, parameters, start.as_ref(), &options, rng)
     });
     let mut sweeps_total = fits.iter().map(|fit| fit.sweeps).sum();
     // A start that is still on its way may be ahead of the others, but one that swings is not.
@@ -128,7 +129,7 @@ fn race<'a>(
         let more =
             bp::learn(problem, fits[0].parameters.clone(), Some(&fits[0].marginals), &rest, rng);
         sweeps_total += more.sweeps;
-        fits[0] = Fit { sweeps: trial + more.sweeps, ..more };
+        fits[0] = Fit { sweeps: fits[0].sweeps + more.sweeps, ..more };
     }
     let mut optima: Vec<Fit> = Vec::new();
     for fit in fits {
@@ -141,6 +142,22 @@ fn race<'a>(
     Outcome { optima, sweeps_total }
 }
 
+/// One start of EM, and a second if the first left its snapshots under different names.
+fn learn(
+    problem: &Problem,
+    parameters: BlockModel,
+    start: Option<&Marginals>,
+    options: &bp::Options,
+    rng: &mut impl Rng,
+) -> Fit {
+    let first = bp::learn(problem, parameters, start, options, rng);
+    let model = problem.model(&first.parameters);
+    let Some(start) = bp::realigned(problem.graph, &model, &first.marginals) else { return first };
+    let second = bp::learn(problem, first.parameters.clone(), Some(&start), options, rng);
+    let sweeps = first.sweeps + second.sweeps;
+    Fit { sweeps, ..if second.free_energy < first.free_energy { second } else { first } }
+}
+
 impl Problem<'_> {
     /// The model that BP solves, for the given parameters.
     pub fn model(&self, parameters: &BlockModel) -> bp::Model {
@@ -150,9 +167,13 @@ impl Problem<'_> {
     }
 
     /// The free energy of one group: c/2 − (m/n) log c, or c − c log c with c arcs for each node.
+    /// Marks add their entropy.
     pub fn uniform_free_energy(&self) -> f64 {
-        let links = self.graph.links() as f64 / self.graph.nodes() as f64;
-        if links > 0.0 { links * (1.0 - libm::log(self.degree())) } else { 0.0 }
+        let (links, m) =
+            (self.graph.links() as f64 / self.graph.nodes() as f64, self.graph.edges().len());
+        let shares = self.graph.edges_by_mark().into_iter().map(|m_l| m_l / m as f64);
+        let entropy: f64 = shares.filter(|&p| p > 0.0).map(|p| -p * libm::log(p)).sum();
+        if links > 0.0 { links * (1.0 - libm::log(self.degree()) + entropy) } else { 0.0 }
     }
 
     /// How much greater the log-likelihood of `fit` is than that of one group.
@@ -165,8 +186,10 @@ impl Problem<'_> {
     pub fn evidence(&self, fit: &Fit) -> f64 {
         let q = fit.parameters.groups();
         let rates = if self.graph.is_directed() { q * q } else { q * (q + 1) / 2 };
-        let links = self.graph.links();
-        self.gain(fit) - price(rates, links) + price(1, links) - price(q - 1, self.graph.nodes())
+        let (links, marks) = (self.graph.links(), self.graph.mark_count());
+        let sizes_and_persistence = q - 1 + usize::from(self.graph.snapshots() > 1);
+        self.gain(fit) - price(marks * rates, links) + price(marks, links)
+            - price(sizes_and_persistence, self.graph.nodes())
     }
 
     pub(crate) fn parameters(&self, mixing: &Mixing) -> BlockModel {

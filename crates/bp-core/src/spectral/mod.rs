@@ -15,6 +15,7 @@ mod non_backtracking;
 mod projection;
 mod recurrence;
 mod search;
+mod space_time;
 mod spectrum;
 mod subspace;
 mod symmetric;
@@ -28,6 +29,7 @@ pub use laplacians::{laplacian, random_walk};
 pub use matrix::Matrix;
 pub use modularity::modularity_matrix;
 pub use non_backtracking::non_backtracking;
+pub use space_time::space_time;
 pub use spectrum::Eigenvalue;
 pub use tuned::tuned_bethe_hessian;
 

@@ -1,24 +1,20 @@
 //! `blockphase generate`: one of a sweep's graphs, as files for other tools.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bp_core::{Graph, Labels, Revealed};
 use clap::{Arg, ArgMatches, Command};
 
 use super::print;
 use crate::error::Origin;
 use crate::folder::Folder;
-use crate::job::Job;
 use crate::key::Key;
 use crate::memory::Memory;
 use crate::models::{DIRECTED, FORMS, KEYS, MODELS};
+use crate::output::drawn::{FILES, HEADER};
 use crate::sample::Sample;
 use crate::spec::Spec;
 use crate::{limits, sweep};
-
-const HEADER: &str = "node,group,revealed";
 
 #[derive(clap::Args)]
 pub struct Generate {
@@ -51,76 +47,32 @@ impl Generate {
             Err(Origin::new("generate")
                 .error("this writes one graph. Give each flag a single value"))?
         };
-        let bytes = case.graph.form.sampling_bytes(case.size.nodes, case.size.edges);
+        let bytes = case.graph.form.sampling_bytes(case.size.nodes, case.size.edges)
+            + 16.0 * case.size.words;
         limits::check_memory(case, bytes, Memory::detect(None).limit)?;
+        let files = Vec::from_iter(FILES.into_iter().filter(|file| (file.is_for)(case)));
         // The labels' header shows that the files are from an earlier run of this command.
-        let is_ours = std::fs::read(self.out.join("labels.csv"))
+        let is_ours = std::fs::read(self.out.join(FILES[0].name))
             .is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()));
-        let mut paths = ["labels.csv", "edges.txt", "graph.graphml"]
-            .into_iter()
-            .map(|name| self.out.join(name));
+        let mut paths = files.iter().map(|file| self.out.join(file.name));
         if let Some(path) = paths.find(|path| !is_ours && path.exists()) {
             Err(crate::output::in_the_way(&path))?;
         }
         let folder = Folder::open(&self.out)?;
-        let Sample { graph, truth, revealed, .. } =
-            Job { case, replicate: self.replicate }.draw(&case.model());
+        let sample = Sample::draw(case, self.replicate);
 
         let _turn = folder.lock_outputs()?;
-        folder.write("labels.csv", |out| labels(out, &truth, &revealed))?;
-        folder.write("edges.txt", |out| {
-            links(&graph).try_for_each(|[i, j]| writeln!(out, "{i} {j}"))
-        })?;
-        folder.write("graph.graphml", |out| graphml(out, &graph, &truth, &revealed))?;
+        files
+            .iter()
+            .try_for_each(|file| folder.write(file.name, |out| (file.write)(out, &sample)))?;
+        let graph = sample.graph;
         print(format_args!(
             "Wrote {} nodes and {} edges to {}\n",
-            graph.nodes(),
+            graph.individuals(),
             graph.links(),
             self.out.display()
         ))
     }
-}
-
-/// Each edge once or, if they have directions, each arc.
-fn links(graph: &Graph) -> impl Iterator<Item = [u32; 2]> {
-    graph.arcs().filter(|[i, j]| graph.is_directed() || i < j)
-}
-
-fn labels(out: &mut dyn Write, truth: &Labels, revealed: &Revealed) -> io::Result<()> {
-    writeln!(out, "{HEADER}")?;
-    let mut nodes = truth.as_slice().iter().enumerate();
-    nodes.try_for_each(|(node, group)| {
-        writeln!(out, "{node},{group},{}", revealed.get(node).is_some())
-    })
-}
-
-/// Unlike a list of edges, this keeps the nodes that have none.
-fn graphml(
-    out: &mut dyn Write,
-    graph: &Graph,
-    truth: &Labels,
-    revealed: &Revealed,
-) -> io::Result<()> {
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
-    writeln!(out, r#"<key id="g" for="node" attr.name="group" attr.type="int"/>"#)?;
-    writeln!(out, r#"<key id="r" for="node" attr.name="revealed" attr.type="boolean"/>"#)?;
-    writeln!(
-        out,
-        r#"<graph edgedefault="{}directed">"#,
-        if graph.is_directed() { "" } else { "un" }
-    )?;
-    for (node, group) in truth.as_slice().iter().enumerate() {
-        let known = revealed.get(node).is_some();
-        writeln!(
-            out,
-            r#"<node id="{node}"><data key="g">{group}</data><data key="r">{known}</data></node>"#
-        )?;
-    }
-    for [i, j] in links(graph) {
-        writeln!(out, r#"<edge source="{i}" target="{j}"/>"#)?;
-    }
-    writeln!(out, "</graph>\n</graphml>")
 }
 
 impl Keys {

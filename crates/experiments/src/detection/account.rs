@@ -16,12 +16,19 @@ impl Detection<'_> {
         let found = [
             Some(self.verdict()),
             self.sureness(),
+            self.marks(),
+            self.changes(),
             self.unplaced(),
             self.subgroups(),
-            self.optima(),
+            self.other_optima(),
         ];
         let grounds = [Some(self.spectrum()), Some(self.test()), self.scores()];
-        let lines = [found.as_slice(), &grounds].concat().into_iter().flatten();
+        let lines = found
+            .into_iter()
+            .flatten()
+            .chain(self.words())
+            .chain(grounds.into_iter().flatten())
+            .chain(self.advised());
         // Names from a file must not steer the terminal.
         let tame = |line: String| line.replace(char::is_control, "\u{fffd}");
         self.inputs.loaded.account.iter().cloned().chain(lines).map(tame).collect()
@@ -41,6 +48,9 @@ impl Detection<'_> {
             false => "",
         };
         match (self.finding.significance.is_significant(), q) {
+            _ if self.topics.is_some() => {
+                format!("Fitted topics to the text and the links: {groups}.")
+            }
             (_, 1) => "Found no structure: no groups here can be told from chance.".into(),
             (false, _) => format!(
                 "Found no significant structure. The best fit, which may be noise, has {groups}."
@@ -50,8 +60,9 @@ impl Detection<'_> {
     }
 
     fn sureness(&self) -> Option<String> {
-        let found = self.candidate()?;
-        if self.is_spectral() {
+        if self.names.len() == 1 {
+            return None;
+        } else if self.is_spectral() {
             return Some(
                 "A spectral method does not say how sure it is: its probabilities are 0 or 1."
                     .into(),
@@ -59,16 +70,22 @@ impl Detection<'_> {
         }
         let placed = || self.best().placing.iter().flatten();
         let (sure, all) = (placed().filter(|(_, p)| *p >= SURE).count(), placed().count());
-        let how = match (&found.retrieval, found.optima.first()) {
+        let (sure, all) = (grouped(sure), count(all, "node"));
+        if !self.best().moves.is_empty() {
+            return Some(format!(
+                "{sure} of {all} are in their usual group for {SURE} of their snapshots or more."
+            ));
+        } else if self.is_overlapping() {
+            return Some(format!(
+                "The groups overlap: {sure} of {all} have a share of {SURE} or more in their own."
+            ));
+        }
+        let how = match (&self.candidate()?.retrieval, self.optima().first()) {
             (Some(run), _) => format!(" at β = {:.3}", run.beta),
             (_, Some(fit)) if !fit.converged => " (EM stopped before it had converged)".into(),
             _ => String::new(),
         };
-        Some(format!(
-            "{} of {} have their group with probability {SURE} or more{how}.",
-            grouped(sure),
-            count(all, "node")
-        ))
+        Some(format!("{sure} of {all} have their group with probability {SURE} or more{how}."))
     }
 
     fn unplaced(&self) -> Option<String> {
@@ -84,7 +101,7 @@ impl Detection<'_> {
             .then(|| format!("The groups divide further, into {leaves} on {levels} levels."))
     }
 
-    fn optima(&self) -> Option<String> {
+    fn other_optima(&self) -> Option<String> {
         let optima = &self.candidate().filter(|_| self.partitions.len() > 1)?.optima;
         let energies = abridged(optima.iter().map(|fit| format!("{:.4}", fit.free_energy)));
         Some(format!(
@@ -106,9 +123,17 @@ impl Detection<'_> {
     }
 
     fn test(&self) -> String {
+        format!(
+            "Test{}: {}.",
+            if self.topics.is_some() { " of the links alone" } else { "" },
+            self.outcome()
+        )
+    }
+
+    fn outcome(&self) -> String {
         let test = &self.finding.significance;
         let Some(found) = &self.finding.candidate else {
-            return "Test: no fit was better than one group.".into();
+            return "no fit was better than one group".into();
         };
         let alike =
             if test.null == Null::Degrees { "the same degrees" } else { "the same density" };
@@ -120,16 +145,19 @@ impl Detection<'_> {
         );
         let best = test.best_random.map_or(0.0, |best| best.max(0.0));
         match test.outcome {
-            Outcome::Decisive => format!("Test: {gain}, against at most {best:.0} on {graphs}."),
-            Outcome::First => format!("Test: none of {graphs} was fitted as well, so p ≤ 0.01."),
-            Outcome::Matched => {
-                format!("Test: the best fit, of {groups}, was matched among {graphs}.")
+            Outcome::Decisive => format!("{gain}, against at most {best:.0} on {graphs}"),
+            Outcome::First if test.matches > 0 => {
+                format!("{} of {graphs} were fitted as well, so p < 0.02", test.matches)
             }
-            Outcome::TooWeak if found.evidence < 0.5 => format!(
-                "Test: the best fit, of {groups}, does not repay the price of its parameters."
-            ),
+            Outcome::First => format!("none of {graphs} was fitted as well, so p ≤ 0.01"),
+            Outcome::Matched => {
+                format!("the best fit, of {groups}, was matched among {graphs}")
+            }
+            Outcome::TooWeak if found.evidence < 0.5 => {
+                format!("the best fit, of {groups}, does not repay the price of its parameters")
+            }
             Outcome::TooWeak => {
-                format!("Test: {gain}, which is too little on a network of this size.")
+                format!("{gain}, which is too little on a network of this size")
             }
         }
     }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::Detection;
 use crate::pictures::{self, colouring};
 
-pub const NAMES: [&str; 4] = ["network", "blocks", "spectrum", "hierarchy"];
+pub const NAMES: [&str; 5] = ["timeline", "network", "blocks", "spectrum", "hierarchy"];
 
 /// Up to this many nodes, the eigenvalues inside the bulk are worked out too.
 const WHOLE_SPECTRUM: usize = 200;
@@ -23,8 +23,8 @@ type Drawing = Option<Result<Rendered, RenderError>>;
 impl Detection<'_> {
     /// Those of the pictures that have something to show.
     pub(super) fn draw(&self) -> Result<Vec<(String, Rendered)>> {
-        let painters: [fn(&Self) -> Drawing; 4] =
-            [Self::network, Self::blocks, Self::eigenvalues, Self::tree];
+        let painters: [fn(&Self) -> Drawing; 5] =
+            [Self::timeline, Self::network, Self::blocks, Self::eigenvalues, Self::tree];
         let draw = |(name, paint): (&str, fn(&Self) -> Drawing)| {
             Some(
                 paint(self)?
@@ -37,8 +37,22 @@ impl Detection<'_> {
 
     /// A picture may be published without the words around it.
     fn heading(&self) -> Vec<Text> {
-        let is_doubtful = !self.finding.significance.is_significant();
+        let is_doubtful = !self.finding.significance.is_significant() && self.topics.is_none();
         Vec::from_iter(is_doubtful.then(|| Text::plain("No significant structure")))
+    }
+
+    fn timeline(&self) -> Drawing {
+        let (graph, windows) = self.inputs.loaded.history.as_ref()?;
+        Some(
+            pictures::timeline(
+                self.heading(),
+                graph,
+                &self.best().moves,
+                &self.names,
+                Some(windows),
+            )
+            .render(),
+        )
     }
 
     fn network(&self) -> Drawing {
@@ -77,7 +91,7 @@ impl Detection<'_> {
     }
 
     fn blocks(&self) -> Drawing {
-        self.candidate()?;
+        self.names.get(1)?;
         let mut blocks =
             pictures::blocks(self.heading(), self.graph(), &self.best().placing, &self.names);
         if !self.request.is_degree_corrected {

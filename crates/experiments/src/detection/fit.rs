@@ -2,10 +2,10 @@
 
 use bp_core::detect::{Method, Null};
 use bp_core::em::{Fit, Problem};
-use bp_core::{BlockModel, Confusion};
+use bp_core::{Affinity, BlockModel, Confusion};
 use serde_json::{Value as Json, json};
 
-use super::{Detection, METHODS, Partition};
+use super::{Detection, Partition};
 use crate::provenance::Provenance;
 use crate::record::DIGITS;
 use crate::value::rounded;
@@ -17,12 +17,11 @@ impl Detection<'_> {
         let (graph, best, tally) = (self.graph(), self.best(), &self.inputs.loaded.network.tally);
         let (candidate, test) = (self.candidate(), &self.finding.significance);
         let retrieval = candidate.and_then(|found| found.retrieval.as_ref());
-        let optima =
-            candidate.filter(|_| !self.is_spectral()).map_or(&[][..], |found| &found.optima);
+        let optima = self.optima();
         let Problem { is_degree_corrected, .. } = self.problem();
         let counted = best.mixing.parameters(is_degree_corrected, graph.is_directed());
         let free_energy = match candidate {
-            None => Some(self.problem().uniform_free_energy()),
+            None => self.topics.is_none().then(|| self.problem().uniform_free_energy()),
             Some(_) => {
                 optima.first().map(|fit| fit.free_energy).or(retrieval.map(|run| run.free_energy))
             }
@@ -47,7 +46,7 @@ impl Detection<'_> {
             "modularity": number(best.mixing.modularity()),
             "free_energy": free_energy.map(number),
             "converged": optima.first().map(|fit| fit.converged).or(retrieval.map(|_| true)),
-            "method": METHODS.iter().find(|(_, method)| *method == self.request.method).map(|(name, _)| name),
+            "method": self.plan.method_name,
             "degree_corrected": is_degree_corrected,
             "directed": graph.is_directed(),
             "beta": retrieval.map(|run| number(run.beta)),
@@ -61,6 +60,7 @@ impl Detection<'_> {
                 "evidence": self.finding.candidate.as_ref().map(|found| number(found.evidence)),
                 "null": if test.null == Null::Degrees { "same degrees" } else { "same density" },
                 "random_graphs": test.random_graphs,
+                "matches": test.matches,
                 "best_random": test.best_random.map(number),
             },
             "hierarchy": { "levels": self.hierarchy.levels(), "leaves": self.hierarchy.leaves().len() },
@@ -72,16 +72,21 @@ impl Detection<'_> {
                 "weights": tally.weights,
                 "zero_weights": tally.zero_weights,
             },
-            "seed": self.seed,
+            "seed": self.plan.seed,
             "provenance": Provenance::current(),
         });
+        let loaded = &self.inputs.loaded;
+        fit["marks"] = loaded.marks.clone().into();
+        fit["snapshots"] = loaded.subject().snapshots().into();
+        fit["objective"] = self.topics.as_ref().map(|topics| number(topics.objective)).into();
+        fit["lists"] = self.plan.lists(self.inputs).iter().map(|list| list.file()).collect();
         self.add_scores(&mut fit, best);
         fit
     }
 
     fn problem(&self) -> Problem<'_> {
         Problem {
-            graph: self.graph(),
+            graph: self.inputs.loaded.subject(),
             is_degree_corrected: self.request.is_degree_corrected,
             revealed: &self.request.revealed,
         }
@@ -120,11 +125,15 @@ impl Detection<'_> {
 fn parameters(model: &BlockModel, ranks: &[usize]) -> Json {
     let mut order = Vec::from_iter(0..ranks.len());
     order.sort_by_key(|&a| ranks[a]);
-    let row =
-        |&a: &usize| Vec::from_iter(order.iter().map(|&b| number(model.affinity().get(a, b))));
+    let matrix = |entries: &Affinity| {
+        let row = |&a: &usize| Vec::from_iter(order.iter().map(|&b| number(entries.get(a, b))));
+        Vec::from_iter(order.iter().map(row))
+    };
     json!({
         "sizes": Vec::from_iter(order.iter().map(|&a| number(model.sizes()[a]))),
-        "matrix": Vec::from_iter(order.iter().map(row)),
+        "matrix": matrix(model.affinity()),
+        "mark_laws": Vec::from_iter(model.mark_laws().iter().map(matrix)),
+        "persistence": model.dynamics().map(|dynamics| number(dynamics.persistence)),
     })
 }
 

@@ -1,13 +1,14 @@
-//! What `detect` is given: a network, and perhaps labels to hold fixed or to score against.
+//! What `detect` is given: a network, and perhaps documents, or labels to hold fixed or to score against.
 
 use std::path::Path;
 
 use bp_core::detect::Request;
+use bp_core::topics::Corpus;
 use bp_core::{Confusion, Group, MAX_GROUPS, Revealed};
 use graph_io::Labelling;
 
 use crate::error::{BadInput, Origin};
-use crate::network::{Loaded, Reading, only};
+use crate::network::{self, Loaded, Reading, only};
 use crate::pictures::Place;
 use crate::words::{aside, count, grouped};
 
@@ -15,28 +16,42 @@ pub struct Inputs {
     pub loaded: Loaded,
     pub truth: Option<Labelling>,
     pub known: Option<Labelling>,
+    /// The documents, and their words.
+    pub text: Option<(Corpus, Vec<String>)>,
+}
+
+/// The attribute or file that holds each.
+pub struct Sources<'a> {
+    pub truth: Option<&'a str>,
+    pub known: Option<&'a str>,
+    pub text: Option<&'a str>,
 }
 
 impl Inputs {
     pub fn read(
         path: &Path,
         reading: &Reading,
-        truth: Option<&str>,
-        known: Option<&str>,
+        Sources { truth, known, text }: Sources,
     ) -> Result<Self, BadInput> {
         let network = reading.read(path)?;
         let join = |source: Option<&str>| {
             source.map(|source| graph_io::labels(source, &network)).transpose()
         };
         let (truth, known) = (join(truth)?, join(known)?);
-        let (mut loaded, kept) = reading.load(path, network);
+        let documents = text.map(|source| graph_io::documents(source, &network)).transpose()?;
+        let (mut loaded, kept) = reading.load(path, network)?;
+        let text = documents.map(|documents| {
+            let (corpus, vocabulary, said) = network::corpus(documents, &kept);
+            loaded.account.push(said);
+            (corpus, vocabulary)
+        });
         let [truth, known] = [("--truth", truth), ("--known", known)].map(|(flag, labelling)| {
             let labelling = labelling?;
             let labelling = Labelling { of_node: only(labelling.of_node, &kept), ..labelling };
             loaded.account.push(coverage(flag, &labelling));
             Some(labelling)
         });
-        Ok(Self { loaded, truth, known })
+        Ok(Self { loaded, truth, known, text })
     }
 
     /// The names of the known groups.
@@ -63,8 +78,11 @@ impl Inputs {
         Err(Origin::new(flag).error(why))
     }
 
+    /// The known labels, which hold in every snapshot.
     pub fn revealed(&self) -> Revealed {
-        let nodes = self.known.iter().flat_map(|known| known.of_node.iter().enumerate());
+        let all = self.loaded.subject().nodes();
+        let nodes =
+            self.known.iter().flat_map(|known| known.of_node.iter().cycle().take(all).enumerate());
         Revealed::new(nodes.filter_map(|(node, class)| Some((node, (*class)? as Group))))
     }
 

@@ -4,12 +4,16 @@ use figures::Rendered;
 use maud::html;
 
 use super::Detection;
+use super::lists::List;
 use crate::output::page::{self, table};
 use crate::provenance::Provenance;
 use crate::words::grouped;
 
 /// How many of each group's best-connected members are named.
 const HUBS: usize = 5;
+
+/// How much of each list is shown.
+const MOST_ROWS: usize = 200;
 
 impl Detection<'_> {
     pub(super) fn report(&self, title: &str, figures: &[(String, Rendered)]) -> String {
@@ -21,9 +25,13 @@ impl Detection<'_> {
                 h2 { "Groups" }
                 (table(&self.groups()))
             }
+            @for list in self.plan.lists(self.inputs).into_iter().filter(|&list| list != List::Snapshots) {
+                h2 { (list.file()) }
+                (table(&Vec::from_iter(self.rows(list).take(1 + MOST_ROWS))))
+            }
             h2 { "Provenance" }
             p { code { (by.command) } }
-            p { "Seed " (self.seed) "; version " (by.version) "; " (by.time) "." }
+            p { "Seed " (self.plan.seed) "; version " (by.version) "; " (by.time) "." }
         };
         page::page(title, body)
     }

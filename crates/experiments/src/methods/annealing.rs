@@ -20,6 +20,7 @@ pub static ANNEALING: Method = Method {
     options: &[&[&SWEEPS], &ASSUMED, &[&REPLICA]],
     columns: &["cut", "energy", "replica_overlap"],
     knows_model: true,
+    abilities: &[],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs: |size, options| {

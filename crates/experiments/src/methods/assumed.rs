@@ -4,7 +4,7 @@ use bp_core::BlockModel;
 
 use super::{Refusal, Size};
 use crate::key::{Key, Kind, Parameters};
-use crate::models::{ANY, DEGREE, FORMS, Form, GROUPS, KEYS, NOT_NEGATIVE};
+use crate::models::{ANY, DEGREE, FORMS, Form, GROUPS, KEYS, NOT_NEGATIVE, SNAPSHOTS};
 
 const PREFIX: &str = "assumed_";
 
@@ -54,7 +54,8 @@ pub fn model(
             let keys = form.keys.iter().filter(|key| !all.has(key));
             Vec::from_iter(keys.map(|key| format!("`{PREFIX}{}`", key.name))).join(" and ")
         };
-        let remedy = match &Vec::from_iter(FORMS.iter().filter(takes_all).map(lacking))[..] {
+        let static_forms = FORMS.iter().filter(|form| !form.takes(&SNAPSHOTS));
+        let remedy = match &Vec::from_iter(static_forms.filter(takes_all).map(lacking))[..] {
             [] => "Give only those of one way to write a model".to_owned(),
             ways => format!("Add {}", ways.join(", or ")),
         };

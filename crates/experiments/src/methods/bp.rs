@@ -6,7 +6,7 @@ use bp_core::bp::{self, Model, Options, Start};
 use super::assumed::{self, ASSUMED};
 use super::learning::{self, LEARN, STARTS};
 use super::start::{self, START, START_OVERLAP};
-use super::{Answer, Evidence, Method, Needs, Run, partition};
+use super::{Ability, Answer, Evidence, Method, Needs, Run, partition};
 use crate::key::{Key, Kind, Parameters};
 use crate::record::Record;
 use crate::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
@@ -54,6 +54,7 @@ pub static BP: Method = Method {
         "stability",
     ],
     knows_model: true,
+    abilities: &[Ability::UseAnyModel, Ability::FollowTime, Ability::RateLinks],
     is_optimal: |options| {
         let is_another_model = options.is_on(&LEARN) || options.has(&DEGREE_CORRECTED);
         options.number(&BETA) == 1.0 && !assumed::is_any_in(options) && !is_another_model
@@ -65,10 +66,18 @@ pub static BP: Method = Method {
         }
         start::check(options)?;
         learning::check_without(size, options)?;
-        if size.graphs.is_directed && options.has(&STABILITY) {
+        let is_rich = size.graphs.has_marks || size.graphs.is_dynamic;
+        if (is_rich || size.graphs.is_directed) && options.has(&STABILITY) {
             return Err((
                 &STABILITY,
-                "it is measured only on undirected graphs. Leave it out".into(),
+                "it is measured only on undirected graphs whose edges are all alike. Leave it out"
+                    .into(),
+            ));
+        }
+        if is_rich && options.number(&BETA) != 1.0 {
+            return Err((
+                &BETA,
+                "it is for graphs with no signs, weights or snapshots. Leave it out".into(),
             ));
         }
         let measures = f64::from(options.has(&STABILITY));
@@ -109,8 +118,8 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
         (Some(truth), fraction) => Start::Informed(truth, fraction),
     };
     let outcome = bp::infer_watched(evidence.graph, &model, start, &options, evidence.watcher, rng);
-    let uniform = model
-        .uniform_free_energy(2.0 * evidence.graph.links() as f64 / evidence.graph.nodes() as f64);
+    let uniform = model.uniform_free_energy_on(evidence.graph);
+    evidence.rate_links(&outcome.marginals, evidence.model(), given);
     let record = Record::default()
         .with("sweeps", outcome.sweeps as f64)
         .with("sweeps_total", outcome.sweeps_total as f64)

@@ -27,6 +27,7 @@ pub static CAVITY: Method = Method {
     options: &[&[&START, &POPULATION, &TOLERANCE, &MAX_SWEEPS, &START_OVERLAP, &TRACE.flag]],
     columns: &["confidence", "sweeps", "converged", "free_energy", "excess_free_energy"],
     knows_model: true,
+    abilities: &[],
     is_optimal: |_| true,
     run: Run::InTheLimit(run),
     needs: |size, options| {

@@ -28,6 +28,12 @@ pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> 
     if let Some(key) = given.into_iter().find(is_changed) {
         return Err((key, "it is for given parameters. Leave out either this or `learn`".into()));
     }
+    if (size.graphs.has_marks || size.graphs.is_dynamic) && options.has(&LANDSCAPE.flag) {
+        return Err((
+            &LANDSCAPE.flag,
+            "it is for graphs with no signs, weights or snapshots. Leave it out".into(),
+        ));
+    }
     let Size { nodes, edges, groups, .. } = size;
     let starts = starts(options);
     Ok(Needs {
@@ -38,6 +44,12 @@ pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> 
 
 /// Refuses what only learning gives.
 pub(super) fn check_without(size: Size, options: &Parameters) -> Result<(), Refusal> {
+    if size.graphs.is_file && (size.graphs.has_marks || size.graphs.is_dynamic) {
+        return Err((
+            &LEARN,
+            "a file's signs, weights or changes must be learned. Add learn = true".into(),
+        ));
+    }
     if size.graphs.is_file && !assumed::is_any_in(options) {
         return Err((
             &LEARN,
@@ -62,12 +74,18 @@ pub(super) fn run(
         is_degree_corrected: evidence.is_degree_corrected(given),
         revealed: evidence.revealed,
     };
-    let outliers = spectral::non_backtracking(graph, groups, &spectral::Options::default(), rng);
+    let outliers = spectral::non_backtracking(
+        &graph.over_all_time(),
+        groups,
+        &spectral::Options::default(),
+        rng,
+    );
     let options = em::Options { starts: starts(given), is_parallel: false, bp };
     let em::Outcome { optima, sweeps_total } = em::fit(&problem, groups, &outliers, &options, rng);
     let labels = Vec::from_iter(optima.iter().map(|fit| fit.marginals.labels(rng)));
 
     let (best, ranked) = (&optima[0], || (1u32..).map(f64::from).zip(optima.iter().zip(&labels)));
+    evidence.rate_links(&best.marginals, &best.parameters, given);
     let record = Record::default()
         .with("sweeps", best.sweeps as f64)
         .with("sweeps_total", sweeps_total as f64)
@@ -92,10 +110,7 @@ pub(super) fn run(
 }
 
 fn starts(options: &Parameters) -> usize {
-    options
-        .get(&STARTS)
-        .and_then(|value| value.number())
-        .map_or(em::Options::default().starts, |n| n as usize)
+    options.given(&STARTS).map_or(em::Options::default().starts, |n| n as usize)
 }
 
 /// BP's free energy along the straight line from the best optimum's parameters to the second's.

@@ -22,6 +22,7 @@ pub static MCMC: Method = Method {
     options: &[&[&START, &BURN_IN, &SAMPLES], &ASSUMED],
     columns: &["confidence", "predicted_accuracy"],
     knows_model: true,
+    abilities: &[],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs: |size, options| {

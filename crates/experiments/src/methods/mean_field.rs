@@ -29,6 +29,7 @@ pub static MEAN_FIELD: Method = Method {
         "predicted_accuracy",
     ],
     knows_model: true,
+    abilities: &[],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs: |size, _| {

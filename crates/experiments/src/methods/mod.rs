@@ -6,19 +6,31 @@ pub mod modularity;
 pub mod spectral;
 pub mod start;
 
+mod active;
 mod annealing;
 mod bp;
 mod cavity;
+mod links;
 mod mcmc;
 mod mean_field;
+mod pseudo_likelihood;
+mod size;
+mod svi;
+mod topics;
+
+pub use size::{Graphs, Size};
 
 use bp_core::bp::Watcher;
+use bp_core::links::{Rates, Rating};
+use bp_core::topics::Corpus;
 use bp_core::{BlockModel, Generator, Graph, Labels, Marginals, Revealed};
 
 use crate::key::{Key, Parameters};
+use crate::oracle::Oracle;
 use crate::record::Record;
+use crate::table::{MEMBERSHIPS, PARTITIONS};
 
-pub static METHODS: [&Method; 12] = [
+pub static METHODS: [&Method; 19] = [
     &bp::BP,
     &cavity::CAVITY,
     &spectral::NON_BACKTRACKING,
@@ -31,6 +43,13 @@ pub static METHODS: [&Method; 12] = [
     &mcmc::MCMC,
     &annealing::ANNEALING,
     &mean_field::MEAN_FIELD,
+    &pseudo_likelihood::PSEUDO_LIKELIHOOD,
+    &topics::LINK_EM,
+    &svi::SVI,
+    &topics::TEXT_LINK_EM,
+    &active::ACTIVE,
+    &links::COMMON_NEIGHBOURS,
+    &links::DEGREE_PRODUCT,
 ];
 
 pub struct Method {
@@ -45,6 +64,7 @@ pub struct Method {
     pub columns: &'static [&'static str],
     /// Whether it is told the model's parameters, and the labels that `alpha` reveals.
     pub knows_model: bool,
+    pub abilities: &'static [Ability],
     /// Whether, with these options, it solves the true posterior's BP equations. Then its
     /// confidence says how much it has found, and its transitions are those between the phases.
     pub is_optimal: fn(&Parameters) -> bool,
@@ -53,11 +73,26 @@ pub struct Method {
     pub needs: fn(Size, &Parameters) -> Result<Needs, Refusal>,
 }
 
+/// What only some methods can do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ability {
+    /// Use a model with directions, marks or any degrees.
+    UseAnyModel,
+    FollowTime,
+    RateLinks,
+    /// Use the nodes' documents, which it needs.
+    Read,
+    /// Ask for labels, one at a time.
+    Ask,
+}
+
 pub enum Run {
     OnGraph(fn(&Evidence, &Parameters, &mut Generator) -> Answer),
     /// At n = ∞, from the model and `alpha`.
     InTheLimit(fn(&BlockModel, f64, &Parameters, &mut Generator) -> Record),
 }
+
+type Judge<'a> = &'a dyn Fn(&dyn Rating);
 
 /// The option at fault, and what is wrong with it.
 pub type Refusal = (&'static Key, String);
@@ -76,29 +111,16 @@ pub struct Evidence<'a> {
     pub planted: Option<&'a Labels>,
     /// Scores each sweep for the trace, and tells the method nothing.
     pub watcher: Option<Watcher<'a>>,
+    /// Likewise scores a rating of the links, if some are missing or false.
+    pub judge: Option<Judge<'a>>,
+    pub corpus: Option<&'a Corpus>,
+    pub oracle: Option<&'a Oracle<'a>>,
 }
 
 pub struct Answer {
     /// `None` if it found no structure.
     pub labels: Option<Labels>,
     pub record: Record,
-}
-
-/// In the limit, that of one node's share of a graph.
-#[derive(Clone, Copy)]
-pub struct Size {
-    pub nodes: f64,
-    pub edges: f64,
-    pub groups: usize,
-    pub graphs: Graphs,
-}
-
-/// How graphs depart from the plain block model.
-#[derive(Clone, Copy)]
-pub struct Graphs {
-    pub is_directed: bool,
-    pub has_tail: bool,
-    pub is_file: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -116,20 +138,41 @@ impl Method {
         matches!(self.run, Run::InTheLimit(_))
     }
 
-    /// Of the methods that use a model, only BP has any but the plain one.
-    pub fn takes(&self, graphs: Graphs) -> bool {
-        graphs.is_plain() || !self.knows_model || std::ptr::eq(self, &bp::BP)
+    pub fn can(&self, ability: Ability) -> bool {
+        self.abilities.contains(&ability)
+    }
+
+    /// Says what it is for, if that is not such graphs.
+    pub fn check(&self, graphs: Graphs) -> Result<(), &'static str> {
+        match () {
+            () if self.can(Ability::Read) && !graphs.has_text => {
+                Err("needs documents: `words` on a drawn graph, or `text` on a file")
+            }
+            () if graphs.is_dynamic && !self.can(Ability::FollowTime) => {
+                Err("is for static graphs. Only \"bp\" and \"non-backtracking\" follow snapshots")
+            }
+            () if self.knows_model && !graphs.is_plain() && !self.can(Ability::UseAnyModel) => {
+                Err("is for undirected block models with no `tail`, signs or weights")
+            }
+            () => Ok(()),
+        }
+    }
+
+    /// Whether it is told a model's parameters. No spectral method can follow time without them.
+    pub fn is_told_parameters(&self, options: &Parameters, graphs: Graphs) -> bool {
+        (self.knows_model || graphs.is_dynamic) && !options.is_on(&learning::LEARN)
     }
 
     /// What it knows beside the graph, for the `granted` column.
-    pub fn grants(&self, options: &Parameters) -> String {
+    pub fn grants(&self, options: &Parameters, graphs: Graphs) -> String {
         let is_assuming = assumed::is_any_in(options);
         let grants = [
             ("groups", true),
-            ("parameters", self.knows_model && !is_assuming && !options.is_on(&learning::LEARN)),
+            ("parameters", self.is_told_parameters(options, graphs) && !is_assuming),
             ("assumed", is_assuming),
             ("revealed", self.knows_model),
             ("planted", start::informed(options) > 0.0),
+            ("answers", self.can(Ability::Ask)),
         ];
         grants.iter().filter(|grant| grant.1).map(|grant| grant.0).collect::<Vec<_>>().join("+")
     }
@@ -144,6 +187,18 @@ impl<'a> Evidence<'a> {
         options.switch(&bp::DEGREE_CORRECTED).unwrap_or(self.has_any_degrees)
     }
 
+    /// Hands in the rates that BP's `marginals` under this `model` imply, if they are wanted.
+    fn rate_links(&self, marginals: &Marginals, model: &BlockModel, options: &Parameters) {
+        if let Some(judge) = self.judge {
+            judge(&Rates::new(
+                self.graph,
+                marginals,
+                model.affinity(),
+                self.is_degree_corrected(options),
+            ));
+        }
+    }
+
     /// The answer that `marginals` give, with what they say of themselves.
     fn answer(&self, marginals: &Marginals, record: Record, rng: &mut Generator) -> Answer {
         let record = record
@@ -153,23 +208,25 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// The rows of [`crate::table::PARTITIONS`] for one partition. The job fills in the true group.
+/// The answer of a method whose nodes have `shares` in several groups, with the tables that `options` ask for.
+fn overlapping(shares: &Marginals, labels: Labels, options: &Parameters, record: Record) -> Answer {
+    const LEAST_SHARE: f32 = 0.01;
+    let memberships = || {
+        (0u32..).zip(shares.rows()).flat_map(|(node, shares)| {
+            let held = (0u32..).zip(shares).filter(|(_, share)| **share >= LEAST_SHARE);
+            held.map(move |(a, &share)| [node.into(), f64::NAN, a.into(), share.into()])
+        })
+    };
+    let record = record
+        .with_table(PARTITIONS.if_asked(options, || partition(1.0, shares, &labels)))
+        .with_table(MEMBERSHIPS.if_asked(options, memberships));
+    Answer { labels: Some(labels), record }
+}
+
+/// The rows of [`PARTITIONS`] for one partition. The job fills in the true group.
 fn partition(rank: f64, marginals: &Marginals, labels: &Labels) -> impl Iterator<Item = [f64; 5]> {
     let nodes = (0u32..).zip(marginals.rows().zip(labels.as_slice()));
     nodes.map(move |(node, (psi, &a))| {
         [rank, node.into(), f64::NAN, a.into(), psi[usize::from(a)].into()]
     })
-}
-
-impl Graphs {
-    pub fn is_plain(self) -> bool {
-        !(self.is_directed || self.has_tail || self.is_file)
-    }
-}
-
-impl Size {
-    /// What one pass over the graph works on: each group of each arc and node.
-    fn entries(self) -> f64 {
-        (2.0 * self.edges + self.nodes) * self.groups as f64
-    }
 }

@@ -41,6 +41,7 @@ pub static MODULARITY_BP: Method = Method {
         "beta",
     ],
     knows_model: false,
+    abilities: &[],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs: |size, options| {
@@ -104,5 +105,5 @@ fn beta(graph: &Graph, groups: usize, options: &Parameters, rng: &mut Generator)
         let leading = spectral::non_backtracking(graph, 1, &spectral::Options::default(), rng);
         modularity::glassy_beta(groups, modularity::branching(graph, &leading), sign)
     };
-    options.get(&BETA).and_then(|value| value.number()).or_else(glassy)
+    options.given(&BETA).or_else(glassy)
 }

@@ -3,8 +3,9 @@
 use bp_core::Generator;
 use bp_core::spectral::{self, Matrix, Options, Structure};
 
-use super::{Answer, Evidence, Method, Needs, Refusal, Run, Size};
+use super::{Ability, Answer, Evidence, Method, Needs, Refusal, Run, Size};
 use crate::key::{Key, Kind, Parameters};
+use crate::models::WINDOW;
 use crate::record::Record;
 use crate::table::{EIGENVECTORS, OUTLIERS, SPECTRUM};
 
@@ -42,6 +43,7 @@ macro_rules! method {
             ],
             columns: &["converged", "outliers", "products"],
             knows_model: false,
+            abilities: &[],
             is_optimal: |_| false,
             run: Run::OnGraph(|evidence, options, rng| run($matrix, evidence, options, rng)),
             needs: |size, options| needs($matrix, size, options),
@@ -49,8 +51,10 @@ macro_rules! method {
     };
 }
 
-pub static NON_BACKTRACKING: Method =
-    method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking);
+pub static NON_BACKTRACKING: Method = Method {
+    abilities: &[Ability::FollowTime],
+    ..method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking)
+};
 pub static BETHE_HESSIAN: Method =
     method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian, &TUNED);
 pub static ADJACENCY: Method = method!("adjacency", "adjacency", Matrix::Adjacency);
@@ -72,6 +76,7 @@ fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Genera
     };
     let graph = evidence.graph;
     let outliers = match given.is_on(&TUNED) {
+        _ if graph.snapshots() > 1 => spectral::space_time(graph, evidence.model(), &options, rng),
         true => spectral::tuned_bethe_hessian(graph, evidence.groups, &options, rng),
         false => matrix.outliers(graph, evidence.groups, &options, rng),
     };
@@ -100,7 +105,20 @@ fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Genera
 fn needs(matrix: Matrix, size: Size, options: &Parameters) -> Result<Needs, Refusal> {
     let mut seconds = 3e-7 * size.entries();
     let mut bytes = spectral::memory(size.nodes, size.edges, size.groups);
+    if size.graphs.is_dynamic && size.graphs.is_file {
+        let why = "through time this method needs the parameters, which a file lacks. Use \"bp\", with learn = true";
+        return Err((&WINDOW, why.into()));
+    }
+    if size.graphs.is_dynamic {
+        bytes += 200.0 * size.nodes * size.groups as f64;
+    }
     if options.has(&SPECTRUM.flag) {
+        if size.graphs.is_dynamic {
+            return Err((
+                &SPECTRUM.flag,
+                "it is for static graphs. Ask for `outliers` instead".into(),
+            ));
+        }
         if size.nodes > MAX_DENSE {
             let remedy = "Use fewer `nodes`, or ask for `outliers = true` instead";
             let why = format!("a whole spectrum takes up to {MAX_DENSE} nodes. {remedy}");

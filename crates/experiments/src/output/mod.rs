@@ -1,5 +1,6 @@
 //! Everything that is made from the journal: tables, figures, the report and the verdict.
 
+pub mod drawn;
 mod manifest;
 pub mod page;
 mod report;

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use bp_core::threshold::Estimate;
 
 use crate::column::Column;
-use crate::job;
+use crate::job::{self, further_columns};
 use crate::key::Key;
 use crate::record::DIGITS;
 use crate::spec::Spec;
 use crate::summary::{Row, STATISTICS};
-use crate::table::{GROUP, Layout, NODE, REPLICATE};
+use crate::table::{GROUP, Layout, NODE, REPLICATE, WORD};
 use crate::thresholds::Threshold;
 use crate::value::{Value, rounded};
 
@@ -75,9 +75,10 @@ pub fn of_runs(out: &mut dyn Write, spec: &Spec, rows: &[Row], layout: &Layout) 
         let case = Vec::from_iter(spec.columns.iter().map(|column| cell(column.of(row.case))));
         for (replicate, entries) in row.tables(layout) {
             for entry in entries.rows() {
-                // A file's nodes and true groups go by their names.
+                // A file's nodes, words and true groups go by their names.
                 let value = |key: &Key, x: f64| match &row.case.graph.dataset {
-                    Some(file) if key == &NODE => file.names[x as usize].as_str().into(),
+                    Some(file) if key == &NODE => file.name(x as usize).as_str().into(),
+                    Some(file) if key == &WORD => file.vocabulary[x as usize].as_str().into(),
                     Some(file) if key == &GROUP => file.classes[x as usize].as_str().into(),
                     _ => x.into(),
                 };
@@ -88,10 +89,6 @@ pub fn of_runs(out: &mut dyn Write, spec: &Spec, rows: &[Row], layout: &Layout) 
         }
     }
     table.0.flush()
-}
-
-fn further_columns(spec: &Spec) -> Vec<&'static str> {
-    job::further_columns(spec.methods.iter().map(|entry| entry.method))
 }
 
 struct Table<'a>(csv::Writer<&'a mut dyn Write>);

@@ -8,6 +8,7 @@ use crate::summary::{self, Row};
 use crate::sweep::Case;
 use crate::thresholds::{AGREEMENT, Kind, Status, Threshold};
 use crate::value::{rounded, with_error};
+use crate::{job, models};
 
 /// An error above this fraction of the threshold would agree with almost anything.
 const VAGUE: f64 = 0.2;
@@ -122,7 +123,9 @@ impl Verdict {
         let formula = match compared
             .iter()
             .map(|t| match t.case.temperature() {
-                None if t.case.size.graphs.is_plain() => {
+                None if t.case.size.graphs.is_plain()
+                    && models::errors(&t.case.point).is_none() =>
+                {
                     (t.case.graph.form.model, t.case.size.groups)
                 }
                 _ => ("", 0),
@@ -130,9 +133,7 @@ impl Verdict {
             .reduce(|a, b| if a == b { a } else { ("", 0) })
         {
             Some(("planted", groups)) => format!("|c_in − c_out| = {groups}√c"),
-            Some(_) if compared.iter().any(|t| t.case.temperature().is_some()) => {
-                "theory".to_owned()
-            }
+            Some(_) if compared.iter().any(|t| has_its_own_formula(t.case)) => "theory".to_owned(),
             Some(_) => "cλ² = 1".to_owned(),
             None => return Self { table, remarks: Vec::new() },
         };
@@ -145,15 +146,21 @@ impl Verdict {
 
     /// For a sweep that has no threshold to look for.
     fn of_overlaps(rows: &[Row], columns: &[Column]) -> Self {
+        let is_scored = |name: &&str| match *name {
+            "overlap" => true,
+            "nmi" => rows.iter().any(|row| row.case.size.graphs.is_file),
+            name => rows.iter().any(|row| job::measures(row.case, name)),
+        };
+        let scores =
+            Vec::from_iter(["overlap", "nmi", "auc", "auc_false"].into_iter().filter(is_scored));
         let line = |row: &Row| {
-            let [method, graph] = describe(row.case, columns, &[]);
-            let overlap = match (row.mean("overlap"), row.sem("overlap")) {
+            let score = |name: &&str| match (row.mean(name), row.sem(name)) {
                 (Some(value), Some(error)) if error > 0.0 => with_error(Estimate { value, error }),
                 (mean, _) => mean.map_or(String::new(), |mean| format!("{mean:.4}")),
             };
-            vec![method, graph, overlap]
+            describe(row.case, columns, &[]).into_iter().chain(scores.iter().map(score)).collect()
         };
-        let header = ["method", "graph", "overlap"].map(String::from).to_vec();
+        let header = ["method", "graph"].iter().chain(&scores).map(|&name| name.into()).collect();
         Self {
             table: [header].into_iter().chain(rows.iter().map(line)).collect(),
             remarks: Vec::new(),
@@ -166,6 +173,10 @@ impl std::fmt::Display for Verdict {
         writeln!(f, "{}", super::aligned(&self.table))?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))
     }
+}
+
+fn has_its_own_formula(case: &Case) -> bool {
+    case.temperature().is_some() || case.size.graphs.has_marks || case.size.graphs.is_dynamic
 }
 
 fn agrees(threshold: &Threshold) -> bool {

@@ -3,16 +3,17 @@
 //! One swept number gives lines, and two give a heat map. Sizes, methods and words such as
 //! `start` share a figure as separate lines. Each value of any further axis gets its own figure.
 
+use super::selection::can_show;
 use super::{Plot, spectra};
 use crate::column::{Column, partition};
 use crate::job;
 use crate::models::{CONTROLS, NODES};
-use crate::spec::{Design, Picture, Spec, View};
+use crate::spec::{Design, PICTURES, Spec, View};
 use crate::summary::Row;
 use crate::sweep::Case;
 use crate::table::{
-    EIGENVALUE, FREE_ENERGY, IMAGINARY, LANDSCAPE, OUTLIERS, OVERLAP, POSITION, RANK, REAL,
-    SPECTRUM, SWEEP, TRACE,
+    ACCURACY, ASKED, CURVE, EIGENVALUE, FREE_ENERGY, IMAGINARY, LANDSCAPE, OUTLIERS, OVERLAP,
+    POSITION, RANK, REAL, SPECTRUM, SWEEP, TRACE,
 };
 use crate::thresholds::Threshold;
 
@@ -43,7 +44,7 @@ pub fn suited_to<'r>(
             for rows in
                 partition(entry.iter().copied(), &apart, |row| row.case).iter().take(MOST + 1)
             {
-                for measure in ["overlap", "sweeps", "modularity"] {
+                for measure in ["overlap", "sweeps", "modularity", "auc", "auc_false"] {
                     add_lines(spec, &mut drafts, rows, measure, &shared);
                 }
             }
@@ -149,10 +150,11 @@ fn tables<'r>(entry: &[&'r Row<'r>]) -> Vec<Draft<'r>> {
         spectrum,
         design(axes.first().copied().unwrap_or(Column::Entry(&RANK)), &OUTLIERS, Some(&EIGENVALUE)),
         design(Column::Entry(&POSITION), &LANDSCAPE, Some(&FREE_ENERGY)),
+        design(Column::Entry(&ASKED), &CURVE, Some(&ACCURACY)),
     ];
-    let pictures = [Picture::Network, Picture::Blocks, Picture::Hierarchy].into_iter();
+    let pictures = PICTURES.into_iter().map(|(_, picture)| picture);
     let pictures =
-        pictures.filter(|picture| entry.len() == 1 && case.options.has(&picture.layout().flag));
+        pictures.filter(|&picture| entry.len() == 1 && can_show(View::Picture(picture), case));
     let is_recorded = |design: &Design| matches!(design.view, View::Table(layout, _) if case.options.has(&layout.flag));
     let designs = designs.into_iter().filter(is_recorded);
     designs

@@ -108,6 +108,22 @@ pub fn panel(
     panel
 }
 
+/// A measure against the seconds that it took.
+pub fn race(measure: &str, lines: &[Line], rows: &[&Row]) -> Panel {
+    let series = |(line, rows): (&Line, Vec<&Row>)| {
+        let point = |row: &&Row| measure::point(measure, row, row.mean("seconds")?);
+        let mut points = Vec::from_iter(rows.iter().filter_map(point));
+        points.sort_by(|p, q| p.x.total_cmp(&q.x));
+        let style =
+            if points.len() > 1 { Style::Joined(line.index) } else { Style::Markers(line.index) };
+        (!points.is_empty()).then(|| Series { label: line.label.clone(), style, points })
+    };
+    Panel {
+        series: within(lines, rows).into_iter().filter_map(series).collect(),
+        ..Panel::default()
+    }
+}
+
 /// Whether one line is the limit of another as n grows.
 fn is_theory_of(plot: &Plot, theory: &Case, simulation: &Case) -> bool {
     let is_of_graph = |column: &&Column| matches!(column, Column::Model | Column::Parameter(_) if column.key() != Some(&NODES));

@@ -14,6 +14,8 @@ pub fn axis(measure: &str) -> Axis {
         "cut" => ("fraction of edges cut", Scale::Linear),
         "replica_overlap" => ("overlap of two runs", Scale::Linear),
         "retrieval" => ("fraction in the retrieval phase", Scale::Linear),
+        "auc" => ("AUC of the missing links", Scale::Linear),
+        "auc_false" => ("AUC of the false links", Scale::Linear),
         "nmi" => ("NMI", Scale::Linear),
         "converged" => ("fraction converged", Scale::Linear),
         other => return Axis::new(Text::plain(&other.replace('_', " ")), Scale::Linear),

@@ -77,6 +77,7 @@ impl Plot<'_> {
         let panel = |rows: Vec<&Row>| {
             let contents = match view {
                 View::Lines(measure) => lines::panel(self, measure, &lines, &rows, thresholds),
+                View::Race(measure) => lines::race(measure, &lines, &rows),
                 View::Map(measure, y) => plane::map(self, measure, y, &rows, thresholds),
                 View::Phases(y) => plane::phases(self, y, &rows, thresholds),
                 View::Collapse => collapse::panel(self, &lines, &rows, thresholds),
@@ -90,6 +91,7 @@ impl Plot<'_> {
 
         let [across, up] = match view {
             View::Lines(measure) => [self.axis(x), measure::axis(measure)],
+            View::Race(measure) => [measure::axis("seconds"), measure::axis(measure)],
             View::Map(_, y) | View::Phases(y) => [self.axis(x), self.axis(y)],
             View::Collapse => collapse::axes(self),
             View::Table(_, Some(y)) => [self.axis(x), table::axis(self, y)],

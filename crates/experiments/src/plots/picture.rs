@@ -5,7 +5,6 @@ use figures::{RenderError, Rendered, Text};
 
 use super::{Plot, captions, table};
 use crate::column::Column;
-use crate::job::Job;
 use crate::pictures::{self, Place, numbered};
 use crate::sample::Sample;
 use crate::spec::Picture;
@@ -17,10 +16,20 @@ const MOST_PANELS: usize = 8;
 
 pub fn render(plot: &Plot, picture: Picture) -> Result<Rendered, RenderError> {
     let (case, heading) = (plot.rows[0].case, plot.heading());
-    let sample = Job { case, replicate: 0 }.draw(&case.model());
+    let sample = Sample::draw(case, 0);
     let (graph, names) = (&sample.graph, numbered(case.size.groups));
     let width = |usual: f64| plot.design.width.unwrap_or(usual);
+    let best = || {
+        let first = partitions(plot, plot.rows[0], &sample).into_iter().next();
+        first.map_or_else(|| vec![None; graph.nodes()], |(_, placing)| placing)
+    };
     match picture {
+        Picture::Timeline => {
+            let windows = case.graph.dataset.as_ref().and_then(|file| file.windows.as_ref());
+            let mut timeline = pictures::timeline(heading, graph, &best(), &names, windows);
+            timeline.width = width(timeline.width);
+            timeline.render()
+        }
         Picture::Network => {
             let mut panels = Vec::new();
             for row in &plot.rows {
@@ -55,9 +64,7 @@ pub fn render(plot: &Plot, picture: Picture) -> Result<Rendered, RenderError> {
             web.render()
         }
         Picture::Blocks => {
-            let placing = partitions(plot, plot.rows[0], &sample).into_iter().next();
-            let placing = placing.map_or_else(|| vec![None; graph.nodes()], |(_, placing)| placing);
-            let mut blocks = pictures::blocks(heading, graph, &placing, &names);
+            let mut blocks = pictures::blocks(heading, graph, &best(), &names);
             blocks.width = width(blocks.width);
             blocks.render()
         }

@@ -60,6 +60,11 @@ impl<'r> Plot<'r> {
                 |axis: &Column| matches!(axis, Column::Entry(_)) || axis.of(row.case).is_some();
             axes.iter().all(has_axis) && can_show(view, row.case)
         });
+        let is_option = |column: &Column| matches!(column, Column::Option(_));
+        let axes = match view {
+            View::Race(_) => spec.columns.iter().copied().filter(is_option).collect(),
+            _ => axes,
+        };
         if rows.is_empty() {
             return Err(
                 "has no points. Check that a method within `where` records what it shows".into()
@@ -158,15 +163,18 @@ impl<'r> Plot<'r> {
 }
 
 /// Whether a case has what the view shows.
-fn can_show(view: View, case: &Case) -> bool {
+pub(super) fn can_show(view: View, case: &Case) -> bool {
     match view {
-        View::Lines(measure) => job::measures(case, measure),
+        View::Lines(measure) | View::Race(measure) => job::measures(case, measure),
         // A heat map needs a grid, which the extra points near transitions are not on.
         View::Map(measure, _) => job::measures(case, measure) && !case.is_extra,
         View::Phases(_) => case.is_optimal(),
         View::Collapse => !case.is_theory(),
         View::Table(layout, _) => case.options.has(&layout.flag),
-        View::Picture(picture) => case.options.has(&picture.layout().flag),
+        View::Picture(picture) => {
+            case.options.has(&picture.layout().flag)
+                && case.size.graphs.is_dynamic == (picture == Picture::Timeline)
+        }
     }
 }
 

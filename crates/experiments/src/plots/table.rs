@@ -1,4 +1,4 @@
-//! The runs' own tables: traces as curves, and the others as dots or as a histogram.
+//! The runs' own tables: traces as curves, learning curves as their mean, and the others as dots or as a histogram.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,9 +8,9 @@ use super::lines::{self, Line};
 use super::{Plot, spectra};
 use crate::column::Column;
 use crate::key::Key;
-use crate::summary::Row;
+use crate::summary::{Row, mean_and_sem};
 use crate::sweep::Case;
-use crate::table::{CHANGE, GROUP, LANDSCAPE, Layout, RANK, REAL, REPLICATE, TRACE};
+use crate::table::{ASKED, CHANGE, CURVE, GROUP, LANDSCAPE, Layout, RANK, REAL, REPLICATE, TRACE};
 use crate::value::Value;
 
 /// The most bars in a histogram. With few values there are fewer.
@@ -40,7 +40,7 @@ pub fn axis(plot: &Plot, key: &'static Key) -> Axis {
     let is_real = key == &REAL && !plot.rows.iter().any(|row| spectra::is_complex(row.case));
     let label = if is_real { Text::plain("eigenvalue") } else { Column::Entry(key).axis_label() };
     let scale = if key == &CHANGE { Scale::Log } else { Scale::Linear };
-    Axis { is_whole: [&RANK, &GROUP, &REPLICATE].contains(&key), ..Axis::new(label, scale) }
+    Axis { is_whole: [&RANK, &GROUP, &REPLICATE, &ASKED].contains(&key), ..Axis::new(label, scale) }
 }
 
 pub fn panel(
@@ -77,13 +77,19 @@ pub fn panel(
                 Some(Point::at(entry.number(x)?, entry.number(Column::Entry(y))?))
             };
             let points = match y {
+                Some(y) if layout == &CURVE => {
+                    means(entries.iter().filter_map(|entry| at(entry, y)).collect())
+                }
                 Some(y) => entries.iter().filter_map(|entry| at(entry, y)).collect(),
                 None => {
                     histogram(Vec::from_iter(entries.iter().filter_map(|entry| entry.number(x))))
                 }
             };
-            let style =
-                if y.is_some() && run.is_none() { Style::Dots(index) } else { Style::Curve(index) };
+            let style = if y.is_some() && run.is_none() && layout != &CURVE {
+                Style::Dots(index)
+            } else {
+                Style::Curve(index)
+            };
             panel.series.push(Series { label, style, points });
         }
         panel.series.extend(spectra::predicted(&plot.design, &rows));
@@ -107,6 +113,16 @@ pub fn entries<'a>(
             plot.design.filters.iter().filter(|f| matches!(f.column, Column::Entry(_)));
         filters.all(|f| entry.number(f.column).is_some_and(|x| f.admits_value(&x.into())))
     })
+}
+
+/// The mean y at each x, with its standard error.
+fn means(mut points: Vec<Point>) -> Vec<Point> {
+    points.sort_by(|p, q| p.x.total_cmp(&q.x));
+    let mean = |same: &[Point]| {
+        let (y, sem) = mean_and_sem(&Vec::from_iter(same.iter().map(|point| point.y)))?;
+        Some(Point { y_bar: sem.map(|sem| [y - sem, y + sem]), ..Point::at(same[0].x, y) })
+    };
+    points.chunk_by(|p, q| p.x == q.x).filter_map(mean).collect()
 }
 
 /// The outline of a histogram of unit area.

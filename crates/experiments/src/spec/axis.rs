@@ -34,7 +34,13 @@ pub fn values(key: &Key, node: &Node) -> Result<Vec<Value>, BadInput> {
         Kind::Array(depth) => return Ok(vec![array(key, node, depth)?]),
         Kind::Flag => return Ok(Vec::from_iter(node.flag(key.name)?.then(|| "true".into()))),
         Kind::Switch => return Ok(vec![node.flag(key.name)?.to_string().as_str().into()]),
-        Kind::Text => return Ok(vec![node.text(key.name)?.into()]),
+        Kind::Text => {
+            // A window or a column may be a bare number.
+            let number = node.number(key.name).map(|x| x.to_string());
+            return Ok(vec![
+                number.or_else(|_| node.text(key.name).map(String::from))?.as_str().into(),
+            ]);
+        }
         _ => {}
     }
     let mut values = Vec::new();

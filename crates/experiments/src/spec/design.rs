@@ -11,7 +11,9 @@ use crate::table::{HIERARCHY, Layout, PARTITIONS};
 pub enum View {
     /// A column of `runs.csv`, against x.
     Lines(&'static str),
-    /// The same, as colour on the plane of x and a second axis.
+    /// The same against the seconds that it took, along each method's swept options.
+    Race(&'static str),
+    /// A measure as colour on the plane of x and a second axis.
     Map(&'static str, Column),
     /// The phases, on such a plane.
     Phases(Column),
@@ -28,10 +30,15 @@ pub enum Picture {
     Network,
     Blocks,
     Hierarchy,
+    Timeline,
 }
 
-pub const PICTURES: [(&str, Picture); 3] =
-    [("network", Picture::Network), ("blocks", Picture::Blocks), ("hierarchy", Picture::Hierarchy)];
+pub const PICTURES: [(&str, Picture); 4] = [
+    ("network", Picture::Network),
+    ("blocks", Picture::Blocks),
+    ("hierarchy", Picture::Hierarchy),
+    ("timeline", Picture::Timeline),
+];
 
 impl Picture {
     /// The table that it is drawn from.
@@ -81,6 +88,7 @@ impl Design {
     pub fn new(x: Column, view: View) -> Self {
         let subject = match view {
             View::Lines(measure) | View::Map(measure, _) => vec![measure],
+            View::Race(measure) => vec![measure, "seconds"],
             View::Phases(_) => vec!["phase"],
             View::Collapse => vec!["collapse"],
             View::Table(layout, y) => vec![layout.flag.name, y.map_or("density", |key| key.name)],

@@ -132,6 +132,7 @@ fn axes(
         table.text(key).map(|text| text.is_some_and(|text| text.eq_ignore_ascii_case(word)))
     };
     let collapse = table.get("collapse").map_or(Ok(false), |node| node.flag("collapse"))?;
+    let y_measure = || table.get("y").map_or(Ok("overlap"), |y| measure(y, "y"));
     let (view, misplaced) = match (layout, table.get("color")) {
         (Some(layout), _) if table.get("y").is_none() || is_called("y", "density")? => {
             axis("x", is_entry)?;
@@ -140,10 +141,13 @@ fn axes(
         (Some(layout), _) => {
             (View::Table(layout, axis("y", is_entry)?.key()), &["color", "collapse"][..])
         }
+        (_, None) if !collapse && is_called("x", "seconds")? => {
+            return Ok((Column::Graph, View::Race(y_measure()?)));
+        }
         _ if collapse => (View::Collapse, &["color", "y"][..]),
         _ if is_called("color", "phase")? => (View::Phases(axis("y", is_numeric)?), &[][..]),
         (_, Some(node)) => (View::Map(measure(node, "color")?, axis("y", is_numeric)?), &[][..]),
-        _ => (View::Lines(table.get("y").map_or(Ok("overlap"), |y| measure(y, "y"))?), &[][..]),
+        _ => (View::Lines(y_measure()?), &[][..]),
     };
     match misplaced.iter().find(|key| table.get(key).is_some()) {
         Some(key) => Err(table.origin_of(key).error(format_args!(

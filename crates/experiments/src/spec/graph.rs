@@ -8,7 +8,9 @@ use super::tree::Table;
 use crate::dataset::Dataset;
 use crate::error::{BadInput, Origin};
 use crate::key::{Axis, Grid, Key, Parameters};
-use crate::models::{DEGREE, FORMS, Form, GROUPS, KEYS, MATRIX, MODELS, NODES, PATH, SIZES};
+use crate::models::{
+    DEGREE, FORMS, Form, GROUPS, KEYS, MATRIX, MODELS, NEEDS, NODES, PATH, SIZES, clashes,
+};
 use crate::value::Value;
 
 pub struct GraphEntry {
@@ -31,6 +33,7 @@ impl GraphEntry {
         known.extend(KEYS.map(|key| key.name));
         table.allow(&known, "[graph]")?;
         let form = form(&table)?;
+        check_company(&table)?;
         Ok(Self {
             name: table.text("name")?.unwrap_or_default().to_owned(),
             form,
@@ -52,7 +55,7 @@ impl GraphEntry {
             self.grid.0.retain(|axis| axis.key != key);
             self.grid.0.push(Axis { key, values: vec![(value as f64).into()] });
         };
-        set(&NODES, dataset.graph.nodes());
+        set(&NODES, dataset.graph.individuals());
         if self.table.get(GROUPS.name).is_none() {
             set(&GROUPS, dataset.classes.len().clamp(2, MAX_GROUPS));
         }
@@ -88,7 +91,7 @@ impl GraphEntry {
                 ModelError::Asymmetric { .. } => {
                     (&MATRIX, "Make them equal, or add directed = true")
                 }
-                ModelError::Negative(_) => (last, self.form.remedy),
+                ModelError::Negative(_) | ModelError::Probability(_) => (last, self.form.remedy),
                 ModelError::TooDense { .. } => {
                     (self.densest_key(), "Use more `nodes`, or fewer edges")
                 }
@@ -131,6 +134,24 @@ impl GraphEntry {
             .copied()
             .filter(|key| ["degree", "c_in", "c_out", "matrix"].contains(&key.name));
         rates.max_by_key(largest).unwrap_or(&NODES)
+    }
+}
+
+/// Refuses keys that cannot go together, or that are of no use alone.
+fn check_company(table: &Table) -> Result<(), BadInput> {
+    let is_given =
+        |key: &Key| table.get(key.name).is_some_and(|node| node.flag(key.name).unwrap_or(true));
+    let refuse = |[key, other]: [&Key; 2], verb: &str, remedy: &str| {
+        Err(table
+            .origin_of(key.name)
+            .error(format_args!("`{}` {verb} `{}`. {remedy}", key.name, other.name)))
+    };
+    if let Some(pair) = clashes().find(|pair| pair.iter().all(|key| is_given(key))) {
+        return refuse(pair, "cannot be used with", "Leave out one of them");
+    }
+    match NEEDS.into_iter().find(|[key, needed]| is_given(key) && !is_given(needed)) {
+        Some(pair) => refuse(pair, "needs", "Add that too"),
+        None => Ok(()),
     }
 }
 

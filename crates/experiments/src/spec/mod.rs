@@ -11,7 +11,7 @@ mod replicates;
 mod schema;
 mod tree;
 
-pub use design::{AxisStyle, Design, Picture, View};
+pub use design::{AxisStyle, Design, PICTURES, Picture, View};
 pub use figure::FigureEntry;
 pub use graph::GraphEntry;
 pub use method::MethodEntry;

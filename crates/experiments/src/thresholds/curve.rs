@@ -36,7 +36,8 @@ pub fn jump_axis(graph: &GraphEntry) -> Option<&'static Key> {
 }
 
 fn finest(graph: &GraphEntry, keys: &[&Key], fewest: usize) -> Option<&'static Key> {
-    let is_swept = |axis: &&Axis| axis.values.len() >= fewest && !graph.form.is_regular();
+    let has_signal = !graph.form.is_regular() && !graph.form.is_file();
+    let is_swept = |axis: &&Axis| axis.values.len() >= fewest && has_signal;
     let swept = keys.iter().filter_map(|key| graph.grid.axis(key)).filter(is_swept);
     swept.min_by_key(|axis| std::cmp::Reverse(axis.values.len())).map(|axis| axis.key)
 }

@@ -1,0 +1,118 @@
+//! The non-backtracking matrix through space and time (Ghasemian et al., 2016), which is BP near its
+//! uniform point.
+//!
+//! Each kind of edge has its own signal λ: that of the block model within a snapshot, and η through
+//! time. With A and D the adjacency and degrees of one kind, and x the sum of U over all kinds,
+//!
+//! ```text
+//! U ← λ (A x − V)        V ← λ (D x − U)
+//! ```
+//!
+//! What is constant on a snapshot is projected out, as BP's field would remove it.
+
+use faer::Mat;
+use rand::{Rng, RngExt};
+
+use super::search::{patience, resolution};
+use super::vectors::orthonormaliser;
+use super::{Eigenpair, Options, Outliers, Rounding};
+use crate::{BlockModel, Graph, theory};
+
+/// The vectors are orthonormalised and tested after this many products.
+const ROUND: usize = 5;
+
+/// Vectors that still turn by this much in a product, when patience runs out, are part of the bulk.
+const WANDERING: f64 = 0.1;
+
+/// The q − 1 leading modes for a `model` whose groups are all alike, unless they are lost in the bulk.
+/// Their eigenvalue is about c λ² G.
+///
+/// # Panics
+/// If the model is not dynamic, or is not that of the graph's snapshots and marks.
+pub fn space_time(
+    graph: &Graph,
+    model: &BlockModel,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
+    let eta = model.dynamics().expect("the model is dynamic").persistence;
+    let in_space = theory::signals_by_mark(model).expect("the groups are alike");
+    let operator = Operator::new(graph, in_space.iter().map(|[_, signal]| *signal).chain([eta]));
+    let size = 2 * operator.signals.len() * graph.nodes();
+    let mut vectors = Mat::from_fn(size, model.groups() - 1, |_, _| rng.random::<f64>() - 0.5);
+
+    let (patience, mut products) = (patience(graph.nodes(), resolution(graph.nodes())), 0);
+    loop {
+        (1..ROUND).for_each(|_| operator.apply(&mut vectors));
+        let before = &vectors * orthonormaliser(&(vectors.transpose() * &vectors));
+        vectors.copy_from(&before);
+        operator.apply(&mut vectors);
+        products += ROUND;
+
+        let within = before.transpose() * &vectors;
+        let residual = (&vectors - &before * &within).norm_l2() / vectors.norm_l2();
+        let is_lost = residual.is_nan() || products as f64 >= patience && residual > WANDERING;
+        let converged = is_lost || residual < options.tolerance;
+        if converged || products >= options.max_products {
+            let pair = |k: usize| {
+                let x = operator.sum(before.col_as_slice(k));
+                let length = x.iter().map(|x| x * x).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
+                Eigenpair { value: within[(k, k)], vector: x.iter().map(|x| x / length).collect() }
+            };
+            let pairs = (0..if is_lost { 0 } else { within.ncols() }).map(pair).collect();
+            let rounding = Rounding::Informative { trivial: 0, cut: None };
+            return Outliers { pairs, products, converged, rounding };
+        }
+    }
+}
+
+struct Operator {
+    /// With the edges through time as the last kind.
+    graph: Graph,
+    signals: Vec<f64>,
+    /// For each kind, each node's degree.
+    degrees: Vec<Vec<f64>>,
+}
+
+impl Operator {
+    fn new(graph: &Graph, signals: impl Iterator<Item = f64>) -> Self {
+        let graph = graph.chained();
+        let mut degrees = vec![vec![0.0; graph.nodes()]; graph.mark_count()];
+        for (edge, kind) in graph.marked_edges() {
+            edge.iter().for_each(|&node| degrees[usize::from(kind)][node as usize] += 1.0);
+        }
+        Self { graph, signals: signals.collect(), degrees }
+    }
+
+    /// x. A vector holds U and then V, for each kind in turn.
+    fn sum(&self, vector: &[f64]) -> Vec<f64> {
+        let mut x = vec![0.0; self.graph.nodes()];
+        for u in vector.chunks(x.len()).step_by(2) {
+            x.iter_mut().zip(u).for_each(|(x, u)| *x += u);
+        }
+        x
+    }
+
+    fn apply(&self, vectors: &mut Mat<f64>) {
+        let n = self.graph.nodes();
+        for k in 0..vectors.ncols() {
+            let vector = vectors.col_as_slice_mut(k);
+            let x = self.sum(vector);
+            for (both, degrees) in vector.chunks_mut(2 * n).zip(&self.degrees) {
+                let (u, v) = both.split_at_mut(n);
+                (0..n).for_each(|i| (u[i], v[i]) = (-v[i], degrees[i] * x[i] - u[i]));
+            }
+            for (edge, kind) in self.graph.marked_edges() {
+                let (u, [i, j]) = (2 * n * usize::from(kind), edge.map(|node| node as usize));
+                vector[u + i] += x[j];
+                vector[u + j] += x[i];
+            }
+            for (both, signal) in vector.chunks_mut(2 * n).zip(&self.signals) {
+                for snapshot in both.chunks_mut(self.graph.individuals()) {
+                    let mean = snapshot.iter().sum::<f64>() / snapshot.len() as f64;
+                    snapshot.iter_mut().for_each(|entry| *entry = signal * (*entry - mean));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Active learning: ask for some labels, think again, and ask for more.
+
+use bp_core::active::{self, Options, Strategy, Survey};
+use bp_core::em::Problem;
+use bp_core::{Generator, Marginals};
+
+use super::bp::DEGREE_CORRECTED;
+use super::{Ability, Answer, Evidence, Method, Needs, Run};
+use crate::key::{Key, Kind, Parameters};
+use crate::record::Record;
+use crate::table::CURVE;
+
+const NAMES: [&str; 4] = ["mutual-information", "average-agreement", "degree", "random"];
+const STRATEGIES: [Strategy; 4] =
+    [Strategy::MutualInformation, Strategy::AverageAgreement, Strategy::Degree, Strategy::Random];
+
+static STRATEGY: Key =
+    Key::new("strategy", "strategy", "how the next node is chosen", Kind::Word(&NAMES))
+        .or(|| NAMES[0].into());
+static QUESTIONS: Key =
+    Key::new("questions", "questions", "labels asked for", Kind::Whole(0.0..=1e6))
+        .or(|| 20.0.into());
+static STEP: Key =
+    Key::new("step", "step", "labels asked for at once", Kind::Whole(1.0..=1e6)).or(|| 1.0.into());
+static CHAINS: Key = Key::new("chains", "chains", "chains of samples", Kind::Whole(2.0..=1e4))
+    .or(|| (Options::default().chains as f64).into());
+static SWEEPS: Key = Key::new("sweeps", "sweeps", "sweeps of each chain", Kind::Whole(2.0..=1e9))
+    .or(|| (Options::default().sweeps as f64).into());
+
+pub static ACTIVE: Method = Method {
+    name: "active",
+    title: "active learning",
+    revision: 1,
+    options: &[&[&STRATEGY, &QUESTIONS, &STEP, &CHAINS, &SWEEPS, &DEGREE_CORRECTED, &CURVE.flag]],
+    columns: &[],
+    knows_model: false,
+    abilities: &[Ability::Ask],
+    is_optimal: |_| false,
+    run: Run::OnGraph(run),
+    needs: |size, options| {
+        let (questions, chains) = (options.number(&QUESTIONS), options.number(&CHAINS));
+        if questions >= size.nodes {
+            return Err((
+                &QUESTIONS,
+                format!("the graph has {} nodes. Ask about fewer", size.nodes),
+            ));
+        }
+        let sweeps = (1.0 + questions / options.number(&STEP)) * chains * options.number(&SWEEPS);
+        Ok(Needs {
+            seconds: sweeps
+                * (5e-8 * size.nodes * size.groups.pow(2) as f64 + 2e-9 * size.entries()),
+            bytes: active::memory(size.nodes, size.edges, size.groups, chains as usize),
+        })
+    },
+};
+
+fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
+    let oracle = evidence.oracle.expect("the method may ask");
+    let chosen = NAMES.iter().position(|&name| Some(name) == given.text(&STRATEGY));
+    let strategy = STRATEGIES[chosen.expect("the word was checked")];
+    let [questions, step, chains, sweeps] =
+        [&QUESTIONS, &STEP, &CHAINS, &SWEEPS].map(|key| given.number(key) as usize);
+    let (graph, is_degree_corrected) = (evidence.graph, evidence.is_degree_corrected(given));
+
+    let (mut is_asked, mut left, mut last) =
+        (vec![false; graph.nodes()], questions, None::<Marginals>);
+    loop {
+        let problem = Problem { graph, is_degree_corrected, revealed: &oracle.answers() };
+        // Half of the chains build on what was found, and half look for what was not.
+        let (starts, options) =
+            ([last.as_ref(), None], Options { chains, sweeps, is_parallel: false });
+        let survey = Survey::new(&problem, evidence.groups, &starts, &options, rng);
+        let labels = survey.marginals.labels(rng);
+        oracle.grade(&labels);
+        if left == 0 {
+            return Answer { labels: Some(labels), record: Record::default() };
+        }
+        let ranking = survey.ranking(&problem, strategy, rng).into_iter();
+        for node in Vec::from_iter(ranking.filter(|&node| !is_asked[node]).take(step.min(left))) {
+            oracle.ask(node);
+            (is_asked[node], left) = (true, left - 1);
+        }
+        last = Some(survey.marginals);
+    }
+}

@@ -1,0 +1,95 @@
+//! EM for topics from text and links, and for link communities, which are the same with no text.
+
+use bp_core::Generator;
+use bp_core::topics::{self, Corpus, Options, Problem};
+
+use super::{Ability, Answer, Evidence, Method, Needs, Refusal, Run, Size, overlapping};
+use crate::key::{Key, Kind, Parameters};
+use crate::models::FRACTION;
+use crate::record::Record;
+use crate::table::{MEMBERSHIPS, PARTITIONS, TOPICS};
+
+static TEXT_WEIGHT: Key = Key::new("text_weight", "*w*", "weight of the text", FRACTION)
+    .or(|| topics::TEXT_WEIGHT.into());
+static LOCAL_SEARCH: Key = Key::new(
+    "local_search",
+    "locally searched",
+    "whether EM is followed by a search for one topic to each document",
+    Kind::Switch,
+)
+.or(|| "true".into());
+static STARTS: Key = Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4))
+    .or(|| (Options::OF_TEXT.starts as f64).into());
+static LINK_STARTS: Key = Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4))
+    .or(|| (Options::OF_LINKS.starts as f64).into());
+static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-12..=1.0))
+    .or(|| Options::OF_TEXT.tolerance.into());
+static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e9))
+    .or(|| (Options::OF_TEXT.max_sweeps as f64).into());
+
+pub static LINK_EM: Method = Method {
+    name: "link-em",
+    title: "link EM",
+    revision: 1,
+    options: &[&[&LINK_STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
+    columns: &["sweeps", "sweeps_total", "converged", "objective"],
+    knows_model: false,
+    abilities: &[],
+    is_optimal: |_| false,
+    run: Run::OnGraph(run),
+    needs,
+};
+
+pub static TEXT_LINK_EM: Method = Method {
+    name: "text-link-em",
+    title: "text and links",
+    options: &[
+        &[&TEXT_WEIGHT, &LOCAL_SEARCH, &STARTS, &TOLERANCE, &MAX_SWEEPS],
+        &[&PARTITIONS.flag, &MEMBERSHIPS.flag, &TOPICS.flag],
+    ],
+    abilities: &[Ability::Read],
+    run: Run::OnGraph(run),
+    ..LINK_EM
+};
+
+fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> {
+    let starts = options.number(&STARTS);
+    Ok(Needs {
+        seconds: 4e-7 * starts * (size.entries() + size.words * size.groups as f64),
+        bytes: topics::memory(
+            size.nodes,
+            size.edges,
+            size.vocabulary,
+            size.groups,
+            starts as usize,
+        ),
+    })
+}
+
+fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
+    let problem = Problem {
+        graph: evidence.graph,
+        corpus: evidence.corpus.unwrap_or(const { &Corpus::EMPTY }),
+        groups: evidence.groups,
+        text_weight: given.given(&TEXT_WEIGHT).unwrap_or(0.0),
+    };
+    let options = Options {
+        starts: given.number(&STARTS) as usize,
+        tolerance: given.number(&TOLERANCE),
+        max_sweeps: given.number(&MAX_SWEEPS) as usize,
+        has_local_search: given.is_on(&LOCAL_SEARCH),
+        is_parallel: false,
+    };
+    let found = topics::infer(&problem, &options, rng);
+    let words_of = |topic: usize| {
+        let ranked = (1u32..).zip(found.top_words(topic));
+        ranked.map(move |(rank, (word, beta))| [topic as f64, rank.into(), word as f64, beta])
+    };
+    let record = Record::default()
+        .with("sweeps", found.sweeps as f64)
+        .with("sweeps_total", found.sweeps_total as f64)
+        .with("converged", f64::from(found.converged))
+        .with("objective", found.objective)
+        .with_table(TOPICS.if_asked(given, || (0..problem.groups).flat_map(words_of)));
+    overlapping(&found.memberships, found.labels, given, record)
+}
