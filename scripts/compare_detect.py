@@ -23,7 +23,7 @@ from random import seed as seed_igraph
 
 import graph_tool
 import igraph
-from graph_tool.inference import minimize_blockmodel_dl
+from graph_tool.all import minimize_blockmodel_dl
 from scipy.optimize import linear_sum_assignment
 
 # Each network's file, flags, and labels: an attribute, or a file with the column of the class.

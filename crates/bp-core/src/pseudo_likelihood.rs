@@ -7,8 +7,7 @@
 //! maximise  Σ_i log Σ_a π_a Π_b θ_ab^k_ib        ψ^i_a ∝ π_a Π_b θ_ab^k_ib
 //! ```
 //!
-//! Each node then takes its likeliest group, and all is repeated. The first labels are those of the
-//! Bethe Hessian, a regularised spectral method that works down to the threshold.
+//! Each node then takes its likeliest group, and all is repeated. The first labels are spectral.
 
 use rand::Rng;
 
@@ -35,8 +34,7 @@ pub struct Outcome {
 
 /// Up to `rounds` rounds, unless the spectrum gives no labels to start from.
 pub fn infer(graph: &Graph, groups: usize, rounds: usize, rng: &mut impl Rng) -> Option<Outcome> {
-    let spectrum = spectral::bethe_hessian(graph, groups, &spectral::Options::default(), rng);
-    let mut labels = spectrum.labels(groups, rng)?;
+    let mut labels = spectral::first_labels(graph, groups, rng)?;
     let (mut marginals, mut objectives) = (Marginals::near(&labels, 1.0), Vec::new());
     let mut converged = false;
     while !converged && objectives.len() < rounds {

@@ -15,7 +15,7 @@
 use rand::{Rng, RngExt, seq::SliceRandom};
 
 use crate::adjacency_list::AdjacencyList;
-use crate::{Graph, Marginals};
+use crate::{Graph, Labels, Marginals, spectral};
 
 /// τ and κ
 const DELAY: f64 = 1.0;
@@ -27,7 +27,7 @@ const SAMPLES_PER_SWEEP: usize = 16;
 /// How it iterates.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// How many random starts are tried.
+    /// How many starts are tried. The first is from spectral labels, if there are any, and the rest are random.
     pub starts: usize,
     /// It has converged when the memberships move by less than this in a sweep, on average.
     pub tolerance: f64,
@@ -37,7 +37,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { starts: 3, tolerance: 2e-4, max_sweeps: 300 }
+        Self { starts: 2, tolerance: 2e-4, max_sweeps: 300 }
     }
 }
 
@@ -59,7 +59,10 @@ pub struct Outcome {
 /// Fits `groups` communities. Directions are ignored.
 pub fn infer(graph: &Graph, groups: usize, options: &Options, rng: &mut impl Rng) -> Outcome {
     let neighbours = AdjacencyList::new(graph);
-    let run = |_| State::new(graph, groups, rng).run(graph, &neighbours, options, rng);
+    let run = |start: usize| {
+        let labels = (start == 0).then(|| spectral::first_labels(graph, groups, rng)).flatten();
+        State::new(graph, groups, labels.as_ref(), rng).run(graph, &neighbours, options, rng)
+    };
     let runs = Vec::from_iter((0..options.starts.max(1)).map(run));
     let sweeps_total = runs.iter().map(|run| run.sweeps).sum();
     let best = runs.into_iter().max_by(|r, s| r.objective.total_cmp(&s.objective));
@@ -79,8 +82,11 @@ struct State {
 }
 
 impl State {
-    fn new(graph: &Graph, q: usize, rng: &mut impl Rng) -> Self {
+    fn new(graph: &Graph, q: usize, labels: Option<&Labels>, rng: &mut impl Rng) -> Self {
         let mut shares = Vec::from_iter((0..graph.nodes() * q).map(|_| 0.1 + rng.random::<f32>()));
+        for (row, &a) in shares.chunks_mut(q).zip(labels.map_or(&[][..], Labels::as_slice)) {
+            (0..q).for_each(|k| row[k] = if k == usize::from(a) { 2.0 } else { 1.0 });
+        }
         let mut sizes = vec![0.0; q];
         for (row, degree) in shares.chunks_mut(q).zip(graph.degrees()) {
             let total: f32 = row.iter().sum();

@@ -206,6 +206,17 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// The marginals that the messages within each snapshot imply. The model must be dynamic.
+    pub fn marginals_without_time(&mut self) -> Marginals {
+        let silent =
+            Coupling::new(&Affinity::Potts { within: 1.0, between: 1.0 }, self.model.groups());
+        let last = self.couplings.len() - 1;
+        let through_time = std::mem::replace(&mut self.couplings[last], silent);
+        let marginals = self.read().marginals;
+        self.couplings[last] = through_time;
+        marginals
+    }
+
     /// The marginals as the last sweep left them, with its damping.
     pub fn marginals(&self) -> Marginals {
         let q = self.model.groups();

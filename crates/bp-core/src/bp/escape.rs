@@ -11,7 +11,7 @@ use rand::{Rng, RngExt};
 
 use super::census::{Census, is_amiss};
 use super::start::scramble;
-use super::{Marginals, Model, Start, realigned};
+use super::{Marginals, Model, Start};
 use crate::Graph;
 
 /// Revealed labels have settled the names when any swap costs this much log-likelihood.
@@ -31,10 +31,12 @@ pub(super) enum Escape {
 
 impl Escape {
     /// Up to `count` escapes from `stuck`, the most promising first. Usually there are none.
+    /// One is to `realigned`, if the snapshots have different names.
     pub fn plan(
         graph: &Graph,
         model: &Model,
         stuck: &Marginals,
+        realigned: Option<Marginals>,
         count: usize,
         rng: &mut impl Rng,
     ) -> Vec<Self> {
@@ -42,7 +44,7 @@ impl Escape {
         if model.field.is_none() || stuck.confidence(&model.prior).abs() < UNIFORM {
             return Vec::new();
         }
-        let in_time = [realigned(graph, model, stuck), without_misfits(graph, model, stuck, rng)];
+        let in_time = [realigned, without_misfits(graph, model, stuck, rng)];
         let mut misfits = wrong_sizes(model, stuck, 0..graph.nodes());
         let mut renamings = Vec::new();
         if !model.has_alike_groups() || !model.revealed.is_empty() {

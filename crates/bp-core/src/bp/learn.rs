@@ -10,6 +10,7 @@ use rand::Rng;
 
 use super::attempt::has_converged;
 use super::engine::{Engine, Movement, Reading};
+use super::realign::realigned;
 use super::{Marginals, Model, Options, Start};
 use crate::BlockModel;
 use crate::em::{Fit, Problem};
@@ -27,9 +28,10 @@ const STALL: usize = 25;
 const RESTLESS: f64 = 5e-3;
 
 /// Learns from the given parameters and marginals, or random ones, for up to `options.max_sweeps`.
+/// If that leaves the snapshots under different names, it learns again under one.
 pub(crate) fn learn(
     problem: &Problem,
-    mut parameters: BlockModel,
+    parameters: BlockModel,
     start: Option<&Marginals>,
     options: &Options,
     rng: &mut impl Rng,
@@ -39,7 +41,18 @@ pub(crate) fn learn(
     let stiffness = 2.0 * graph.mean_degree().sqrt();
     let mut engine = Engine::new(graph, &model, stiffness, options.instruction_set);
     let wait = begin(&mut engine, graph.nodes(), &model, start, rng);
+    let first = converge(&mut engine, problem, wait, options);
 
+    let learned = problem.model(&first.parameters);
+    let Some(start) = realigned(&mut engine, &learned, &first.marginals) else { return first };
+    engine.reset(&start);
+    let second = converge(&mut engine, problem, WAIT_FOR_MESSAGES, options);
+    let sweeps = first.sweeps + second.sweeps;
+    Fit { sweeps, ..if second.free_energy < first.free_energy { second } else { first } }
+}
+
+/// Sweeps and learns in turn, but lets the parameters `wait` for the first sweeps.
+fn converge(engine: &mut Engine, problem: &Problem, wait: usize, options: &Options) -> Fit {
     let mut options = *options;
     let (mut sweeps, mut last, mut earlier) = (0, Movement::default(), f64::INFINITY);
     loop {
@@ -49,7 +62,7 @@ pub(crate) fn learn(
             continue;
         }
         let (now, counts) = engine.sweep_and_count(options.damping);
-        parameters = counts.parameters(problem);
+        let parameters = counts.parameters(problem);
         engine.retune(&parameters);
         let converged = sweeps > wait + 1 && has_converged(now, last, &options);
         if converged || sweeps >= options.max_sweeps {

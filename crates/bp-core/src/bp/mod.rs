@@ -28,7 +28,6 @@ pub use crate::Marginals;
 pub use fearless_simd::Level as InstructionSet;
 pub(crate) use learn::learn;
 pub use model::Model;
-pub(crate) use realign::realigned;
 pub use start::Start;
 
 use rand::Rng;
@@ -131,7 +130,8 @@ pub fn infer_watched(
     let patience = options.restarts.min(model.groups().pow(2));
     let mut improved = matches!(start, Start::Random);
     while std::mem::take(&mut improved) {
-        for escape in Escape::plan(graph, model, &best.marginals, patience, rng) {
+        let realigned = realign::realigned(&mut engine, model, &best.marginals);
+        for escape in Escape::plan(graph, model, &best.marginals, realigned, patience, rng) {
             let is_better =
                 |outcome: &Outcome| outcome.free_energy < best.free_energy - IMPROVEMENT;
             let start = escape.start(model, &best.marginals, rng);

@@ -67,7 +67,13 @@ impl<'a> Search<'a> {
         let is_blind = request.method == Method::Bp || !is_seen_by_spectrum(graph);
         let work =
             graph.edges().len().max(1) * request.groups.unwrap_or(outliers.pairs.len()).max(2);
-        let starts = if is_blind { (BLIND_WORK / work).clamp(6, 24) } else { 2 };
+        let starts = if is_blind {
+            (BLIND_WORK / work).clamp(6, 24)
+        } else if graph.snapshots() > 1 {
+            4
+        } else {
+            2
+        };
         Self { request, problem, outliers, options: em::Options { starts, is_parallel, bp } }
     }
 

@@ -15,8 +15,8 @@ use crate::{Affinity, BlockModel, Confusion, Dynamics, Group, Labels, Marginals,
 /// from noise, and noise alone barely does.
 const ASSUMED_STRENGTH: f64 = 1.2;
 
-/// The η that a start assumes.
-const ASSUMED_PERSISTENCE: f64 = 0.7;
+/// The η that a start assumes, and that of a fleeting one.
+const PERSISTENCES: [f64; 2] = [0.7, 0.05];
 
 /// The probability that a start from labels gives to a node's label, beyond an even share.
 const TRUST: f32 = 0.8;
@@ -27,6 +27,8 @@ pub(super) enum Guess<'a> {
     Spectral(&'a Outliers),
     /// Equal groups, assortative for the sign +1 and disassortative for −1.
     Potts(f64),
+    /// The same, but hardly lasting from one snapshot to the next.
+    Fleeting(f64),
     /// Hubs first: a core and its periphery.
     ByDegree,
     /// Arcs that run from each group to the next, in a ring.
@@ -60,7 +62,21 @@ impl<'a> Guess<'a> {
         let random = Some(Self::Random);
         let [high, low] =
             [1.0, -1.0].map(|sign| (problem.graph.mark_count() > 1).then_some(Self::ByMarks(sign)));
-        let round = [high, spectral, potts[0], potts[1], low, by_degree, flow, random, random];
+        let [brief, brief_between] =
+            [1.0, -1.0].map(|sign| (problem.graph.snapshots() > 1).then_some(Self::Fleeting(sign)));
+        let round = [
+            high,
+            spectral,
+            potts[0],
+            brief,
+            potts[1],
+            brief_between,
+            low,
+            by_degree,
+            flow,
+            random,
+            random,
+        ];
         round.into_iter().flatten().cycle()
     }
 
@@ -78,7 +94,7 @@ impl<'a> Guess<'a> {
             Self::Merged(fit, _) | Self::Split(fit, ..) => fit.parameters.dynamics(),
             _ => (graph.snapshots() > 1).then(|| Dynamics {
                 snapshots: graph.snapshots(),
-                persistence: ASSUMED_PERSISTENCE,
+                persistence: PERSISTENCES[usize::from(matches!(self, Self::Fleeting(_)))],
             }),
         };
         let branching = branching.max(0.0) * dynamics.map_or(1.0, Dynamics::gain);
@@ -126,7 +142,7 @@ impl<'a> Guess<'a> {
                 }
                 from_labels(problem, Labels::new(q, labels))
             }
-            Self::Potts(sign) => {
+            Self::Potts(sign) | Self::Fleeting(sign) => {
                 let signal = (sign * signal).max(-0.9 / (q - 1) as f64);
                 let rate = |a, b| c * (1.0 - signal + if a == b { signal * q as f64 } else { 0.0 });
                 (model(problem, &even, rate), None)

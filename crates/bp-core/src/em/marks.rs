@@ -1,5 +1,6 @@
-//! The laws of the marks that EM begins from.
+//! The laws of the marks: where EM begins them, and what they cost.
 
+use super::Fit;
 use crate::mixing::mark_laws;
 use crate::{Affinity, Graph, Marginals};
 
@@ -39,4 +40,28 @@ pub(super) fn leaning_laws(
         })
     });
     mark_laws(&Vec::from_iter(tilted), q)
+}
+
+/// How much more it costs to give each pair of groups a law of its own than to give all the same.
+///
+/// A law costs its greatest log-likelihood, less the logarithm of its mean under a Dirichlet prior.
+/// Unlike Schwarz's criterion, that leaves nothing to gain from a block of one edge.
+pub(super) fn price(graph: &Graph, fit: &Fit) -> f64 {
+    let (laws, totals) = (fit.parameters.mark_laws(), graph.edges_by_mark());
+    let strength = laws.len() as f64 / 2.0;
+    let cost = |counts: &[f64]| {
+        let (all, rise) =
+            (counts.iter().sum::<f64>(), |x, by| libm::lgamma(x + by) - libm::lgamma(x));
+        let of_mark = |(&e, &m_l): (&f64, &f64)| match e > 0.0 && m_l > 0.0 {
+            true => e * libm::log(e / all) - rise(strength * m_l / graph.edges().len() as f64, e),
+            false => 0.0,
+        };
+        counts.iter().zip(&totals).map(of_mark).sum::<f64>() + rise(strength, all)
+    };
+    let of_block = |(a, b): (usize, usize)| {
+        let edges = fit.mixing.arcs[a][b] / if a == b { 2.0 } else { 1.0 };
+        cost(&Vec::from_iter(laws.iter().map(|law| edges * law.get(a, b))))
+    };
+    let blocks = (0..fit.parameters.groups()).flat_map(|b| (0..=b).map(move |a| (a, b)));
+    if laws.is_empty() { 0.0 } else { blocks.map(of_block).sum::<f64>() - cost(&totals) }
 }

@@ -115,7 +115,7 @@ fn race<'a>(
     let mut fits = parallel::each(guesses, options.is_parallel, rng, |guess, rng| {
         let (parameters, start) = guess.start(problem, groups, rng);
         let options = bp::Options { max_sweeps: trial, ..options.bp };
-        learn(problem, parameters, start.as_ref(), &options, rng)
+        bp::learn(problem, parameters, start.as_ref(), &options, rng)
     });
     let mut sweeps_total = fits.iter().map(|fit| fit.sweeps).sum();
     // A start that is still on its way may be ahead of the others, but one that swings is not.
@@ -142,22 +142,6 @@ fn race<'a>(
     Outcome { optima, sweeps_total }
 }
 
-/// One start of EM, and a second if the first left its snapshots under different names.
-fn learn(
-    problem: &Problem,
-    parameters: BlockModel,
-    start: Option<&Marginals>,
-    options: &bp::Options,
-    rng: &mut impl Rng,
-) -> Fit {
-    let first = bp::learn(problem, parameters, start, options, rng);
-    let model = problem.model(&first.parameters);
-    let Some(start) = bp::realigned(problem.graph, &model, &first.marginals) else { return first };
-    let second = bp::learn(problem, first.parameters.clone(), Some(&start), options, rng);
-    let sweeps = first.sweeps + second.sweeps;
-    Fit { sweeps, ..if second.free_energy < first.free_energy { second } else { first } }
-}
-
 impl Problem<'_> {
     /// The model that BP solves, for the given parameters.
     pub fn model(&self, parameters: &BlockModel) -> bp::Model {
@@ -182,13 +166,14 @@ impl Problem<'_> {
         if fit.is_steady { gain } else { 0.0 }
     }
 
-    /// The gain, less the price of the further rates and sizes.
+    /// The gain, less the price of the further rates, sizes and laws of marks.
     pub fn evidence(&self, fit: &Fit) -> f64 {
         let q = fit.parameters.groups();
         let rates = if self.graph.is_directed() { q * q } else { q * (q + 1) / 2 };
-        let (links, marks) = (self.graph.links(), self.graph.mark_count());
+        let links = self.graph.links();
         let sizes_and_persistence = q - 1 + usize::from(self.graph.snapshots() > 1);
-        self.gain(fit) - price(marks * rates, links) + price(marks, links)
+        self.gain(fit) - price(rates, links) + price(1, links)
+            - marks::price(self.graph, fit)
             - price(sizes_and_persistence, self.graph.nodes())
     }
 

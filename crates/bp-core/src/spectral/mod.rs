@@ -35,7 +35,7 @@ pub use tuned::tuned_bethe_hessian;
 
 use rand::Rng;
 
-use crate::Labels;
+use crate::{Graph, Labels};
 use cluster::{Points, cluster};
 use cut::Cut;
 
@@ -144,6 +144,12 @@ impl Outliers {
         self.pairs.iter_mut().for_each(|pair| pair.value = eigenvalue(pair.value));
         self
     }
+}
+
+/// Labels for another method to start from: those of the Bethe Hessian, a regularised spectral method
+/// that works down to the threshold.
+pub(crate) fn first_labels(graph: &Graph, groups: usize, rng: &mut impl Rng) -> Option<Labels> {
+    bethe_hessian(graph, groups, &Options::default(), rng).labels(groups, rng)
 }
 
 /// About the most bytes that a spectral method uses, beside the graph.

@@ -9,8 +9,12 @@
 //! ```
 //!
 //! What is constant on a snapshot is projected out, as BP's field would remove it.
+//!
+//! Where single snapshots show the groups, the leading modes gather on whichever show them best by
+//! chance. So once modes are found, each snapshot's part of them is scaled up, and turned to match
+//! the earlier ones.
 
-use faer::Mat;
+use faer::{Mat, Scale};
 use rand::{Rng, RngExt};
 
 use super::search::{patience, resolution};
@@ -20,6 +24,9 @@ use crate::{BlockModel, Graph, theory};
 
 /// The vectors are orthonormalised and tested after this many products.
 const ROUND: usize = 5;
+
+/// The rounds in which the snapshots are scaled and matched.
+const JOINING_ROUNDS: usize = 6;
 
 /// Vectors that still turn by this much in a product, when patience runs out, are part of the bulk.
 const WANDERING: f64 = 0.1;
@@ -51,18 +58,32 @@ pub fn space_time(
 
         let within = before.transpose() * &vectors;
         let residual = (&vectors - &before * &within).norm_l2() / vectors.norm_l2();
-        let is_lost = residual.is_nan() || products as f64 >= patience && residual > WANDERING;
-        let converged = is_lost || residual < options.tolerance;
-        if converged || products >= options.max_products {
-            let pair = |k: usize| {
-                let x = operator.sum(before.col_as_slice(k));
-                let length = x.iter().map(|x| x * x).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
-                Eigenpair { value: within[(k, k)], vector: x.iter().map(|x| x / length).collect() }
-            };
-            let pairs = (0..if is_lost { 0 } else { within.ncols() }).map(pair).collect();
-            let rounding = Rounding::Informative { trivial: 0, cut: None };
-            return Outliers { pairs, products, converged, rounding };
+        let is_over = products as f64 >= patience;
+        let converged = residual.is_nan() || residual < options.tolerance || is_over;
+        if !converged && products < options.max_products {
+            continue;
         }
+        let is_found = residual <= WANDERING || !converged && residual.is_finite();
+        let more = if is_found {
+            JOINING_ROUNDS.min(options.max_products.saturating_sub(products) / ROUND)
+        } else {
+            0
+        };
+        for _ in 0..more {
+            operator.join_snapshots(&mut vectors, eta);
+            (0..ROUND).for_each(|_| operator.apply(&mut vectors));
+        }
+        if is_found {
+            operator.join_snapshots(&mut vectors, eta);
+        }
+        let pair = |k: usize| {
+            let x = operator.sum(vectors.col_as_slice(k), operator.signals.len());
+            let length = x.iter().map(|x| x * x).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
+            Eigenpair { value: within[(k, k)], vector: x.iter().map(|x| x / length).collect() }
+        };
+        let pairs = (0..if is_found { within.ncols() } else { 0 }).map(pair).collect();
+        let rounding = Rounding::Informative { trivial: 0, cut: None };
+        return Outliers { pairs, products: products + more * ROUND, converged, rounding };
     }
 }
 
@@ -84,20 +105,45 @@ impl Operator {
         Self { graph, signals: signals.collect(), degrees }
     }
 
-    /// x. A vector holds U and then V, for each kind in turn.
-    fn sum(&self, vector: &[f64]) -> Vec<f64> {
+    /// The sum of U over the first so many `kinds`. A vector holds U and then V, for each kind in turn.
+    fn sum(&self, vector: &[f64], kinds: usize) -> Vec<f64> {
         let mut x = vec![0.0; self.graph.nodes()];
-        for u in vector.chunks(x.len()).step_by(2) {
+        for u in vector.chunks(x.len()).step_by(2).take(kinds) {
             x.iter_mut().zip(u).for_each(|(x, u)| *x += u);
         }
         x
+    }
+
+    /// Makes the vectors orthonormal on each snapshot, and as like those of the earlier ones as a
+    /// rotation can. Only what comes through space is compared, since the rest is an echo.
+    fn join_snapshots(&self, vectors: &mut Mat<f64>, persistence: f64) {
+        let (n, k) = (self.graph.individuals(), vectors.ncols());
+        let in_space = Vec::from_iter(
+            (0..k).map(|k| self.sum(vectors.col_as_slice(k), self.signals.len() - 1)),
+        );
+        let mut memory = Mat::<f64>::zeros(n, k);
+        for first in (0..self.graph.nodes()).step_by(n) {
+            let own = Mat::from_fn(n, k, |i, k| in_space[k][first + i]);
+            if own.norm_l2() < 1e-100 {
+                continue;
+            }
+            let mut mix = orthonormaliser(&(own.transpose() * &own));
+            if let Ok(svd) = ((&own * &mix).transpose() * &memory).svd() {
+                mix = &mix * svd.U() * svd.V().transpose();
+            }
+            memory = Scale(persistence) * &memory + &own * &mix;
+            for row in (first..vectors.nrows()).step_by(self.graph.nodes()) {
+                let mixed = vectors.subrows(row, n) * &mix;
+                vectors.subrows_mut(row, n).copy_from(&mixed);
+            }
+        }
     }
 
     fn apply(&self, vectors: &mut Mat<f64>) {
         let n = self.graph.nodes();
         for k in 0..vectors.ncols() {
             let vector = vectors.col_as_slice_mut(k);
-            let x = self.sum(vector);
+            let x = self.sum(vector, self.signals.len());
             for (both, degrees) in vector.chunks_mut(2 * n).zip(&self.degrees) {
                 let (u, v) = both.split_at_mut(n);
                 (0..n).for_each(|i| (u[i], v[i]) = (-v[i], degrees[i] * x[i] - u[i]));

@@ -51,7 +51,7 @@ pub struct Problem<'a> {
 /// How the objective is climbed.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// How many random starts are tried.
+    /// How many starts are tried.
     pub starts: usize,
     /// EM has converged when a sweep adds less than this for each link and document, as weighted.
     pub tolerance: f64,
@@ -74,7 +74,7 @@ impl Options {
     };
 
     /// For overlapping link communities.
-    pub const OF_LINKS: Self = Self { starts: 3, has_local_search: false, ..Self::OF_TEXT };
+    pub const OF_LINKS: Self = Self { starts: 2, has_local_search: false, ..Self::OF_TEXT };
 }
 
 /// Where the start of greatest objective ended.
@@ -101,8 +101,8 @@ pub struct Outcome {
 /// Fits the model, and keeps the start with the greatest objective.
 pub fn infer(problem: &Problem, options: &Options, rng: &mut impl Rng) -> Outcome {
     let neighbours = AdjacencyList::new(problem.graph);
-    let runs = parallel::each(0..options.starts.max(1), options.is_parallel, rng, |_, rng| {
-        let run = climb(problem, start::theta(problem, &neighbours, rng), options, rng);
+    let runs = parallel::each(0..options.starts.max(1), options.is_parallel, rng, |start, rng| {
+        let run = climb(problem, start::theta(problem, &neighbours, start, rng), options, rng);
         if options.has_local_search { searched(problem, &neighbours, run, rng) } else { run }
     });
     let sweeps_total = runs.iter().map(|run| run.sweeps).sum();

@@ -8,6 +8,7 @@ use rand::{Rng, RngExt};
 use super::Problem;
 use crate::adjacency_list::AdjacencyList;
 use crate::boltzmann::exponentiate;
+use crate::{Marginals, spectral};
 
 const ROUNDS: usize = 30;
 
@@ -17,10 +18,20 @@ const STEPS: usize = 3;
 /// The documents' fits to the topics are scaled to this standard deviation, which keeps them undecided.
 const CONTRAST: f64 = 2.5;
 
-/// The first θ.
-pub(super) fn theta(problem: &Problem, neighbours: &AdjacencyList, rng: &mut impl Rng) -> Vec<f64> {
+/// The θ of start number `start`. With no text, the first leans towards spectral labels.
+pub(super) fn theta(
+    problem: &Problem,
+    neighbours: &AdjacencyList,
+    start: usize,
+    rng: &mut impl Rng,
+) -> Vec<f64> {
     let Problem { graph, corpus, groups: q, text_weight: w } = *problem;
     let mut theta = Vec::from_iter((0..graph.nodes() * q).map(|_| 0.1 + rng.random::<f64>()));
+    if let Some(labels) =
+        (w == 0.0 && start == 0).then(|| spectral::first_labels(graph, q, rng)).flatten()
+    {
+        theta = super::shares(&Marginals::near(&labels, 0.25));
+    }
     for row in theta.chunks_mut(q) {
         let total: f64 = row.iter().sum();
         row.iter_mut().for_each(|x| *x /= total);
