@@ -79,8 +79,8 @@ impl Mixing {
         Self { nodes, arcs }
     }
 
-    /// The two groups that it would cost the least likelihood to merge.
-    pub(crate) fn likest_pair(&self, is_degree_corrected: bool) -> [usize; 2] {
+    /// The pairs of groups, from that which it would cost the least likelihood to merge.
+    pub(crate) fn likest_pairs(&self, is_degree_corrected: bool) -> Vec<[usize; 2]> {
         let ([from, to], q) = (self.shares(is_degree_corrected), self.nodes.len());
         // What is lost when two counts, with the given exposures, must share one rate.
         let loss = |[e, f]: [f64; 2], [x, y]: [f64; 2]| {
@@ -92,9 +92,10 @@ impl Mixing {
             let rows = (0..q).map(|c| loss([e[a][c], e[b][c]], [from[a], from[b]]));
             rows.chain((0..q).map(|c| loss([e[c][a], e[c][b]], [to[a], to[b]]))).sum()
         };
-        let pairs =
-            (0..q).flat_map(|b| (0..b).map(move |a| [a, b])).map(|pair| (cost(&pair), pair));
-        pairs.min_by(|s, t| s.0.total_cmp(&t.0)).expect("there are two groups").1
+        let pairs = (0..q).flat_map(|b| (0..b).map(move |a| [a, b]));
+        let mut pairs = Vec::from_iter(pairs.map(|pair| (cost(&pair), pair)));
+        pairs.sort_by(|s, t| s.0.total_cmp(&t.0));
+        pairs.into_iter().map(|(_, pair)| pair).collect()
     }
 
     pub(crate) fn total(&self) -> f64 {

@@ -87,7 +87,8 @@ impl<'a> Search<'a> {
             (Method::Modularity, _) => self.retrieve(rng),
             (Method::Default | Method::Bp, Some(groups)) => {
                 let thorough = em::Options { starts: options.starts.max(4), ..*options };
-                fitted(em::fit(problem, groups, outliers, &thorough, rng))
+                let first = em::fit(problem, groups, outliers, &thorough, rng);
+                fitted(em::rearrange(problem, first, options, rng))
             }
             (Method::Default, None) if is_seen_by_spectrum(problem.graph) => {
                 fitted(self.first_level(rng))

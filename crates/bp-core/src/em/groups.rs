@@ -5,6 +5,13 @@ use rand::Rng;
 
 use super::guess::Guess;
 use super::{Fit, Options, Outcome, Problem, race};
+use crate::MAX_GROUPS;
+
+/// With fewer groups than this, the starts alone find the best fit.
+const MANY: usize = 5;
+
+/// A rearrangement must add this much to the log-likelihood.
+const WORTHWHILE: f64 = 1.0;
 
 /// Which further groups are looked for.
 pub struct Growth<'a> {
@@ -28,14 +35,8 @@ pub fn choose_groups(
     let first = best.groups();
     best = merge_groups(problem, best, 0.0, options, rng);
     while (first..growth.most).contains(&best.groups()) && problem.evidence(&best.optima[0]) > 0.0 {
-        let (old, q) = (&best.optima[0], best.groups());
-        let mut largest = Vec::from_iter(0..q);
-        largest.sort_by(|&a, &b| old.mixing.nodes[b].total_cmp(&old.mixing.nodes[a]));
-        let splits = largest
-            .iter()
-            .take(growth.splits)
-            .flat_map(|&a| [1.0, -1.0].map(|sign| Guess::Split(old, a, sign)));
-        let more = race(problem, q + 1, splits, options, rng);
+        let old = &best.optima[0];
+        let more = split(problem, old, growth.splits, options, rng);
         let new = &more.optima[0];
         if problem.evidence(new) <= problem.evidence(old) || !(growth.is_wanted)(old, new) {
             break;
@@ -55,12 +56,69 @@ pub fn merge_groups(
 ) -> Outcome {
     while best.groups() > 2 {
         let old = &best.optima[0];
-        let merged = Guess::Merged(old, old.mixing.likest_pair(problem.is_degree_corrected));
-        let fewer = race(problem, best.groups() - 1, std::iter::once(merged), options, rng);
+        let pairs = old.mixing.likest_pairs(problem.is_degree_corrected);
+        let fewer = merge(problem, old, &pairs[..1], options, rng);
         if problem.evidence(&fewer.optima[0]) + slack <= problem.evidence(old) {
             break;
         }
         best = fewer;
     }
     best
+}
+
+/// Keeps the number of groups. Among many, one often holds two true groups while another is spare. So
+/// a large one is split, and then the smallest is absorbed or the two likest are merged, for as long
+/// as that raises the likelihood.
+pub fn rearrange(
+    problem: &Problem,
+    mut best: Outcome,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    for _ in 0..if (MANY..MAX_GROUPS).contains(&best.groups()) { best.groups() } else { 0 } {
+        let more = split(problem, &best.optima[0], 2, options, rng);
+        let (sizes, pairs) = (
+            &more.optima[0].mixing.nodes,
+            more.optima[0].mixing.likest_pairs(problem.is_degree_corrected),
+        );
+        let smallest = (0..sizes.len()).min_by(|&a, &b| sizes[a].total_cmp(&sizes[b])).unwrap_or(0);
+        let absorbed = pairs[1..].iter().find(|pair| pair.contains(&smallest)).unwrap_or(&pairs[1]);
+        let mut same = merge(problem, &more.optima[0], &[pairs[0], *absorbed], options, rng);
+        best.sweeps_total += more.sweeps_total + same.sweeps_total;
+        if problem.gain(&same.optima[0]) < problem.gain(&best.optima[0]) + WORTHWHILE {
+            break;
+        }
+        best.optima.retain(|fit| fit.converged);
+        best.optima.insert(0, same.optima.swap_remove(0));
+    }
+    best
+}
+
+/// The best fit of one group more, from halving each of so many of the largest groups of `old`.
+fn split(
+    problem: &Problem,
+    old: &Fit,
+    count: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    let mut largest = Vec::from_iter(0..old.parameters.groups());
+    largest.sort_by(|&a, &b| old.mixing.nodes[b].total_cmp(&old.mixing.nodes[a]));
+    let splits = largest
+        .iter()
+        .take(count)
+        .flat_map(|&a| [1.0, -1.0].map(|sign| Guess::Split(old, a, sign)));
+    race(problem, largest.len() + 1, splits, options, rng)
+}
+
+/// The best fit of one group fewer, from merging each of these `pairs` of `old`.
+fn merge(
+    problem: &Problem,
+    old: &Fit,
+    pairs: &[[usize; 2]],
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    let merged = pairs.iter().map(|&pair| Guess::Merged(old, pair));
+    race(problem, old.parameters.groups() - 1, merged, options, rng)
 }

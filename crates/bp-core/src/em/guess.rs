@@ -103,7 +103,10 @@ impl<'a> Guess<'a> {
         let (model, start) = self.rates(problem, q, signal, rng);
         let same = |a: usize, b: usize| f64::from(a == b);
         let lean = |a: usize, b: usize| match self {
-            Self::ByMarks(sign) => sign * signal * (q as f64 * same(a, b) - 1.0),
+            // A law's signal falls short of its lean, the more so the steeper that is.
+            Self::ByMarks(sign) => {
+                sign * signal / (1.0 - signal * signal) * (q as f64 * same(a, b) - 1.0)
+            }
             Self::Split(_, split, _) => {
                 let half = |a: usize| same(a, split) - same(a, q - 1);
                 2.0 * signal * half(a) * half(b)

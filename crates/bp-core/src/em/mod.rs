@@ -8,7 +8,7 @@ mod groups;
 mod guess;
 mod marks;
 
-pub use groups::{Growth, choose_groups, merge_groups};
+pub use groups::{Growth, choose_groups, merge_groups, rearrange};
 
 use rand::Rng;
 

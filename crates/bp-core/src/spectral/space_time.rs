@@ -32,7 +32,7 @@ const JOINING_ROUNDS: usize = 6;
 const WANDERING: f64 = 0.1;
 
 /// The q − 1 leading modes for a `model` whose groups are all alike, unless they are lost in the bulk.
-/// Their eigenvalue is about c λ² G.
+/// Their eigenvalue passes 1 where c λ² G does.
 ///
 /// # Panics
 /// If the model is not dynamic, or is not that of the graph's snapshots and marks.

@@ -81,7 +81,8 @@ pub(super) fn run(
         rng,
     );
     let options = em::Options { starts: starts(given), is_parallel: false, bp };
-    let em::Outcome { optima, sweeps_total } = em::fit(&problem, groups, &outliers, &options, rng);
+    let first = em::fit(&problem, groups, &outliers, &options, rng);
+    let em::Outcome { optima, sweeps_total } = em::rearrange(&problem, first, &options, rng);
     let labels = Vec::from_iter(optima.iter().map(|fit| fit.marginals.labels(rng)));
 
     let (best, ranked) = (&optima[0], || (1u32..).map(f64::from).zip(optima.iter().zip(&labels)));

@@ -3,12 +3,12 @@
 use bp_core::threshold::{Estimate, FEWEST_RUNS};
 
 use crate::column::Column;
+use crate::models;
 use crate::models::NODES;
 use crate::summary::{self, Row};
 use crate::sweep::Case;
 use crate::thresholds::{AGREEMENT, Kind, Status, Threshold};
 use crate::value::{rounded, with_error};
-use crate::{job, models};
 
 /// An error above this fraction of the threshold would agree with almost anything.
 const VAGUE: f64 = 0.2;
@@ -146,16 +146,15 @@ impl Verdict {
 
     /// For a sweep that has no threshold to look for.
     fn of_overlaps(rows: &[Row], columns: &[Column]) -> Self {
-        let is_scored = |name: &&str| match *name {
-            "overlap" => true,
-            "nmi" => rows.iter().any(|row| row.case.size.graphs.is_file),
-            name => rows.iter().any(|row| job::measures(row.case, name)),
+        let is_scored = |name: &&str| {
+            let is_wanted = |row: &Row| *name != "nmi" || row.case.size.graphs.is_file;
+            rows.iter().any(|row| is_wanted(row) && row.mean(name).is_some())
         };
         let scores =
             Vec::from_iter(["overlap", "nmi", "auc", "auc_false"].into_iter().filter(is_scored));
         let line = |row: &Row| {
             let score = |name: &&str| match (row.mean(name), row.sem(name)) {
-                (Some(value), Some(error)) if error > 0.0 => with_error(Estimate { value, error }),
+                (Some(value), Some(error)) if error > 1e-9 => with_error(Estimate { value, error }),
                 (mean, _) => mean.map_or(String::new(), |mean| format!("{mean:.4}")),
             };
             describe(row.case, columns, &[]).into_iter().chain(scores.iter().map(score)).collect()

@@ -9,6 +9,7 @@ mod journal;
 mod networks;
 mod real_data;
 mod report;
+mod richer;
 mod shards;
 mod slurm;
 mod study;

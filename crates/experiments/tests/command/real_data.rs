@@ -94,3 +94,21 @@ fn the_tuned_bethe_hessian_has_its_published_overlaps() {
         assert_near(&((accuracy - chance) / (1.0 - chance)).into(), overlap, 0.02);
     }
 }
+
+#[test]
+fn signs_times_and_text_show_alliances_classes_and_subjects() {
+    if let Some(fit) = detect("gahuku-gama", "signed.tsv", "--signed --groups 3") {
+        // Two friendly ties run between the alliances, and no hostile one inside them.
+        assert_eq!(fit["group_sizes"], serde_json::json!([7, 5, 4]));
+        (0..3).for_each(|a| assert_near(&fit["parameters"]["mark_laws"][0][a][a], 0.0, 0.01));
+    }
+    let flags = "--columns 2,3 --window 1h --groups 10 --truth metadata_primaryschool.txt";
+    if let Some(fit) = detect("primaryschool", "primaryschool.csv", flags) {
+        assert!(fit["snapshots"] == 20 && fit["nmi"].as_f64() >= Some(0.9), "{fit}");
+    }
+    if let Some(fit) =
+        detect("cora", "cora.cites", "--text cora.content --truth cora.content --groups 7")
+    {
+        assert!(fit["nmi"].as_f64() >= Some(0.42), "{fit}");
+    }
+}
