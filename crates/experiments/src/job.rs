@@ -70,6 +70,9 @@ pub fn measures(case: &Case, name: &str) -> bool {
         let is_able = case.size.graphs.is_dynamic || case.method.method.can(Ability::RateLinks);
         return is_able && keys.iter().any(|key| case.point.has(key));
     }
+    if case.method.method.can(Ability::OnlyRateLinks) {
+        return ["edges", "seconds"].contains(&name);
+    }
     // A flag asks for the table of its name or, if there is none, for the number.
     let is_off = |key: &Key| key.is_flag() && key.name == name && !case.options.has(key);
     let is_unasked = case.method.method.options().any(is_off) && Layout::named(name).is_none();
@@ -172,6 +175,14 @@ impl Job<'_> {
             });
         }
 
+        let record = record
+            .with("edges", graph.edges().len() as f64)
+            .with("auc", aucs.get()[0])
+            .with("auc_false", aucs.get()[1])
+            .with("seconds", seconds);
+        if method.can(Ability::OnlyRateLinks) {
+            return record;
+        }
         // Leaving out the runs that found nothing would bias every mean and threshold.
         let guess =
             labels.unwrap_or_else(|| Labels::random(graph.nodes(), model.sizes(), &mut rng));
@@ -180,15 +191,11 @@ impl Job<'_> {
         let overlap_all =
             if revealed.is_empty() { overlap } else { sample.compare(&guess, &nothing).overlap() };
         record
-            .with("edges", graph.edges().len() as f64)
             .with("overlap", overlap)
             .with("overlap_all", overlap_all)
             .with("nmi", hidden.nmi())
             .with("accuracy", hidden.accuracy())
             .with("overlap_per_snapshot", sample.overlap_per_snapshot(&guess, revealed))
-            .with("auc", aucs.get()[0])
-            .with("auc_false", aucs.get()[1])
-            .with("seconds", seconds)
             .with_table(TRACE.if_asked(&case.options, || rows))
     }
 }

@@ -112,7 +112,7 @@ impl Reading<'_> {
             }
             None => {}
         }
-        if self.weights.are_used() {
+        if !loaded.marks.is_empty() {
             let each = loaded.marks.iter().zip(loaded.subject().edges_by_mark());
             let each = Vec::from_iter(
                 each.map(|(name, edges)| format!("{name} ({})", count(edges as usize, "edge"))),
@@ -167,9 +167,10 @@ impl Loaded {
             0 => String::new(),
             empty => format!(", and passed over {}", count(empty, "empty window")),
         };
+        let unit = if windows.takes_seconds { " The times were taken as seconds." } else { "" };
         let (first, edges) = (&windows.starts[0], count(graph.edges().len(), "edge"));
         self.account.push(format!(
-            "Cut it into {snapshots} snapshots from {first}, with {edges} in all{skipped}."
+            "Cut it into {snapshots} snapshots from {first}, with {edges} in all{skipped}.{unit}"
         ));
         self.history = Some((graph.in_snapshots(snapshots), windows));
     }

@@ -71,7 +71,7 @@ pub fn blocks(heading: Vec<Text>, graph: &Graph, placing: &[Place], names: &[Str
         names: names.iter().map(|name| Text::plain(name)).collect(),
         sizes: sizes(placing, names.len()).into_iter().map(|size| size as f64).collect(),
         values,
-        colour: Text::plain("edges, over those that the degrees predict"),
+        colour: Text::plain("edges over chance, given degrees"),
         is_directed: graph.is_directed(),
         width: COLUMN_WIDTH,
     }

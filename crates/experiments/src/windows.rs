@@ -19,6 +19,8 @@ pub struct Windows {
     pub gaps: Vec<bool>,
     /// How many are empty.
     pub skipped: usize,
+    /// Whether plain numbers were taken as seconds, to measure a duration.
+    pub takes_seconds: bool,
     /// For each of the network's events, its window.
     pub of_event: Vec<u32>,
 }
@@ -47,16 +49,25 @@ impl Windows {
             of_event.push(used.len() as u32 - 1);
         }
         let most = MOST_SNAPSHOTS.min(MOST_NODES / network.names.len());
+        let takes_seconds = clock == Clock::Numbers && number.is_none();
+        let unit = match takes_seconds {
+            true => {
+                ". The times were taken as seconds: in any other unit, give the span as a number"
+            }
+            false => "",
+        };
         if used.len() < 2 {
-            return Err("all the edges fall in one window. Use a shorter one, or none".into());
+            return Err(format!(
+                "all the edges fall in one window. Use a shorter one, or none{unit}"
+            ));
         } else if used.len() > most {
             let (count, most) = (grouped(used.len()), grouped(most));
             return Err(format!(
-                "that makes {count} snapshots, and the limit for so many nodes is {most}. Use a longer one"
+                "that makes {count} snapshots, and the limit for so many nodes is {most}. Use a longer one{unit}"
             ));
         }
         let name = |window: &f64| match rounded(origin + window * width, 14) {
-            time if clock == Clock::Numbers && number.is_none() => of_seconds(time),
+            time if takes_seconds => of_seconds(time),
             time => clock.show(time),
         };
         let skips = Vec::from_iter(used.windows(2).map(|pair| pair[1] - pair[0] - 1.0));
@@ -64,6 +75,7 @@ impl Windows {
             starts: used.iter().map(name).collect(),
             gaps: [false].into_iter().chain(skips.iter().map(|&skip| skip > 0.0)).collect(),
             skipped: skips.iter().sum::<f64>() as usize,
+            takes_seconds,
             of_event,
         })
     }

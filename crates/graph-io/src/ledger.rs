@@ -39,7 +39,13 @@ impl Ledger {
 pub fn sums(events: &mut [Event]) -> Vec<f64> {
     events.sort_unstable_by(|a, b| a.ends.cmp(&b.ends).then(a.weight.total_cmp(&b.weight)));
     let arcs = events.chunk_by(|a, b| a.ends == b.ends);
-    arcs.map(|rows| rows.iter().map(|row| row.weight).sum()).collect()
+    arcs.map(|rows| total(rows.iter().map(|row| row.weight))).collect()
+}
+
+/// The sum of some weights, which is 0 if they cancel but for rounding.
+pub fn total(weights: impl Iterator<Item = f64>) -> f64 {
+    let (sum, size) = weights.fold((0.0, 0.0), |(sum, size), x| (sum + x, size + x.abs()));
+    if sum.abs() < 1e-14 * size { 0.0 } else { sum }
 }
 
 pub fn sort_by_time(events: &mut [Event]) {

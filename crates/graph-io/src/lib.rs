@@ -39,6 +39,7 @@ pub use documents::{Documents, documents};
 pub use error::Error;
 pub use guard::{guard, unguard};
 pub use labels::{Labelling, labels};
+pub use ledger::total;
 pub use network::{Attribute, Direction, Event, Network, Tally};
 pub use time::{Clock, Time};
 pub use weight::Weights;

@@ -18,7 +18,8 @@ const STEPS: usize = 3;
 /// The documents' fits to the topics are scaled to this standard deviation, which keeps them undecided.
 const CONTRAST: f64 = 2.5;
 
-/// The θ of start number `start`. With no text, the first leans towards spectral labels.
+/// The θ of start number `start`. One leans towards the links' spectral labels, in case the words tell
+/// nothing: the first if there is no text, and else the second.
 pub(super) fn theta(
     problem: &Problem,
     neighbours: &AdjacencyList,
@@ -27,17 +28,17 @@ pub(super) fn theta(
 ) -> Vec<f64> {
     let Problem { graph, corpus, groups: q, text_weight: w } = *problem;
     let mut theta = Vec::from_iter((0..graph.nodes() * q).map(|_| 0.1 + rng.random::<f64>()));
-    if let Some(labels) =
-        (w == 0.0 && start == 0).then(|| spectral::first_labels(graph, q, rng)).flatten()
-    {
-        theta = super::shares(&Marginals::near(&labels, 0.25));
+    let is_of_links = w < 1.0 && start == usize::from(w > 0.0);
+    let labels = is_of_links.then(|| spectral::first_labels(graph, q, rng)).flatten();
+    if let Some(labels) = &labels {
+        theta = super::shares(&Marginals::near(labels, 0.25));
     }
     for row in theta.chunks_mut(q) {
         let total: f64 = row.iter().sum();
         row.iter_mut().for_each(|x| *x /= total);
     }
     // Text or links that have no weight must not reach the result by way of the start.
-    for _ in 0..if w > 0.0 { ROUNDS } else { 0 } {
+    for _ in 0..if w > 0.0 && labels.is_none() { ROUNDS } else { 0 } {
         let mut fits = corpus.fits(&corpus.topics(&theta, q, 0.01), q, graph.nodes());
         for fit in fits.chunks_mut(q) {
             let mean = fit.iter().sum::<f64>() / q as f64;

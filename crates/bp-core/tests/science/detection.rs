@@ -91,16 +91,21 @@ fn a_clique_does_not_hide_the_groups() {
 }
 
 #[test]
-fn hubs_that_meet_everyone_are_neither_structure_nor_a_group() {
-    for (ratio, expected) in [(1.0, None), (0.1, Some(3))] {
-        let Instance { graph, mut rng, .. } = Instance::new(&planted(3, 8.0, ratio), 1000, 1);
+fn hubs_that_meet_everyone_neither_make_groups_nor_hide_them() {
+    for (ratio, expected) in [(1.0, None), (0.1, Some(true))] {
+        let Instance { graph, truth, mut rng, .. } =
+            Instance::new(&planted(3, 8.0, ratio), 1000, 1);
         let spokes = (0..3).flat_map(|hub| {
             rand::seq::index::sample(&mut rng, 1000, 500).into_iter().map(move |i| [hub, i as u32])
         });
         // In a random graph of these degrees, the hubs are almost surely joined to each other.
         let edges = [graph.edges(), &Vec::from_iter(spokes), &complete_graph(0..3)].concat();
         let graph = Graph::new(1000, &edges);
-        assert_eq!(groups(&graph, &Request::default()).map(|found| found.groups()), expected);
+        // They belong to none of the three groups, and may have one of their own.
+        let is_right = |found: Labels| {
+            found.groups() <= 4 && Confusion::new(&truth, &found).overlap() > Some(0.9)
+        };
+        assert_eq!(groups(&graph, &Request::default()).map(is_right), expected);
     }
 }
 

@@ -174,7 +174,7 @@ fn a_long_history_has_one_set_of_names() {
         let mut instance = Instance::new(&changing(planted(q, 16.0, ratio), 40, 0.5), 512, seed);
         assert!(instance.overlap(&instance.infer()) > 0.75);
         let Instance { graph, parameters, rng, truth, .. } = &mut instance;
-        let options = spectral::Options { max_products: 150, ..Default::default() };
+        let options = spectral::Options::default();
         let labels = spectral::space_time(graph, parameters, &options, rng).labels(q, rng).unwrap();
         assert!(Confusion::new(truth, &labels).overlap() > Some(0.7));
     }

@@ -2,12 +2,14 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 use bp_core::MAX_GROUPS;
 use bp_core::detect::{Method, Request};
 use bp_core::topics::TEXT_WEIGHT;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::print;
 use crate::detection::{self, Detection, Inputs, METHODS, Plan, Sources, WITH_TEXT};
@@ -133,8 +135,14 @@ impl Detect {
 
         let threads = self.threads.map_or_else(std::thread::available_parallelism, Ok)?;
         runner::pool(threads.get().min(detection::MOST_THREADS))?.install(|| {
+            let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})")?;
+            let progress = ProgressBar::new_spinner().with_style(style);
+            progress.set_message("Searching this network, and random ones like it");
+            progress.enable_steady_tick(Duration::from_millis(200));
             let detection = Detection::new(&inputs, request, plan);
+            progress.set_message("Writing");
             detection.write(&folder, &name, !self.no_figures)?;
+            progress.finish_and_clear();
             detection.account().iter().try_for_each(|line| print(format_args!("{line}\n")))
         })?;
         eprintln!("Wrote {}", path.display());

@@ -58,6 +58,11 @@ impl Generate {
         if let Some(path) = paths.find(|path| !is_ours && path.exists()) {
             Err(crate::output::in_the_way(&path))?;
         }
+        let others = FILES.iter().filter(|file| is_ours && !(file.is_for)(case));
+        if let Some(path) = others.map(|file| self.out.join(file.name)).find(|path| path.exists()) {
+            let why = "this would not go with the new graph. Remove it, or choose another --out";
+            Err(Origin::new(path.display()).error(why))?;
+        }
         let folder = Folder::open(&self.out)?;
         let sample = Sample::draw(case, self.replicate);
 

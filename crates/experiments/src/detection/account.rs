@@ -1,6 +1,6 @@
 //! A detection in a few plain lines: what was read, what was found, and on what evidence.
 
-use bp_core::detect::{MOST_GROUPS, Null, Outcome};
+use bp_core::detect::{MOST_GROUPS, Method, Null, Outcome};
 
 use super::Detection;
 use crate::words::{count, grouped, listed};
@@ -15,6 +15,7 @@ impl Detection<'_> {
     pub fn account(&self) -> Vec<String> {
         let found = [
             Some(self.verdict()),
+            self.unmet(),
             self.sureness(),
             self.marks(),
             self.changes(),
@@ -36,10 +37,13 @@ impl Detection<'_> {
 
     fn verdict(&self) -> String {
         let (best, q) = (self.best(), self.names.len());
-        let sizes = abridged(best.sizes().into_iter().map(grouped));
+        let sizes = self.filled();
         let groups = format!(
-            "{q} groups, of {sizes} nodes, with modularity {:.3}",
-            best.mixing.modularity()
+            "{}, of {} nodes, with modularity {:.3}{}",
+            count(sizes.len(), "group"),
+            abridged(sizes.into_iter().map(grouped)),
+            best.mixing.modularity(),
+            if best.moves.is_empty() { "" } else { " over all time, by each node's usual group" }
         );
         let kind =
             if best.mixing.modularity() < 0.0 { " Edges run mostly between them." } else { "" };
@@ -51,12 +55,34 @@ impl Detection<'_> {
             _ if self.topics.is_some() => {
                 format!("Fitted topics to the text and the links: {groups}.")
             }
+            (_, 1)
+                if self.request.groups.is_some() && self.request.method == Method::Modularity =>
+            {
+                "BP did not settle on so many groups. Ask for fewer, or leave out --groups.".into()
+            }
             (_, 1) => "Found no structure: no groups here can be told from chance.".into(),
             (false, _) => format!(
                 "Found no significant structure. The best fit, which may be noise, has {groups}."
             ),
             (true, _) => format!("Found {groups}.{kind}{limit}"),
         }
+    }
+
+    /// The sizes of the groups that have any member.
+    fn filled(&self) -> Vec<usize> {
+        self.best().sizes().into_iter().filter(|&size| size > 0).collect()
+    }
+
+    /// What was fitted or given, and is not among the groups.
+    fn unmet(&self) -> Option<String> {
+        let (q, filled) = (self.names.len(), self.filled().len());
+        if q == 1 {
+            let said = "The labels of --known say nothing of the other nodes, and are not written.";
+            return self.inputs.known.as_ref().map(|_| said.into());
+        }
+        let main = if self.best().moves.is_empty() { "likeliest" } else { "usual" };
+        let empty = count(q - filled, "is|are");
+        (filled < q).then(|| format!("Of the {q} groups fitted, {empty} no node's {main}."))
     }
 
     fn sureness(&self) -> Option<String> {

@@ -100,7 +100,7 @@ impl Detection<'_> {
                 (0..model.groups()).map(|b| model.affinity().get(a, b) / model.degree()).collect()
             };
             blocks.values = (0..model.groups()).map(row).collect();
-            blocks.colour = Text::plain("edges, over those that the sizes predict");
+            blocks.colour = Text::plain("edges over chance, given sizes");
         }
         Some(blocks.render())
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sha2::{Digest, Sha256};
 
 use super::lists::{LISTS, List};
 use super::{Detection, drawings, fit};
@@ -20,15 +21,18 @@ impl Detection<'_> {
             // The user may have removed it already.
             let _ = std::fs::remove_file(folder.path().join(list.file()));
         }
-        folder.write(fit, |out| Ok(serde_json::to_writer_pretty(out, &self.fit())?))?;
+        let lists = self.plan.lists(self.inputs).into_iter().map(|list| (list, self.csv(list)));
+        let (lists, mut numbers) = (Vec::from_iter(lists), self.fit());
+        numbers["lists"] = lists.iter().map(|(list, csv)| (list.file(), checksum(csv))).collect();
+        folder.write(fit, |out| Ok(serde_json::to_writer_pretty(out, &numbers)?))?;
         let columns = self.columns();
         folder.write(nodes, |out| self.write_csv(out, &columns))?;
         folder.write(graphml, |out| {
             graph_io::write_graphml(out, &self.inputs.loaded.network, &columns)
         })?;
         drop(columns);
-        for list in self.plan.lists(self.inputs) {
-            folder.write(list.file(), |out| self.write_list(out, list))?;
+        for (list, csv) in lists {
+            folder.write(list.file(), |out| out.write_all(&csv))?;
         }
 
         let figures = if with_figures { self.draw()? } else { Vec::new() };
@@ -38,12 +42,21 @@ impl Detection<'_> {
     }
 }
 
-/// The lists that an earlier detection wrote to `folder`, if there was one.
+fn checksum(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The lists that an earlier detection wrote to `folder`, if there was one. A list that has been
+/// edited since, perhaps to note answers, is the user's.
 fn earlier_lists(folder: &Path) -> Option<Vec<List>> {
     let fit: serde_json::Value =
         serde_json::from_slice(&std::fs::read(folder.join(FILES[0])).ok()?).ok()?;
-    let named = fit["lists"].as_array().filter(|_| fit["generator"] == fit::GENERATOR)?;
-    Some(LISTS.into_iter().filter(|list| named.contains(&list.file().into())).collect())
+    let named = fit["lists"].as_object().filter(|_| fit["generator"] == fit::GENERATOR)?;
+    let is_untouched = |list: &List| {
+        let now = || std::fs::read(folder.join(list.file())).ok();
+        named.get(list.file()).is_some_and(|sum| now().is_some_and(|csv| *sum == checksum(&csv)))
+    };
+    Some(LISTS.into_iter().filter(is_untouched).collect())
 }
 
 /// Refuses a folder in which the outputs would replace one of the `inputs`, or someone else's file.

@@ -79,7 +79,6 @@ impl Detection<'_> {
         fit["marks"] = loaded.marks.clone().into();
         fit["snapshots"] = loaded.subject().snapshots().into();
         fit["objective"] = self.topics.as_ref().map(|topics| number(topics.objective)).into();
-        fit["lists"] = self.plan.lists(self.inputs).iter().map(|list| list.file()).collect();
         self.add_scores(&mut fit, best);
         fit
     }

@@ -1,7 +1,5 @@
 //! The tables that only some detections have.
 
-use std::io::{self, Write};
-
 use graph_io::guard;
 
 use super::{Detection, Inputs, Plan};
@@ -41,12 +39,13 @@ impl Plan {
 }
 
 impl Detection<'_> {
-    pub(super) fn write_list(&self, out: &mut dyn Write, list: List) -> io::Result<()> {
-        let mut table = csv::Writer::from_writer(out);
+    pub(super) fn csv(&self, list: List) -> Vec<u8> {
+        let mut table = csv::Writer::from_writer(Vec::new());
         for row in self.rows(list) {
-            table.write_record(row.iter().map(|cell| guard(cell).into_owned()))?;
+            let cells = row.iter().map(|cell| guard(cell).into_owned());
+            table.write_record(cells).expect("the rows are of one length");
         }
-        table.flush()
+        table.into_inner().expect("memory can be written to")
     }
 
     /// The header, and then the rows. A node's label stands beside its name, if it has one.

@@ -41,7 +41,10 @@ impl Setting<'_> {
         let each = labels.cloned().unwrap_or_else(|| found.labels(rng));
         let shares =
             (subject.snapshots() > 1).then(|| Marginals::near(&each, 1.0).over_all_time(subject));
-        let usual = shares.as_ref().map_or_else(|| each.clone(), most_frequent);
+        let usual = match &shares {
+            Some(shares) => most_frequent(shares, &found.over_all_time(subject)),
+            None => each.clone(),
+        };
 
         let (by_size, known) = (usual.ranks(&graph.degrees()).0, self.known);
         let rank = |a: usize| match a < known {
@@ -78,12 +81,14 @@ impl Partition {
     }
 }
 
-/// Of two groups that are as frequent, the first.
-fn most_frequent(shares: &Marginals) -> Labels {
-    let first = |row: &[f32]| {
-        (0..row.len()).min_by(|&a, &b| row[b].total_cmp(&row[a])).unwrap_or(0) as Group
+/// Of two groups that have equal `shares`, that with the greater mean `probability`.
+fn most_frequent(shares: &Marginals, probability: &Marginals) -> Labels {
+    let best = |(share, p): (&[f32], &[f32])| {
+        let order =
+            |&a: &usize, &b: &usize| share[b].total_cmp(&share[a]).then(p[b].total_cmp(&p[a]));
+        (0..share.len()).min_by(order).unwrap_or(0) as Group
     };
-    Labels::new(shares.groups(), shares.rows().map(first).collect())
+    Labels::new(shares.groups(), shares.rows().zip(probability.rows()).map(best).collect())
 }
 
 fn placing(

@@ -22,7 +22,7 @@ const BASELINE: Method = Method {
     options: &[],
     columns: &[],
     knows_model: false,
-    abilities: &[Ability::RateLinks],
+    abilities: &[Ability::RateLinks, Ability::OnlyRateLinks],
     is_optimal: |_| false,
     run: Run::OnGraph(|evidence, _, _| rate(evidence, DegreeProduct::new)),
     needs: |size, _| {

@@ -80,6 +80,8 @@ pub enum Ability {
     UseAnyModel,
     FollowTime,
     RateLinks,
+    /// Rate links, which it needs to be asked to, and find no groups.
+    OnlyRateLinks,
     /// Use the nodes' documents, which it needs.
     Read,
     /// Ask for labels, one at a time.
@@ -147,6 +149,9 @@ impl Method {
         match () {
             () if self.can(Ability::Read) && !graphs.has_text => {
                 Err("needs documents: `words` on a drawn graph, or `text` on a file")
+            }
+            () if self.can(Ability::OnlyRateLinks) && !graphs.has_mistakes => {
+                Err("finds no groups, and needs links to rate: `missing` or `false_links`")
             }
             () if graphs.is_dynamic && !self.can(Ability::FollowTime) => {
                 Err("is for static graphs. Only \"bp\" and \"non-backtracking\" follow snapshots")

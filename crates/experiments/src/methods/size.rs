@@ -4,7 +4,7 @@ use bp_core::{BlockModel, Graph};
 
 use crate::dataset::Dataset;
 use crate::key::Parameters;
-use crate::models::{self, NODES, VOCABULARY, WORDS};
+use crate::models::{self, FALSE_LINKS, MISSING, NODES, VOCABULARY, WORDS};
 use crate::sample::DEFAULT_VOCABULARY;
 
 /// In the limit, that of one node's share of a graph.
@@ -30,6 +30,8 @@ pub struct Graphs {
     pub has_marks: bool,
     pub is_dynamic: bool,
     pub has_text: bool,
+    /// Whether any links are missing or false.
+    pub has_mistakes: bool,
 }
 
 impl Size {
@@ -56,6 +58,7 @@ impl Size {
             has_marks: file.map_or(model.mark_laws().len(), Graph::mark_count) > 1,
             is_dynamic: snapshots > 1,
             has_text: words > 0.0,
+            has_mistakes: point.has(&MISSING) || point.has(&FALSE_LINKS),
         };
         Self {
             nodes,

@@ -159,7 +159,7 @@ pub fn check_nothing_is_in_the_way(folder: &Path) -> Result<(), BadInput> {
 }
 
 pub fn in_the_way(path: &Path) -> BadInput {
-    Origin::new(path.display()).error("blockphase did not write this file, and would replace it. Move it, or choose another --out")
+    Origin::new(path.display()).error("blockphase did not write this file as it stands, and would replace it. Move it, or choose another --out")
 }
 
 /// A table as lines of text.

@@ -8,7 +8,8 @@ use crate::support::{Project, data};
 fn detect(folder: &str, file: &str, flags: &str) -> Option<Json> {
     let folder = data()?.join(folder);
     let full = |word: &str| {
-        Some(folder.join(word)).filter(|path| path.exists()).map(|path| path.display().to_string())
+        let is_file = folder.join(word.split(':').next()?).exists();
+        is_file.then(|| folder.join(word).display().to_string())
     };
     let flags =
         Vec::from_iter(flags.split_whitespace().map(|word| full(word).unwrap_or(word.into())));
@@ -102,7 +103,7 @@ fn signs_times_and_text_show_alliances_classes_and_subjects() {
         assert_eq!(fit["group_sizes"], serde_json::json!([7, 5, 4]));
         (0..3).for_each(|a| assert_near(&fit["parameters"]["mark_laws"][0][a][a], 0.0, 0.01));
     }
-    let flags = "--columns 2,3 --window 1h --groups 10 --truth metadata_primaryschool.txt";
+    let flags = "--columns 2,3 --window 1h --groups 10 --truth metadata_primaryschool.txt:2";
     if let Some(fit) = detect("primaryschool", "primaryschool.csv", flags) {
         assert!(fit["snapshots"] == 20 && fit["nmi"].as_f64() >= Some(0.9), "{fit}");
     }

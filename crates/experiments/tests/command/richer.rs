@@ -72,6 +72,7 @@ fn keys_and_methods_that_do_not_fit_are_refused_with_a_remedy() {
         ("snapshots = 3", "name = 'bp'", "belongs to model = \"dynamic\""),
         ("missing = 1.5", "name = 'bp'", "`missing`"),
         ("", "name = 'text-link-em'", "needs documents"),
+        ("", "name = 'degree-product'", "needs links to rate"),
         ("", "name = 'active'\nquestions = 100", "Ask about fewer"),
         (
             "model = 'dynamic'\nsnapshots = 3\npersistence = 0.5",
@@ -110,6 +111,7 @@ fn links_are_predicted_as_well_with_learned_parameters_and_not_by_the_baselines(
         assert!(auc[0] > 0.66 && (auc[0] - auc[1]).abs() < 0.02, "{auc:?}");
         assert!(auc[2..].iter().all(|auc| (auc - 0.5).abs() < 0.05), "{auc:?}");
     }
+    assert_eq!(project.table("summary.csv")[2]["overlap_mean"], "");
 }
 
 #[test]
@@ -214,6 +216,23 @@ fn a_few_rare_weights_keep_ranks_of_their_own() {
 }
 
 #[test]
+fn rounding_makes_no_rank_and_hides_none() {
+    let rows = "a,b,0.1\na,b,0.2\nb,c,0.3\nc,d,100001\nd,e,100002\ne,f,0.1\ne,f,0.2\ne,f,-0.3\n";
+    let project = with_file(format!("source,target,weight\n{rows}"));
+    project.detect("net", &["--weighted"]);
+    assert_eq!(project.fit()["marks"], serde_json::json!(["0", "0.3", "100001", "100002"]));
+}
+
+#[test]
+fn documents_that_are_all_alike_leave_the_topics_to_the_links() {
+    let project = generated("--nodes 300 --degree 8 --ratio 0.05");
+    let rows = String::from_iter((0..300).map(|node| format!("{node},spin glass\n")));
+    project.write("papers.csv", format!("id,abstract\n{rows}"));
+    project.detect("graph.graphml", &words("--text papers.csv --groups 2 --truth labels.csv"));
+    assert!(project.fit()["overlap"].as_f64() > Some(0.95));
+}
+
+#[test]
 fn the_missing_link_the_false_one_and_the_question_are_found() {
     let edges = clique("abcdefg", "").replace("a,b\n", "") + &clique("tuvwxyz", "") + "g,t\n";
     let project = with_file(format!("source,target\n{}", edges.replace('z', "=z")));
@@ -227,8 +246,12 @@ fn the_missing_link_the_false_one_and_the_question_are_found() {
     let asked = project.column("questions.csv", "node");
     assert!(asked.len() == 13 && !asked.contains(&"a".into()) && asked.contains(&"'=z".into()));
 
-    // Lists from an earlier run go, but a file of the user's own is neither removed nor replaced.
+    // Lists from an earlier run go, but one that the user wrote or edited is neither removed nor replaced.
+    let answered = project.result("questions.csv") + "my answers";
+    project.write("results/spec/questions.csv", &answered);
+    project.fail(&words("detect net --out results/spec --ask 3"), 2, &["questions.csv"]);
     project.detect("net", &[]);
+    assert_eq!(project.result("questions.csv"), answered);
     assert!(!project.path("results/spec/missing.csv").exists());
     project.write("results/spec/missing.csv", "mine");
     project.detect("net", &[]);
