@@ -149,7 +149,8 @@ impl Measures {
         let last = ends[0].max(ends[1]);
         let after = (last + 1..).find(is_free).unwrap_or(last + 1);
         if !weights.are_used() {
-            self.spare = (self.weights.is_empty() && named <= after + 1).then_some(after);
+            let is_spare = named <= after + 1 && !words::is_time(heading.name(after));
+            self.spare = (self.weights.is_empty() && is_spare).then_some(after);
             return Ok(());
         }
         let signs = Vec::from_iter(self.signs.iter().copied().filter(is_free));
