@@ -6,17 +6,47 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-/// A zeroed array that starts on a cache line and, on Linux, asks for huge pages. Without them
-/// most random reads of a large array also miss the processor's table of pages.
-pub(crate) struct Buffer<T>(MmapMut, PhantomData<T>);
+/// An array of fewer bytes than this is not worth a call to the system.
+const LARGE: usize = 1 << 19;
+const HUGE_PAGE: usize = 1 << 21;
+const LINE: usize = 64;
+
+/// A zeroed array that starts on a cache line and, on Linux, asks for huge pages if it is large.
+/// Without them most random reads of a large array also miss the processor's table of pages.
+pub(crate) struct Buffer<T> {
+    memory: Memory,
+    bytes: std::ops::Range<usize>,
+    of: PhantomData<T>,
+}
+
+enum Memory {
+    Small(Vec<u8>),
+    Large(MmapMut),
+}
 
 impl<T: Pod> Buffer<T> {
     pub fn zeroed(len: usize) -> Self {
-        let memory = MmapMut::map_anon(len * size_of::<T>()).expect("out of memory");
+        let size = len * size_of::<T>();
+        if size < LARGE {
+            let memory = vec![0u8; size + LINE];
+            let start = memory.as_ptr().align_offset(LINE);
+            return Self {
+                memory: Memory::Small(memory),
+                bytes: start..start + size,
+                of: PhantomData,
+            };
+        }
+        let memory = MmapMut::map_anon(size.next_multiple_of(HUGE_PAGE)).expect("out of memory");
         // This is only advice: where the kernel declines, ordinary pages serve.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Self(memory, PhantomData)
+        Self { memory: Memory::Large(memory), bytes: 0..size, of: PhantomData }
+    }
+}
+
+impl<T: Pod> Default for Buffer<T> {
+    fn default() -> Self {
+        Self::zeroed(0)
     }
 }
 
@@ -25,14 +55,22 @@ impl<T: Pod> Deref for Buffer<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.0)
+        let memory: &[u8] = match &self.memory {
+            Memory::Small(memory) => memory,
+            Memory::Large(memory) => memory,
+        };
+        bytemuck::cast_slice(&memory[self.bytes.clone()])
     }
 }
 
 impl<T: Pod> DerefMut for Buffer<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.0)
+        let memory: &mut [u8] = match &mut self.memory {
+            Memory::Small(memory) => memory,
+            Memory::Large(memory) => memory,
+        };
+        bytemuck::cast_slice_mut(&mut memory[self.bytes.clone()])
     }
 }
 

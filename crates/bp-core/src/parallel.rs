@@ -5,6 +5,11 @@ use rayon::prelude::*;
 
 use crate::Generator;
 
+/// How many threads there are to share some work: those of the rayon pool in use, or only this one.
+pub(crate) fn threads(is_parallel: bool) -> usize {
+    if is_parallel { rayon::current_num_threads() } else { 1 }
+}
+
 /// Does `task` on each item, with a generator of its own. If `is_parallel` they share the threads
 /// of the rayon pool in use, and otherwise they take turns on this one.
 pub(crate) fn each<T: Send, U: Send>(

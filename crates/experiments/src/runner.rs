@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 
 use crate::job::{Job, JobId};
 use crate::journal::{self, Records, Writer};
@@ -65,9 +64,14 @@ impl Runner<'_> {
             }
             anyhow::Ok(())
         };
-        let outcome = pool.install(|| jobs.iter().par_bridge().try_for_each(finish));
+        // A thread that finds no job left goes on to help with the large graphs of the others.
+        let queue = Mutex::new(jobs.iter());
+        let outcomes = pool.broadcast(|_| {
+            let outcome = std::iter::from_fn(|| queue.lock().unwrap().next()).try_for_each(finish);
+            outcome.inspect_err(|_| *queue.lock().unwrap() = [].iter())
+        });
         progress.finish_and_clear();
-        outcome.and(self.writer.sync())
+        outcomes.into_iter().collect::<Result<()>>().and(self.writer.sync())
     }
 
     pub fn is_out_of_time(&self) -> bool {

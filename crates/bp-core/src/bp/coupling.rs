@@ -10,12 +10,14 @@ use crate::Affinity;
 /// divided out of a product again. Messages are accurate to a tenth of this.
 pub(super) const FLOOR: f32 = 1e-6;
 
+#[derive(Clone)]
 pub(super) struct Coupling {
     pub scale: f64,
     form: Form,
 }
 
 /// In terms of the stored x_b = q ψ_b − 1.
+#[derive(Clone)]
 enum Form {
     /// u_a = 1 + λ x_a
     Potts { signal: f32 },

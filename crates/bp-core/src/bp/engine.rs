@@ -1,4 +1,4 @@
-//! The messages on one graph, and the passes that the kernel makes over them.
+//! The messages on one graph, and what can be read off them.
 //!
 //! The Bethe free energy per node, with n̄_a the mean of the marginals, is
 //!
@@ -10,42 +10,40 @@
 
 use std::borrow::Cow;
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::Level;
 
 use super::counts::Counts;
 use super::coupling::Coupling;
 use super::field::Field;
-use super::kernel::{HIDDEN, Kernel, Nodes};
+use super::kernel::HIDDEN;
 use super::layout::{LANES, Layout};
-use super::message::{Floats, gather, width};
-use super::{Marginals, Model, stability};
-use crate::{Affinity, BlockModel, Graph, MAX_GROUPS, buffer::Buffer};
-
-/// Pairs are counted in floats, which are emptied before they have this many terms.
-const ROWS_PER_TALLY: usize = 1024;
+use super::message::{Floats, width};
+use super::pass::{Draft, Pass, Totals};
+use super::{Marginals, Model, Options, stability};
+use crate::{Affinity, BlockModel, Graph, buffer::Buffer, parallel};
 
 pub(super) struct Engine<'a> {
     /// With the edges through time, if there are any.
-    graph: Cow<'a, Graph>,
-    model: Model,
-    level: Level,
-    layout: Layout,
+    pub graph: Cow<'a, Graph>,
+    pub model: Model,
+    pub level: Level,
+    pub threads: usize,
+    pub layout: Layout,
     /// One for each kind of arc.
-    couplings: Vec<Coupling>,
+    pub couplings: Vec<Coupling>,
     /// The kind of each slot's arc, or −1 past a node's degree, if there are several.
-    kinds: Vec<[i32; LANES]>,
+    pub kinds: Vec<[i32; LANES]>,
     /// For each block, one vector for each of the nodes' weights.
-    weights: Vec<Floats>,
-    /// For each block, the groups of its revealed nodes.
-    revealed: Vec<[i32; LANES]>,
+    pub weights: Vec<Floats>,
+    /// For each block, the groups of its revealed nodes, if any node is revealed.
+    pub revealed: Vec<[i32; LANES]>,
     /// One for each slot.
-    messages: Buffer<f32>,
-    /// The incoming messages of the batch in hand.
-    inbox: Buffer<f32>,
+    pub messages: Buffer<f32>,
     /// For each block, one vector for each group.
-    marginals: Vec<Floats>,
+    pub marginals: Buffer<Floats>,
+    pub draft: Draft,
     /// Kept up to date after every batch.
-    field: Field,
+    pub field: Field,
 }
 
 /// What one sweep did, as means over the nodes and groups.
@@ -64,26 +62,9 @@ pub(super) struct Reading {
     pub contradictions: usize,
 }
 
-#[derive(Clone, Copy)]
-enum Pass {
-    Update { step: f32, counts_pairs: bool },
-    Measure,
-}
-
-/// The kernel's sums over a whole pass.
-#[derive(Default)]
-struct Totals {
-    change: f64,
-    spread: f64,
-    log_z_nodes: f64,
-    log_z_arcs: f64,
-    contradictions: usize,
-    pairs: Vec<f64>,
-}
-
 impl<'a> Engine<'a> {
     /// The layout suits this model, and any later one that is no stiffer than `stiffness`.
-    pub fn new(graph: &'a Graph, model: &Model, stiffness: f64, level: Level) -> Self {
+    pub fn new(graph: &'a Graph, model: &Model, stiffness: f64, options: &Options) -> Self {
         let (q, node_weights) = (model.groups(), model.weights(graph));
         let (graph, couplings) = (model.wiring(graph), couplings(model));
         let layout = Layout::new(&graph, stiffness, model.is_degree_corrected);
@@ -95,29 +76,30 @@ impl<'a> Engine<'a> {
         }
         let mut kinds = Vec::new();
         if couplings.len() > 1 {
-            kinds.resize(layout.source.len(), [-1; LANES]);
+            kinds.resize(layout.rows(), [-1; LANES]);
             for (slot, kind) in layout.slots(&graph).flatten().zip(model.kinds(&graph).flatten()) {
                 kinds.as_flattened_mut()[slot as usize] = kind as i32;
             }
         }
-        let mut revealed = vec![[HIDDEN; LANES]; layout.blocks.len()];
-        for (node, (block, lane)) in layout.places().enumerate() {
-            if let Some(a) = model.revealed.get(node) {
-                revealed[block][lane] = a.into();
+        let mut revealed = Vec::new();
+        if !model.revealed.is_empty() {
+            revealed.resize(layout.blocks.len(), [HIDDEN; LANES]);
+            for (node, (block, lane)) in layout.places().enumerate() {
+                revealed[block][lane] = model.revealed.get(node).map_or(HIDDEN, i32::from);
             }
         }
-        let largest_batch = layout.batches.iter().map(|batch| batch.rows.len()).max().unwrap_or(0);
         Self {
-            messages: Buffer::zeroed(layout.source.len() * LANES * width(q)),
-            inbox: Buffer::zeroed(largest_batch * LANES * width(q)),
-            marginals: vec![[0.0; LANES]; layout.blocks.len() * q],
+            messages: Buffer::zeroed(layout.rows() * LANES * width(q)),
+            draft: Draft::new(&layout.batches, q),
+            marginals: Buffer::zeroed(layout.blocks.len() * q),
             field: Field::new(q, graph.snapshots(), graph.individuals(), &node_weights),
             model: model.clone(),
             graph,
             couplings,
             kinds,
             weights,
-            level,
+            level: options.instruction_set,
+            threads: parallel::threads(options.is_parallel),
             layout,
             revealed,
         }
@@ -185,10 +167,10 @@ impl<'a> Engine<'a> {
     pub fn read(&mut self) -> Reading {
         let n = self.graph.nodes();
         let field_term = self.field.energy(&self.model);
-        let damped = self.marginals.clone();
+        let damped = self.marginals.to_vec();
         let totals = self.pass(Pass::Measure);
         let marginals = self.marginals();
-        self.marginals = damped;
+        self.marginals.copy_from_slice(&damped);
 
         // The kernel's couplings are scaled, and it weighs revealed nodes by n_a instead of 1.
         let log_scales = Vec::from_iter(self.couplings.iter().map(|c| libm::log(c.scale)));
@@ -243,113 +225,8 @@ impl<'a> Engine<'a> {
         let entries = (self.graph.nodes() * self.model.groups()) as f64;
         Movement { change: totals.change / entries, spread: totals.spread / entries }
     }
-
-    fn pass(&mut self, pass: Pass) -> Totals {
-        match self.model.groups() {
-            2 => self.dispatch::<2, 1>(pass),
-            3 => self.dispatch::<3, 2>(pass),
-            4 => self.dispatch::<4, 4>(pass),
-            5 => self.dispatch::<5, 4>(pass),
-            6..=9 => self.dispatch::<9, 8>(pass),
-            10..=17 => self.dispatch::<17, 16>(pass),
-            _ => self.dispatch::<MAX_GROUPS, 16>(pass),
-        }
-    }
-
-    fn dispatch<const Q: usize, const W: usize>(&mut self, pass: Pass) -> Totals {
-        dispatch!(self.level, simd => self.run::<_, Q, W>(simd, pass))
-    }
-
-    #[inline(always)]
-    fn run<S: Simd, const Q: usize, const W: usize>(&mut self, simd: S, pass: Pass) -> Totals {
-        let layout = &self.layout;
-        let firsts = layout.batches.iter().map(|batch| &layout.blocks[batch.blocks.start]);
-        let max_degree = firsts.map(|block| block.rows.len()).max().unwrap_or(0);
-        let mut kernel =
-            Kernel::<S, Q, W>::new(simd, &self.couplings, &self.model.prior, max_degree);
-        let (q, w) = (kernel.groups(), width(kernel.groups()));
-        let log_prior: Vec<f64> = self.model.prior.iter().map(|&n_a| libm::log(n_a)).collect();
-
-        let (mut totals, mut tallied_rows, weights) = (Totals::default(), 0, self.field.weights());
-        if let Pass::Update { counts_pairs: true, .. } = pass {
-            totals.pairs.resize(self.couplings.len() * q * q, 0.0);
-            kernel.pairs.resize(totals.pairs.len(), f32x16::splat(simd, 0.0));
-        }
-        let mut common_fields = vec![0.0; self.graph.snapshots()];
-        for batch in &layout.batches {
-            let mut fields = self.model.fields(self.field.means(batch.snapshot));
-            let log_weight = if weights == 0 {
-                (0..q).for_each(|a| fields[a] = log_prior[a] - fields[a]);
-                &std::mem::take(&mut fields)
-            } else {
-                common_fields[batch.snapshot] = centre(&mut fields, &self.model.prior);
-                &log_prior
-            };
-            kernel.begin(log_weight, &fields);
-            gather::<W>(&self.messages, &layout.source, batch.rows.clone(), q, &mut self.inbox);
-
-            let inbox = self.inbox.as_chunks().0;
-            let messages = self.messages.as_chunks_mut().0;
-            for index in batch.blocks.clone() {
-                let block = &layout.blocks[index];
-                let (start, len) = (block.rows.start * w, block.rows.len() * w);
-                let nodes = Nodes {
-                    degrees: &block.degrees,
-                    revealed: &self.revealed[index],
-                    weights: &self.weights[index * weights..][..weights],
-                    kinds: self.kinds.get(block.rows.clone()).unwrap_or_default(),
-                    marginals: &mut self.marginals[index * q..][..q],
-                    incoming: &inbox[start - batch.rows.start * w..][..len],
-                    outgoing: &mut messages[start..][..len],
-                };
-                match pass {
-                    Pass::Update { step, .. } => kernel.update(nodes, step),
-                    Pass::Measure => kernel.measure(nodes),
-                }
-            }
-
-            if batch.rows.end >= layout.source.len().min(tallied_rows + ROWS_PER_TALLY) {
-                for (total, lanes) in totals.pairs.iter_mut().zip(&mut kernel.pairs) {
-                    *total += f64::from(lanes.reduce_sum());
-                    *lanes = f32x16::splat(simd, 0.0);
-                }
-                tallied_rows = batch.rows.end;
-            }
-            let sums = &kernel.sums;
-            totals.change += f64::from(sums.change.reduce_sum());
-            totals.spread += f64::from(sums.spread.reduce_sum());
-            match pass {
-                Pass::Update { .. } => {
-                    let shifts = sums.shift[..q].iter().chain(&kernel.weighted_shift);
-                    for (mean, shift) in shifts.enumerate() {
-                        self.field.add(batch.snapshot, mean, shift.reduce_sum().into());
-                    }
-                }
-                Pass::Measure => {
-                    totals.log_z_nodes += sums.z_nodes.log();
-                    totals.log_z_arcs += sums.z_arcs.log();
-                    totals.contradictions += sums.contradictions;
-                }
-            }
-        }
-        for (snapshot, common) in common_fields.iter().enumerate() {
-            totals.log_z_nodes -= self.field.weight(snapshot) * common;
-        }
-        totals
-    }
 }
 
 fn couplings(model: &Model) -> Vec<Coupling> {
     model.couplings().iter().map(|c| Coupling::new(c, model.groups())).collect()
-}
-
-/// Takes from each field what its groups have in common, which would cost a hub its precision.
-/// Returns the sum of those parts.
-fn centre(fields: &mut [f64], prior: &[f64]) -> f64 {
-    let centre_one = |field: &mut [f64]| {
-        let common: f64 = field.iter().zip(prior).map(|(h_a, n_a)| h_a * n_a).sum();
-        field.iter_mut().for_each(|h_a| *h_a -= common);
-        common
-    };
-    fields.chunks_mut(prior.len()).map(centre_one).sum()
 }

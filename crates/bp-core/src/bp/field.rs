@@ -69,7 +69,9 @@ impl Field {
     /// ½ Σ_ab c_ab n̄_a n̄_b, for each node.
     pub fn energy(&self, model: &Model) -> f64 {
         self.average(|means| {
-            means.iter().zip(model.fields(means)).map(|(n_a, h_a)| n_a * h_a / 2.0).sum()
+            let mut fields = vec![0.0; means.len()];
+            model.fields(means, &mut fields);
+            means.iter().zip(fields).map(|(n_a, h_a)| n_a * h_a / 2.0).sum()
         })
     }
 

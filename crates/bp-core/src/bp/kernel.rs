@@ -18,34 +18,26 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::coupling::{Coupling, FLOOR};
 use super::layout::LANES;
-use super::message::{Floats, blend, sum, tiles, unpack};
+use super::message::{Floats, blend, sum, unpack, width};
 use super::product::{FACTORS_PER_CARRY, Product};
 use super::variants::{count_pairs, mixed_factors, weighed};
 
 /// In `Nodes::revealed`, a node whose group is not known.
 pub(super) const HIDDEN: i32 = -1;
 
-/// The part of the state that belongs to one block.
+/// What one block reads.
 pub(super) struct Nodes<'a> {
     pub degrees: &'a [i32; LANES],
-    pub revealed: &'a [i32; LANES],
+    pub revealed: Option<&'a [i32; LANES]>,
     /// Empty if the nodes have no weights.
     pub weights: &'a [Floats],
     /// For each row, which coupling its arcs have. Empty if there is only one.
     pub kinds: &'a [[i32; LANES]],
-    pub marginals: &'a mut [Floats],
-    pub incoming: &'a [Floats],
-    pub outgoing: &'a mut [Floats],
+    pub incoming: &'a [f32],
 }
 
-/// What a pass adds up, lane by lane.
-pub(super) struct Sums<S: Simd, const Q: usize> {
-    /// How far Σ_i ψ^i_a has moved.
-    pub shift: [f32x16<S>; Q],
-    /// Σ_ia |the undamped change in ψ^i_a|
-    pub change: f32x16<S>,
-    /// Σ_ia |ψ^i_a − n_a|
-    pub spread: f32x16<S>,
+/// The terms of the free energy, lane by lane.
+pub(super) struct Terms<S: Simd> {
     /// Π_i Z_i
     pub z_nodes: Product<S>,
     /// Π Z_ij over the arcs
@@ -56,45 +48,34 @@ pub(super) struct Sums<S: Simd, const Q: usize> {
 
 /// The equations for up to Q groups, whose messages are in tiles of W floats.
 pub(super) struct Kernel<'a, S: Simd, const Q: usize, const W: usize> {
-    simd: S,
+    pub simd: S,
     couplings: &'a [Coupling],
-    prior: &'a [f64],
+    groups: usize,
     /// n_a exp(−h_a), or n_a alone if the nodes have weights.
     weight: [Product<S>; Q],
     /// If they do, −h_a / log 2 for each weight.
     pulls: Vec<f32>,
     /// The u^{k→i} of the block in hand, q vectors for each arc.
     factors: Vec<f32x16<S>>,
-    pub sums: Sums<S, Q>,
-    /// How far Σ_i w_i ψ^i_a has moved in this batch, for each weight.
-    pub weighted_shift: Vec<f32x16<S>>,
+    /// Those of the batch in hand.
+    pub terms: Terms<S>,
     /// Σ ψ^{i→j}_a q ψ^{j→i}_b / Z_ij over the arcs of each kind that have been counted.
     pub pairs: Vec<f32x16<S>>,
 }
 
-impl<S: Simd, const Q: usize> Sums<S, Q> {
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        let (zero, one) = (f32x16::splat(simd, 0.0), Product::exp(simd, 0.0));
-        let shift = [zero; Q];
-        Self { shift, change: zero, spread: zero, z_nodes: one, z_arcs: one, contradictions: 0 }
-    }
-}
-
 impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
     #[inline(always)]
-    pub fn new(simd: S, couplings: &'a [Coupling], prior: &'a [f64], max_degree: usize) -> Self {
-        let factors = vec![f32x16::splat(simd, 1.0); max_degree * prior.len()];
-        let weight = [Product::exp(simd, 0.0); Q];
-        let (pulls, weighted_shift, pairs) = Default::default();
-        let sums = Sums::new(simd);
-        Self { simd, couplings, prior, weight, pulls, factors, sums, weighted_shift, pairs }
+    pub fn new(simd: S, couplings: &'a [Coupling], groups: usize, max_degree: usize) -> Self {
+        let factors = vec![f32x16::splat(simd, 1.0); max_degree * groups];
+        let (one, (pulls, pairs)) = (Product::one(simd), Default::default());
+        let terms = Terms { z_nodes: one, z_arcs: one, contradictions: 0 };
+        Self { simd, couplings, groups, weight: [one; Q], pulls, factors, terms, pairs }
     }
 
     /// The number of groups. Up to five it is a constant, and the loops over groups unroll.
     #[inline(always)]
     pub fn groups(&self) -> usize {
-        if Q <= 5 { Q } else { self.prior.len().min(Q) }
+        if Q <= 5 { Q } else { self.groups.min(Q) }
     }
 
     /// Starts a batch. Every node has the given `log_weight`, less its weights times the `fields`.
@@ -105,25 +86,28 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         }
         self.pulls.clear();
         self.pulls.extend(fields.iter().map(|h_a| (-h_a / LN_2) as f32));
-        self.weighted_shift.clear();
-        self.weighted_shift.resize(fields.len(), f32x16::splat(self.simd, 0.0));
-        self.sums = Sums::new(self.simd);
+        let one = Product::one(self.simd);
+        self.terms = Terms { z_nodes: one, z_arcs: one, contradictions: 0 };
     }
 
-    /// Moves the block's marginals and outgoing messages a fraction `step` of the way to the
-    /// values that the equations give them. If there is room in `pairs`, its arcs are counted.
+    /// Gives the block's `marginals`, and moves its `outgoing` messages a fraction `step` of the
+    /// way to what the equations make them. If there is room in `pairs`, its arcs are counted.
     #[inline(always)]
-    pub fn update(&mut self, mut nodes: Nodes, step: f32) {
-        let q = self.groups();
-        let (psi, _) = self.marginal(&nodes);
-        self.record(&psi, step, &mut nodes);
+    pub fn update(
+        &mut self,
+        nodes: &Nodes,
+        step: f32,
+        marginals: &mut [Floats],
+        outgoing: &mut [f32],
+    ) {
+        let (q, row) = (self.groups(), LANES * width(self.groups()));
+        let (psi, _) = self.marginal(nodes, marginals);
         if !self.pairs.is_empty() {
-            count_pairs::<S, Q, W>(psi, &self.factors, &nodes, q, &mut self.pairs);
+            count_pairs::<S, Q, W>(psi, &self.factors, nodes, q, &mut self.pairs);
         }
 
         let mut x = psi;
-        let rows = nodes.outgoing.chunks_exact_mut(W * tiles::<W>(q));
-        for (row, u) in rows.zip(self.factors.chunks_exact(q)) {
+        for (row, u) in outgoing.chunks_exact_mut(row).zip(self.factors.chunks_exact(q)) {
             for a in 0..q {
                 x[a] = psi[a] / u[a];
             }
@@ -135,54 +119,52 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         }
     }
 
-    /// Reads off the block's marginals and its terms of the free energy. The messages stay.
+    /// Reads off the block's `marginals` and its terms of the free energy.
     #[inline(always)]
-    pub fn measure(&mut self, mut nodes: Nodes) {
+    pub fn measure(&mut self, nodes: &Nodes, marginals: &mut [Floats], outgoing: &[f32]) {
         let (simd, q) = (self.simd, self.groups());
-        let (psi, z_node) = self.marginal(&nodes);
-        self.record(&psi, 1.0, &mut nodes);
+        let (psi, z_node) = self.marginal(nodes, marginals);
 
         let degrees = i32x16::load_array_ref(simd, nodes.degrees);
         let (filled, one) = (degrees.simd_ge(0), f32x16::splat(simd, 1.0));
-        self.sums.z_nodes.mantissa *= filled.select(z_node.mantissa, one);
-        self.sums.z_nodes.exponent += filled.select(z_node.exponent, i32x16::splat(simd, 0));
-        self.sums.z_nodes.carry();
+        self.terms.z_nodes.mantissa *= filled.select(z_node.mantissa, one);
+        self.terms.z_nodes.exponent += filled.select(z_node.exponent, i32x16::splat(simd, 0));
+        self.terms.z_nodes.carry();
 
         let (mut x, mut least) = (psi, [one; Q]);
-        let rows = nodes.outgoing.chunks_exact(W * tiles::<W>(q));
+        let rows = outgoing.chunks_exact(LANES * width(q));
         for (k, (row, u)) in rows.zip(self.factors.chunks_exact(q)).enumerate() {
             unpack::<S, W>(row, q, &mut x);
             let is_arc = degrees.simd_gt(k as i32);
             for a in 0..q {
                 x[a] = (x[a] + 1.0) * u[a];
-                least[a] = least[a].min(is_arc.select(u[a], one));
+                least[a] = least[a].min(u[a]);
             }
             let z_arc = (sum(&x[..q]) / q as f32).max(FLOOR);
-            self.sums.z_arcs.mantissa *= is_arc.select(z_arc, one);
-            self.sums.z_arcs.carry();
+            self.terms.z_arcs.mantissa *= is_arc.select(z_arc, one);
+            self.terms.z_arcs.carry();
         }
 
-        let revealed = i32x16::load_array_ref(simd, nodes.revealed);
+        let revealed = i32x16::load_array_ref(simd, nodes.revealed.unwrap_or(&[HIDDEN; LANES]));
         let mut impossible = filled;
         for a in 0..q {
             let elsewhere = revealed.simd_ne(HIDDEN) & revealed.simd_ne(a as i32);
             impossible &= elsewhere | least[a].simd_le(2.0 * FLOOR);
         }
-        self.sums.contradictions += impossible.to_bitmask().count_ones() as usize;
+        self.terms.contradictions += impossible.to_bitmask().count_ones() as usize;
     }
 
-    /// The marginals ψ^i and their normaliser Z_i. Leaves each arc's factor in `self.factors`.
+    /// The marginals ψ^i, which also go `out`, and their normaliser Z_i. Leaves each arc's factor in `self.factors`.
     #[inline(always)]
-    fn marginal(&mut self, nodes: &Nodes) -> ([f32x16<S>; Q], Product<S>) {
+    fn marginal(&mut self, nodes: &Nodes, out: &mut [Floats]) -> ([f32x16<S>; Q], Product<S>) {
         let (simd, q) = (self.simd, self.groups());
-        let degrees = i32x16::load_array_ref(simd, nodes.degrees);
         let one = f32x16::splat(simd, 1.0);
 
         let (mut product, mut x) = (self.weight, [one; Q]);
         if !nodes.weights.is_empty() {
             product = weighed(product, nodes.weights, &self.pulls);
         }
-        let rows = nodes.incoming.chunks_exact(W * tiles::<W>(q));
+        let rows = nodes.incoming.chunks_exact(LANES * width(q));
         for (k, (row, u)) in rows.zip(self.factors.chunks_exact_mut(q)).enumerate() {
             if let Some(kinds) = nodes.kinds.get(k) {
                 mixed_factors::<S, Q, W>(self.couplings, kinds, row, u);
@@ -190,20 +172,30 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
                 unpack::<S, W>(row, q, &mut x);
                 self.couplings[0].apply(&x[..q], u);
             }
-            let is_arc = degrees.simd_gt(k as i32);
+            // The last lane has the fewest arcs. A lane that has run out brings the factor 1.
+            if k as i32 >= nodes.degrees[LANES - 1] {
+                let is_arc = i32x16::load_array_ref(simd, nodes.degrees).simd_gt(k as i32);
+                for a in 0..q {
+                    u[a] = is_arc.select(u[a], one);
+                }
+            }
             for a in 0..q {
-                product[a].mantissa *= is_arc.select(u[a], one);
-                if (k + 1) % FACTORS_PER_CARRY == 0 {
+                product[a].mantissa *= u[a];
+            }
+            if (k + 1) % FACTORS_PER_CARRY == 0 {
+                for a in 0..q {
                     product[a].carry();
                 }
             }
         }
 
-        let revealed = i32x16::load_array_ref(simd, nodes.revealed);
         let mut top = i32x16::splat(simd, i32::MIN);
         for a in 0..q {
             product[a].carry();
-            product[a].rule_out(revealed.simd_ne(HIDDEN) & revealed.simd_ne(a as i32));
+            if let Some(revealed) = nodes.revealed {
+                let revealed = i32x16::load_array_ref(simd, revealed);
+                product[a].rule_out(revealed.simd_ne(HIDDEN) & revealed.simd_ne(a as i32));
+            }
             top = top.max(product[a].exponent);
         }
         let mut psi = x;
@@ -214,27 +206,8 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let normaliser = one / z;
         for a in 0..q {
             psi[a] *= normaliser;
+            psi[a].store_array(&mut out[a]);
         }
         (psi, Product { mantissa: z, exponent: top })
-    }
-
-    /// Moves the stored marginals towards `psi`. The field is their sum, so it is damped with them.
-    #[inline(always)]
-    fn record(&mut self, psi: &[f32x16<S>; Q], step: f32, nodes: &mut Nodes) {
-        let filled = i32x16::load_array_ref(self.simd, nodes.degrees).simd_ge(0);
-        let zero = f32x16::splat(self.simd, 0.0);
-        for a in 0..self.groups() {
-            let old = f32x16::load_array_ref(self.simd, &nodes.marginals[a]);
-            let change = filled.select(psi[a] - old, zero);
-            let new = old + change * step;
-            new.store_array(&mut nodes.marginals[a]);
-            self.sums.shift[a] += new - old;
-            for (k, w) in nodes.weights.iter().enumerate() {
-                let shift = &mut self.weighted_shift[k * self.prior.len() + a];
-                *shift += (new - old) * f32x16::load_array_ref(self.simd, w);
-            }
-            self.sums.change += change.abs();
-            self.sums.spread += filled.select(new - self.prior[a] as f32, zero).abs();
-        }
     }
 }

@@ -9,6 +9,8 @@
 
 use std::ops::Range;
 
+use super::message::ROWS_AHEAD;
+use crate::buffer::Buffer;
 use crate::graph::{Graph, by_falling_degree};
 
 /// Nodes to a block, on every instruction set.
@@ -29,6 +31,7 @@ pub(super) struct Block {
     pub rows: Range<usize>,
 }
 
+#[derive(Clone)]
 pub(super) struct Batch {
     pub snapshot: usize,
     pub blocks: Range<usize>,
@@ -40,8 +43,10 @@ pub(super) struct Layout {
     pub batches: Vec<Batch>,
     /// For each node, 16 × its block + its lane.
     pub place: Vec<u32>,
-    /// For the slot of i → j, the slot of j → i. Rows past a node's degree point at slot 0.
-    pub source: Vec<[u32; LANES]>,
+    /// For the slot of i → j, the slot of j → i. Rows past a node's degree point at slot 0, and so do
+    /// a few after the last, to look ahead to.
+    pub source: Buffer<[u32; LANES]>,
+    pub max_degree: usize,
 }
 
 impl Layout {
@@ -84,14 +89,19 @@ impl Layout {
         }
         assert!((rows + 1) * LANES <= u32::MAX as usize, "the graph has too many arcs");
 
-        let mut layout = Self { blocks, batches, place, source: Vec::new() };
-        let mut source = vec![[0; LANES]; rows];
+        let max_degree = blocks.iter().map(|block| block.rows.len()).max().unwrap_or(0);
+        let mut layout = Self { blocks, batches, place, source: Buffer::default(), max_degree };
+        let mut source = Buffer::<[u32; LANES]>::zeroed(rows + ROWS_AHEAD);
         let slots = source.as_flattened_mut();
         for [there, back] in layout.slots(graph) {
             (slots[there as usize], slots[back as usize]) = (back, there);
         }
         layout.source = source;
         layout
+    }
+
+    pub fn rows(&self) -> usize {
+        self.source.len() - ROWS_AHEAD
     }
 
     /// The slots of i → j and of j → i, for each edge [i, j] of the graph that was laid out.

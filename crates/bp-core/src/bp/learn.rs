@@ -39,7 +39,7 @@ pub(crate) fn learn(
     let (graph, model) = (problem.graph, problem.model(&parameters));
     // The stiffness is c λ, and learning takes λ beyond 2/√c only as the nodes become certain.
     let stiffness = 2.0 * graph.mean_degree().sqrt();
-    let mut engine = Engine::new(graph, &model, stiffness, options.instruction_set);
+    let mut engine = Engine::new(graph, &model, stiffness, options);
     let wait = begin(&mut engine, graph.nodes(), &model, start, rng);
     let first = converge(&mut engine, problem, wait, options);
 

@@ -18,10 +18,12 @@ mod layout;
 mod learn;
 mod message;
 mod model;
+mod pass;
 mod product;
 mod realign;
 mod stability;
 mod start;
+mod transpose;
 mod variants;
 
 pub use crate::Marginals;
@@ -54,6 +56,8 @@ pub struct Options {
     pub restarts: usize,
     /// Whether to measure the stability of the fixed point, which needs edges that are all alike.
     pub stability: bool,
+    /// Whether sweeps share the threads of the rayon pool in use. The result is the same.
+    pub is_parallel: bool,
     /// By default, the widest that the processor has. All give the same result.
     pub instruction_set: InstructionSet,
 }
@@ -66,6 +70,7 @@ impl Default for Options {
             max_sweeps: 1000,
             restarts: 64,
             stability: false,
+            is_parallel: false,
             instruction_set: InstructionSet::new(),
         }
     }
@@ -119,7 +124,7 @@ pub fn infer_watched(
     rng: &mut impl Rng,
 ) -> Outcome {
     assert!(graph.nodes() > 0, "the graph has no nodes");
-    let mut engine = Engine::new(graph, model, model.stiffness(), options.instruction_set);
+    let mut engine = Engine::new(graph, model, model.stiffness(), options);
     let first = start.marginals(graph.nodes(), model, rng);
     watcher.inspect(|watch| watch(&first, None));
     let mut attempt = Attempt::begin(&mut engine, first, options, watcher);

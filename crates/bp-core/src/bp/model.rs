@@ -153,18 +153,17 @@ impl Model {
 
     /// The field h_a = Σ_b c_ab n̄_b for each weight, given the means n̄ under each weight. With no
     /// weights there is one field, from the plain means.
-    pub(super) fn fields(&self, means: &[f64]) -> Vec<f64> {
+    pub(super) fn fields(&self, means: &[f64], fields: &mut [f64]) {
         let q = self.groups();
-        let Some(c) = &self.field else { return vec![0.0; means.len()] };
-        if !self.is_directed {
-            return c.times(means);
-        }
+        let Some(c) = &self.field else { return fields.fill(0.0) };
         let (senders, receivers) = (&means[..q], &means[means.len() - q..]);
-        let outward = c.times(receivers);
-        let inward = (0..q).map(|a| (0..q).map(|b| senders[b] * c.get(b, a)).sum::<f64>());
-        match self.is_degree_corrected {
-            true => outward.into_iter().chain(inward).collect(),
-            false => outward.into_iter().zip(inward).map(|(h, g)| h + g).collect(),
+        c.multiply(receivers, &mut fields[..q]);
+        for a in (0..q).filter(|_| self.is_directed) {
+            let inward = (0..q).map(|b| senders[b] * c.get(b, a)).sum::<f64>();
+            match self.is_degree_corrected {
+                true => fields[q + a] = inward,
+                false => fields[a] += inward,
+            }
         }
     }
 

@@ -27,6 +27,11 @@ pub(super) struct Product<S: Simd> {
 }
 
 impl<S: Simd> Product<S> {
+    #[inline(always)]
+    pub fn one(simd: S) -> Self {
+        Self { mantissa: f32x16::splat(simd, 1.0), exponent: i32x16::splat(simd, 0) }
+    }
+
     /// The number eˣ in every lane. `libm` rounds it the same way on every machine.
     #[inline(always)]
     pub fn exp(simd: S, x: f64) -> Self {

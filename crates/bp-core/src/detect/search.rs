@@ -58,7 +58,7 @@ impl<'a> Search<'a> {
         let outliers = spectral::count_groups(
             &graph.over_all_time(),
             most,
-            &spectral::Options::default(),
+            &spectral::Options { is_parallel, ..Default::default() },
             rng,
         );
         let bp = bp::Options { tolerance: 1e-5, max_sweeps: 300, ..bp::Options::default() };

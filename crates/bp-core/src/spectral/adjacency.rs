@@ -8,7 +8,8 @@
 
 use rand::Rng;
 
-use super::recurrence::{Diagonal, Links, Neighbours, Recurrence};
+use super::neighbours::Neighbours;
+use super::recurrence::{Diagonal, Links, Recurrence};
 use super::search::{Search, resolution};
 use super::{Options, Outliers};
 use crate::Graph;
@@ -24,7 +25,9 @@ pub fn adjacency(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl
     };
     let search =
         Search { recurrence, bulk: |_| 1.0, resolution: resolution(graph.nodes()), wanted };
-    search.run(&Neighbours::new(graph), options, rng).map_values(|mu| edge * (mu + 1.0 / mu) / 2.0)
+    search
+        .run(&Neighbours::new(graph, options.is_parallel), options, rng)
+        .map_values(|mu| edge * (mu + 1.0 / mu) / 2.0)
 }
 
 /// E = 2σ + 1/σ, where σ² = c (1 − c/n) is the variance of a degree. The second term is the first

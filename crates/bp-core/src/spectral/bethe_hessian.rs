@@ -12,10 +12,12 @@
 
 use rand::Rng;
 
-use super::recurrence::{Diagonal, Links, Neighbours, Recurrence};
+use super::neighbours::Neighbours;
+use super::recurrence::{Diagonal, Links, Recurrence};
 use super::search::{Search, resolution};
 use super::symmetric::Symmetric;
-use super::{Options, Outliers, non_backtracking};
+use super::vectors::Vectors;
+use super::{Options, Outliers, Structure, non_backtracking};
 use crate::Graph;
 
 /// Up to `wanted` negative eigenvalues of H(√ρ) and H(−√ρ) together, the lowest first.
@@ -25,14 +27,16 @@ pub fn bethe_hessian(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    let neighbours = Neighbours::new(graph);
+    let neighbours = Neighbours::new(graph, options.is_parallel);
     let mut found = non_backtracking::outliers(&neighbours, 1, options, rng);
     let Some(rho) = found.pairs.pop().map(|leading| leading.value.abs()) else { return found };
-    let top = upper_bound(graph, rho.sqrt());
+    let top = upper_bound(&neighbours, rho.sqrt());
 
     // An eigenvalue of B at (1 + δ) √ρ makes one of H near −ρ δ².
     let mut resolution = 2.0 * resolution(graph.nodes()) * (rho / top).sqrt();
-    for r in [rho.sqrt(), -rho.sqrt()] {
+    let signs = [(1.0, Structure::Disassortative), (-1.0, Structure::Assortative)];
+    for (sign, _) in signs.into_iter().filter(|&(_, other)| options.structure != other) {
+        let r = sign * rho.sqrt();
         let recurrence = Recurrence {
             links: Links::Adjacency,
             neighbours: 4.0 * r / top,
@@ -59,17 +63,18 @@ pub(super) fn hessian(r: f64) -> Symmetric {
 
 /// A number that no eigenvalue of H(±r) exceeds. For any positive x, max_i (|H| x)_i / x_i is one
 /// (Collatz and Wielandt), and a few products with |H| make it nearly the least.
-fn upper_bound(graph: &Graph, r: f64) -> f64 {
-    let diagonal: Vec<f64> = graph.degrees().iter().map(|&d| r * r - 1.0 + f64::from(d)).collect();
-    let (mut x, mut bound) = (diagonal.clone(), f64::INFINITY);
-    for _ in 0..3 {
-        let mut y: Vec<f64> = x.iter().zip(&diagonal).map(|(x_i, h_ii)| h_ii * x_i).collect();
-        for &[i, j] in graph.edges() {
-            y[i as usize] += r * x[j as usize];
-            y[j as usize] += r * x[i as usize];
-        }
-        bound = y.iter().zip(&x).map(|(y_i, x_i)| y_i / x_i).fold(0.0, f64::max);
-        x = y;
+fn upper_bound(graph: &Neighbours, r: f64) -> f64 {
+    let absolute = hessian(-r);
+    let [mut x, mut y] = [(); 2].map(|()| Vectors::<f32>::zeros(graph.nodes(), 2));
+    for (x_i, &degree) in x.entries.chunks_exact_mut(2).zip(&graph.degrees) {
+        x_i[0] = absolute.diagonal.at(degree) as f32;
     }
-    bound
+    let unit = absolute.diagonal.at(graph.degrees[0]);
+    for _ in 0..3 {
+        absolute.rescaled(0.0, unit).recurrence(0.0).step(graph, &x, &mut y);
+        std::mem::swap(&mut x, &mut y);
+    }
+    let ratios = x.entries.iter().zip(y.entries.iter()).step_by(2).map(|(new, old)| new / old);
+    // The margin is for rounding.
+    1.0001 * unit * f64::from(ratios.fold(0.0, f32::max))
 }

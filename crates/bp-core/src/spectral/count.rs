@@ -7,14 +7,14 @@
 use rand::Rng;
 
 use super::crossings::Crossings;
-use super::recurrence::Neighbours;
+use super::neighbours::Neighbours;
 use super::{Options, Outliers};
 use crate::Graph;
 
 /// The real eigenvalues of B outside its bulk, up to `most`, by falling magnitude, each with the
 /// first n entries of its eigenvector. The cost grows with the number found, and not with `most`.
 pub fn count_groups(graph: &Graph, most: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
-    let neighbours = Neighbours::new(graph);
+    let neighbours = Neighbours::new(graph, options.is_parallel);
     let Some((crossings, count)) = Crossings::at_bulk_edge(graph, &neighbours, most, options, rng)
     else {
         return Outliers::new(Vec::new(), 0, true);

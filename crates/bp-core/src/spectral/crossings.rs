@@ -15,11 +15,13 @@
 
 use rand::Rng;
 
+use super::neighbours::Neighbours;
 use super::projection::{Mode, Projection};
-use super::recurrence::{Links, Neighbours};
-use super::search::{MAX_GROWTH, patience};
+use super::recurrence::Links;
+use super::search::patience;
 use super::subspace::{Subspace, width};
 use super::symmetric::Symmetric;
+use super::vectors::Real;
 use super::{Eigenpair, Options, Outliers};
 use crate::Graph;
 use crate::Subgraph;
@@ -181,7 +183,7 @@ impl<'a> Crossings<'a> {
             .map(|clearance| lowest.min(weakest * (1.0 - clearance)).max(0.01));
         let (centre, radius) = ((above - below) / 2.0, (above + below) / 2.0);
         let growth = libm::acosh((gains[0] / above).max(1.1));
-        let safe = (libm::log(MAX_GROWTH) / growth).max(1.0) as usize;
+        let safe = (libm::log(f64::MAX_GROWTH) / growth).max(1.0) as usize;
 
         // T_1 = z, and T_{k+1} = 2z T_k − T_{k−1}.
         let [z, twice_z] = [radius, radius / 2.0].map(|unit| walk(self.r).rescaled(centre, unit));

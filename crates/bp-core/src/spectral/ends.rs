@@ -12,10 +12,10 @@
 use rand::Rng;
 
 use super::cut::Cut;
-use super::recurrence::Neighbours;
-use super::search::MAX_GROWTH;
+use super::neighbours::Neighbours;
 use super::subspace::Subspace;
 use super::symmetric::Symmetric;
+use super::vectors::Real;
 use super::{Eigenpair, Options, Outliers, Rounding, Structure};
 use crate::Graph;
 
@@ -45,7 +45,7 @@ impl Ends {
         if graph.edges().is_empty() {
             return found;
         }
-        let neighbours = Neighbours::new(graph);
+        let neighbours = Neighbours::new(graph, options.is_parallel);
         let informative = q.clamp(1, graph.nodes()) - 1;
         let unless = |other: Structure| if options.structure == other { 0 } else { informative };
         let searches = [
@@ -80,7 +80,7 @@ fn top(
     rng: &mut impl Rng,
 ) -> Outliers {
     let product = matrix.recurrence(0.0);
-    let mut subspace = Subspace::random(graph, product, wanted, rng);
+    let mut subspace: Subspace = Subspace::random(graph, product, wanted, rng);
     let (mut products, mut round) = (0, 3);
     loop {
         let mut estimates = subspace.follow(product).symmetric_estimates();
@@ -104,7 +104,7 @@ fn top(
         // If a repeated eigenvalue fills the subspace, the edge must still be clear of it.
         let edge = lowest.min(weakest - (weakest + 1.0) / (4 * round * round).max(16) as f64);
         let (centre, radius) = ((edge - 1.0) / 2.0, (edge + 1.0) / 2.0);
-        let safe = libm::log(MAX_GROWTH) / libm::acosh((highest - centre) / radius);
+        let safe = libm::log(f64::MAX_GROWTH) / libm::acosh((highest - centre) / radius);
         round = (safe as usize).clamp(1, MAX_ROUND).min(2 * round);
         round = round.min(options.max_products - products - 1);
         if round > 0 {

@@ -11,10 +11,12 @@ mod ends;
 mod laplacians;
 mod matrix;
 mod modularity;
+mod neighbours;
 mod non_backtracking;
 mod projection;
 mod recurrence;
 mod search;
+mod singles;
 mod space_time;
 mod spectrum;
 mod subspace;
@@ -47,8 +49,10 @@ pub struct Options {
     pub tolerance: f64,
     /// The most products with the matrix in one search.
     pub max_products: usize,
-    /// Where the Laplacians and the modularity matrix look. The other methods always try both kinds.
+    /// Where the Laplacians, the modularity matrix and the Bethe Hessian look. The others try both kinds.
     pub structure: Structure,
+    /// Whether products share the threads of the rayon pool in use. The result is the same.
+    pub is_parallel: bool,
 }
 
 /// The kind of groups that is looked for.
@@ -64,7 +68,12 @@ pub enum Structure {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { tolerance: 1e-3, max_products: 10_000, structure: Structure::Either }
+        Self {
+            tolerance: 1e-3,
+            max_products: 10_000,
+            structure: Structure::Either,
+            is_parallel: false,
+        }
     }
 }
 

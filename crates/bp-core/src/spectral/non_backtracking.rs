@@ -12,7 +12,8 @@
 
 use rand::Rng;
 
-use super::recurrence::{Diagonal, Links, Neighbours, Recurrence};
+use super::neighbours::Neighbours;
+use super::recurrence::{Diagonal, Links, Recurrence};
 use super::search::{Search, resolution};
 use super::{Options, Outliers};
 use crate::Graph;
@@ -25,7 +26,7 @@ pub fn non_backtracking(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    outliers(&Neighbours::new(graph), wanted, options, rng)
+    outliers(&Neighbours::new(graph, options.is_parallel), wanted, options, rng)
 }
 
 pub(super) fn outliers(

@@ -8,14 +8,15 @@
 //! Each method chooses the coefficients so that its bulk of eigenvalues becomes a disc of μ, and
 //! its outliers become the modes that grow fastest.
 
-use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
 
-use super::vectors::{BUNDLE, Vectors};
+use super::neighbours::{AHEAD, Class, Neighbours};
+use super::vectors::{BUNDLE, Real, Vectors};
 use crate::buffer::prefetch;
-use crate::graph::{Graph, by_falling_degree};
 
-/// How many arcs ahead a neighbour's entries are asked for.
-const AHEAD: usize = 96;
+/// Vectors of more bytes than this are asked for before they are read.
+const CACHED: usize = 1 << 22;
 
 /// The diagonal matrix `constant + per_degree × D`.
 #[derive(Clone, Copy, Debug)]
@@ -45,15 +46,6 @@ pub(super) struct Recurrence {
     pub previous: Diagonal,
 }
 
-/// A graph's adjacency lists, with the nodes renumbered by falling degree.
-pub(super) struct Neighbours {
-    /// The new number of each node.
-    pub rank: Vec<u32>,
-    pub degrees: Vec<u32>,
-    /// The lists end to end, and then `AHEAD` zeros.
-    lists: Vec<u32>,
-}
-
 impl Diagonal {
     pub const fn uniform(constant: f64) -> Self {
         Self { constant, per_degree: 0.0 }
@@ -65,92 +57,114 @@ impl Diagonal {
     }
 }
 
-impl Neighbours {
-    pub fn new(graph: &Graph) -> Self {
-        let unsorted = graph.degrees();
-        let (mut rank, mut next) = (vec![0; graph.nodes()], vec![0; graph.nodes()]);
-        let (mut degrees, mut arcs) = (Vec::with_capacity(graph.nodes()), 0);
-        for node in by_falling_degree(&unsorted).into_iter().map(|node| node as usize) {
-            (rank[node], next[node]) = (degrees.len() as u32, arcs);
-            degrees.push(unsorted[node]);
-            arcs += unsorted[node];
-        }
-        let mut lists = vec![0; arcs as usize + AHEAD];
-        for &[i, j] in graph.edges() {
-            for (from, to) in [(i as usize, j as usize), (j as usize, i as usize)] {
-                lists[next[from] as usize] = rank[to];
-                next[from] += 1;
-            }
-        }
-        Self { rank, degrees, lists }
-    }
-
-    pub fn nodes(&self) -> usize {
-        self.degrees.len()
-    }
-}
-
 impl Recurrence {
     /// Overwrites `previous`, which holds x_{t−1}, with x_{t+1}.
-    pub fn step(&self, graph: &Neighbours, current: &Vectors, previous: &mut Vectors) {
-        let bundles = current.width / BUNDLE;
-        let (x, y) = (current.entries.as_chunks().0, previous.entries.as_chunks_mut().0);
-        dispatch!(Level::new(), simd => match bundles {
-            // As constants, these widths unroll.
-            1 => self.step_with(simd, graph, 1, x, y),
-            2 => self.step_with(simd, graph, 2, x, y),
-            _ => self.step_with(simd, graph, bundles, x, y),
-        });
+    pub fn step<T: Real>(
+        &self,
+        graph: &Neighbours,
+        current: &Vectors<T>,
+        previous: &mut Vectors<T>,
+    ) {
+        match size_of_val(&*current.entries) > CACHED {
+            true => self.step_as::<T, true>(graph, current, &mut previous.entries),
+            false => self.step_as::<T, false>(graph, current, &mut previous.entries),
+        }
         if self.links == Links::Modularity {
             self.subtract_expected(graph, current, previous);
         }
     }
 
     /// Takes a d (dᵀx) / 2m from y: what the neighbours would add if edges fell at random.
-    fn subtract_expected(&self, graph: &Neighbours, x: &Vectors, y: &mut Vectors) {
+    fn subtract_expected<T: Real>(&self, graph: &Neighbours, x: &Vectors<T>, y: &mut Vectors<T>) {
         let mut sums = vec![0.0; x.width];
         for (&degree, x_i) in graph.degrees.iter().zip(x.entries.chunks_exact(x.width)) {
-            sums.iter_mut().zip(x_i).for_each(|(sum, x)| *sum += f64::from(degree) * x);
+            sums.iter_mut().zip(x_i).for_each(|(sum, &x)| *sum += f64::from(degree) * x.into());
         }
-        let per_degree = self.neighbours / (graph.lists.len() - AHEAD) as f64;
+        let per_degree = self.neighbours / graph.arcs() as f64;
         for (&degree, y_i) in graph.degrees.iter().zip(y.entries.chunks_exact_mut(x.width)) {
             let share = per_degree * f64::from(degree);
-            y_i.iter_mut().zip(&sums).for_each(|(y, sum)| *y -= share * sum);
+            y_i.iter_mut().zip(&sums).for_each(|(y, sum)| *y = *y + T::of(-share * sum));
         }
     }
 
-    #[inline(always)]
-    fn step_with<S: Simd>(
+    fn step_as<T: Real, const IS_FAR: bool>(self, graph: &Neighbours, x: &Vectors<T>, y: &mut [T]) {
+        // As constants, these widths unroll.
+        match x.width {
+            2 => self.step_with::<T, 2, IS_FAR>(graph, 1, &x.entries, y),
+            8 => self.step_with::<T, 8, IS_FAR>(graph, 1, &x.entries, y),
+            width => self.step_with::<T, BUNDLE, IS_FAR>(graph, width / BUNDLE, &x.entries, y),
+        }
+    }
+
+    fn step_with<T: Real, const N: usize, const IS_FAR: bool>(
         self,
-        simd: S,
         graph: &Neighbours,
         bundles: usize,
-        x: &[[f64; BUNDLE]],
-        y: &mut [[f64; BUNDLE]],
+        x: &[T],
+        y: &mut [T],
     ) {
-        let mut first = 0;
-        let rows = x.chunks_exact(bundles).zip(y.chunks_exact_mut(bundles));
-        for (&degree, (x_i, y_i)) in graph.degrees.iter().zip(rows) {
-            let list = &graph.lists[first..][..degree as usize];
-            let later = &graph.lists[first + AHEAD..][..degree as usize];
-            first += degree as usize;
-            let weight = match self.links {
-                Links::Walk => self.neighbours / f64::from(degree),
-                Links::Regularised { tau } => self.neighbours / (f64::from(degree) + tau),
-                Links::Adjacency | Links::Modularity => self.neighbours,
-            };
+        let (x, mut y) = (x.as_chunks::<N>().0, y.as_chunks_mut::<N>().0);
+        let shares = graph
+            .classes
+            .iter()
+            .filter_map(|class| Some((class, y.split_off_mut(..class.nodes.len() * bundles)?)));
+        let step = |(class, y): (&Class, &mut [[T; N]])| {
+            let rows = class.nodes.start * bundles..class.nodes.end * bundles;
+            let (lists, own) = (&graph.lists[class.first_arc..], &x[rows]);
+            // So do these degrees, at which the loop over the neighbours would cost more than its body.
+            dispatch!(Level::new(), _simd => match (class.degree, bundles) {
+                (1, 1) => self.step_class::<T, N, IS_FAR>(1, 1, lists, x, own, y),
+                (2, 1) => self.step_class::<T, N, IS_FAR>(2, 1, lists, x, own, y),
+                (3, 1) => self.step_class::<T, N, IS_FAR>(3, 1, lists, x, own, y),
+                (4, 1) => self.step_class::<T, N, IS_FAR>(4, 1, lists, x, own, y),
+                (5, 1) => self.step_class::<T, N, IS_FAR>(5, 1, lists, x, own, y),
+                (degree, 1) => self.step_class::<T, N, IS_FAR>(degree, 1, lists, x, own, y),
+                (degree, _) => self.step_class::<T, N, IS_FAR>(degree, bundles, lists, x, own, y),
+            });
+        };
+        match graph.is_shared {
+            true => Vec::from_iter(shares).into_par_iter().for_each(step),
+            false => shares.for_each(step),
+        }
+    }
+
+    /// The step for the nodes of one degree, which have these `lists` and their `own` rows of x.
+    #[inline(always)]
+    fn step_class<T: Real, const N: usize, const IS_FAR: bool>(
+        self,
+        degree: u32,
+        bundles: usize,
+        lists: &[u32],
+        x: &[[T; N]],
+        own: &[[T; N]],
+        y: &mut [[T; N]],
+    ) {
+        let weight = match self.links {
+            Links::Walk => self.neighbours / f64::from(degree),
+            Links::Regularised { tau } => self.neighbours / (f64::from(degree) + tau),
+            Links::Adjacency | Links::Modularity => self.neighbours,
+        };
+        let [a, b, c] = [weight, self.current.at(degree), self.previous.at(degree)].map(T::of);
+        let d = degree as usize;
+        let rows = own.chunks_exact(bundles).zip(y.chunks_exact_mut(bundles));
+        for (node, (x_i, y_i)) in rows.enumerate() {
+            let list = &lists[node * d..][..d + AHEAD];
             for k in 0..bundles {
-                let mut sum = f64x4::splat(simd, 0.0);
-                for (&j, &soon) in list.iter().zip(later) {
-                    if k % 2 == 0 {
-                        prefetch(x, soon as usize * bundles + k);
+                let mut sum = [T::of(0.0); N];
+                for arc in 0..d {
+                    if IS_FAR && (k * size_of::<[T; N]>()).is_multiple_of(64) {
+                        prefetch(x, list[arc + AHEAD] as usize * bundles + k);
                     }
-                    sum += f64x4::load_array_ref(simd, &x[j as usize * bundles + k]);
+                    let x_j = &x[list[arc] as usize * bundles + k];
+                    for v in 0..N {
+                        sum[v] = sum[v] + x_j[v];
+                    }
                 }
-                let next = sum * weight
-                    + f64x4::load_array_ref(simd, &x_i[k]) * self.current.at(degree)
-                    + f64x4::load_array_ref(simd, &y_i[k]) * self.previous.at(degree);
-                next.store_array(&mut y_i[k]);
+                let (now, before) = (x_i[k], y_i[k]);
+                for v in 0..N {
+                    sum[v] = sum[v] * a + now[v] * b + before[v] * c;
+                }
+                y_i[k] = sum;
             }
         }
     }

@@ -7,18 +7,26 @@
 
 use rand::Rng;
 
-use super::recurrence::{Neighbours, Recurrence};
-use super::subspace::{Estimate, Subspace};
+use super::neighbours::Neighbours;
+use super::recurrence::Recurrence;
+use super::singles::WIDEST;
+use super::subspace::{Estimate, Subspace, width};
+use super::vectors::Real;
 use super::{Eigenpair, Options, Outliers};
 
 /// By the time the search gives up, a mode at its resolution would be this far above the noise.
 const CONTRAST: f64 = 30.0;
 
-/// Between orthonormalisations, the fastest mode may outgrow the bulk by this much...
-pub(super) const MAX_GROWTH: f64 = 1e6;
+/// The most steps between two estimates.
+const MAX_ROUND: usize = 64;
 
-/// ...in at most this many steps.
-const MAX_ROUND: usize = 32;
+/// Single precision serves from this many nodes and this tolerance up.
+const LARGE: usize = 5000;
+const LOOSE: f64 = 1e-4;
+
+/// There the search begins with no spare vectors. It takes them on if it has not seen every mode after
+/// so many products, or has not finished after three times as many.
+const TRIAL: usize = 50;
 
 pub(super) struct Search {
     pub recurrence: Recurrence,
@@ -45,12 +53,46 @@ impl Search {
         if graph.nodes() == 0 {
             return Outliers::new(Vec::new(), 0, true);
         }
-        let patience = patience(graph.nodes(), self.resolution);
-        let mut subspace = Subspace::random(graph, self.recurrence, self.wanted, rng);
+        let Self { recurrence, wanted, .. } = *self;
+        if graph.nodes() >= LARGE && options.tolerance >= LOOSE && width(wanted) <= WIDEST {
+            let fewest = wanted.next_power_of_two().max(2);
+            self.follow(
+                Subspace::<f32>::of_width(graph, recurrence, fewest, rng),
+                graph,
+                options,
+                rng,
+            )
+        } else {
+            self.follow(
+                Subspace::<f64>::random(graph, recurrence, wanted, rng),
+                graph,
+                options,
+                rng,
+            )
+        }
+    }
+
+    fn follow<T: Real>(
+        &self,
+        mut subspace: Subspace<T>,
+        graph: &Neighbours,
+        options: &Options,
+        rng: &mut impl Rng,
+    ) -> Outliers {
+        let mut patience = patience(graph.nodes(), self.resolution);
+        subspace.lean_positive();
         let (mut products, mut round) = (0, if subspace.is_complete() { 1 } else { 6 });
+        let mut safe = (T::MAX_GROWTH.log10() as usize).min(round);
         loop {
             round = round.min(options.max_products - products).max(1);
-            subspace.advance(round - 1);
+            // The steps are cut into equal stretches, over which rounding loses no mode.
+            let stretch = round.div_ceil(round.div_ceil(safe));
+            for step in 1..round {
+                subspace.advance(1);
+                if step % stretch == 0 && step + 1 < round {
+                    subspace.orthonormalise();
+                }
+            }
             let estimates = subspace.estimates();
             products += round;
 
@@ -67,7 +109,9 @@ impl Search {
                 .take(self.wanted)
                 .collect();
 
-            let no_more = candidates.len() == self.wanted || products as f64 >= patience;
+            let (is_full, is_narrow) =
+                (candidates.len() == self.wanted, subspace.width() < width(self.wanted));
+            let no_more = is_full || !is_narrow && products as f64 >= patience;
             let converged =
                 subspace.is_complete() || no_more && candidates.iter().all(|e| is_found(e));
             if converged || products >= options.max_products {
@@ -77,8 +121,21 @@ impl Search {
                     .collect();
                 return Outliers::new(pairs, products, converged);
             }
-            let safe = libm::log(MAX_GROWTH) / libm::log((leading / radius).max(1.1));
-            round = (safe as usize).min(2 * round).min(MAX_ROUND);
+            if is_narrow && products >= if is_full { 3 * TRIAL } else { TRIAL } {
+                subspace.widen(width(self.wanted), rng);
+                patience = patience.max((products + TRIAL) as f64);
+            }
+            let growth = libm::log((leading / radius).max(1.1));
+            safe = (libm::log(T::MAX_GROWTH) / growth).max(1.0) as usize;
+            // A residual shrinks as the bulk falls behind, so that says when to look again.
+            let needed = |e: &&Estimate| {
+                libm::log(2.0 * e.residual / options.tolerance) / libm::log(e.mu.norm() / radius)
+            };
+            let wait = match no_more {
+                true => candidates.iter().map(needed).fold(0.0, f64::max),
+                false => patience - products as f64,
+            };
+            round = (wait.ceil() as usize).max(products / 16 + 2).min(2 * round + 4).min(MAX_ROUND);
         }
     }
 }

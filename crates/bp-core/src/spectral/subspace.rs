@@ -5,21 +5,22 @@
 //! them faster than its plain powers, so a Krylov basis would add cost and no speed. Running
 //! several vectors also finds repeated eigenvalues, which one vector cannot.
 
-use faer::{Col, Mat, Side, c64};
+use faer::{Col, ColRef, Mat, Side, c64};
 use rand::{Rng, RngExt};
 
-use super::recurrence::{Links, Neighbours, Recurrence};
-use super::vectors::{BUNDLE, Vectors, orthonormaliser, surviving_basis};
+use super::neighbours::Neighbours;
+use super::recurrence::{Links, Recurrence};
+use super::vectors::{BUNDLE, Real, Vectors, orthonormaliser, surviving_basis};
 
 /// Up to this many nodes the subspace is the whole space, and the answer is that of a dense solver.
 const DENSE: usize = 40;
 
-pub(super) struct Subspace<'a> {
+pub(super) struct Subspace<'a, T = f64> {
     graph: &'a Neighbours,
     recurrence: Recurrence,
-    current: Vectors,
-    previous: Vectors,
-    spare: Vectors,
+    current: Vectors<T>,
+    previous: Vectors<T>,
+    spare: Vectors<T>,
 }
 
 /// The subspace's best estimate of one mode.
@@ -45,7 +46,7 @@ pub(super) fn width(wanted: usize) -> usize {
     (wanted + 2.max(wanted / 8)).next_multiple_of(BUNDLE)
 }
 
-impl<'a> Subspace<'a> {
+impl<'a, T: Real> Subspace<'a, T> {
     pub fn random(
         graph: &'a Neighbours,
         recurrence: Recurrence,
@@ -68,25 +69,35 @@ impl<'a> Subspace<'a> {
         let n = graph.nodes();
         let [mut current, mut previous, spare] = [(); 3].map(|()| Vectors::zeros(n, width));
         for entry in current.entries.iter_mut().chain(previous.entries.iter_mut()) {
-            *entry = rng.random::<f64>() - 0.5;
+            *entry = T::of(rng.random::<f64>() - 0.5);
         }
         Self { graph, recurrence, current, previous, spare }
+    }
+
+    /// Leans the first vector towards the constants, which are near the leading mode of most matrices.
+    pub fn lean_positive(&mut self) {
+        for vectors in [&mut self.current, &mut self.previous] {
+            let width = vectors.width;
+            vectors.entries.iter_mut().step_by(width).for_each(|x| *x = *x + T::of(1.0));
+        }
     }
 
     pub fn width(&self) -> usize {
         self.current.width
     }
 
-    /// Adds random vectors to x_t, and forgets x_{t−1}.
+    /// Adds random vectors.
     pub fn widen(&mut self, width: usize, rng: &mut impl Rng) {
         let (n, old) = (self.graph.nodes(), self.width());
-        self.previous = Vectors::zeros(n, width);
         self.spare = Vectors::zeros(n, width);
-        let narrow = std::mem::replace(&mut self.current, Vectors::zeros(n, width));
-        let rows = self.current.entries.chunks_exact_mut(width);
-        for (y_i, x_i) in rows.zip(narrow.entries.chunks_exact(old)) {
-            y_i[..old].copy_from_slice(x_i);
-            y_i[old..].fill_with(|| (rng.random::<f64>() - 0.5) / (n as f64).sqrt());
+        for vectors in [&mut self.current, &mut self.previous] {
+            let narrow = std::mem::replace(vectors, Vectors::zeros(n, width));
+            let rows =
+                vectors.entries.chunks_exact_mut(width).zip(narrow.entries.chunks_exact(old));
+            rows.for_each(|(y_i, x_i)| y_i[..old].copy_from_slice(x_i));
+        }
+        for x_i in self.current.entries.chunks_exact_mut(width) {
+            x_i[old..].fill_with(|| T::of((rng.random::<f64>() - 0.5) / (n as f64).sqrt()));
         }
     }
 
@@ -147,6 +158,18 @@ impl<'a> Subspace<'a> {
         estimates
     }
 
+    /// The unit vector x of one of the latest estimates, in the graph's own order of nodes.
+    pub fn vector(&self, mix: &Col<f64>) -> Vec<f64> {
+        let (rows, mix) =
+            (self.current.entries.chunks_exact(self.width()), Vec::from_iter(mix.iter().copied()));
+        let entry = |x_i: &[T]| x_i.iter().zip(&mix).map(|(&x, mix)| x.into() * mix).sum::<f64>();
+        let x = Vec::from_iter(rows.map(entry));
+        let norm = ColRef::from_slice(&x).norm_l2();
+        self.graph.rank.iter().map(|&rank| x[rank as usize] / norm).collect()
+    }
+}
+
+impl Subspace<'_> {
     /// The estimates from x_t alone, by falling value, when the recurrence is x_{t+1} = S x_t.
     /// This takes one product, and forgets x_{t−1}.
     pub fn symmetric_estimates(&mut self) -> Vec<Ritz> {
@@ -189,12 +212,5 @@ impl<'a> Subspace<'a> {
         let mix = orthonormaliser(&self.current.dot(&self.current));
         self.current.combine(&mix, &mut self.spare);
         self.recurrence.step(self.graph, &self.current, &mut self.previous);
-    }
-
-    /// The unit vector x of one of the latest estimates, in the graph's own order of nodes.
-    pub fn vector(&self, mix: &Col<f64>) -> Vec<f64> {
-        let x = self.current.matrix() * mix;
-        let norm = x.norm_l2();
-        self.graph.rank.iter().map(|&rank| x[rank as usize] / norm).collect()
     }
 }

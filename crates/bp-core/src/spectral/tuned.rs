@@ -15,7 +15,7 @@
 use rand::Rng;
 
 use super::crossings::Crossings;
-use super::recurrence::Neighbours;
+use super::neighbours::Neighbours;
 use super::{Eigenpair, Options, Outliers, Rounding};
 use crate::Graph;
 use crate::Subgraph;
@@ -36,7 +36,7 @@ pub fn tuned_bethe_hessian(
     rng: &mut impl Rng,
 ) -> Outliers {
     let (graph, components) = large_components(graph, wanted);
-    let neighbours = Neighbours::new(&graph);
+    let neighbours = Neighbours::new(&graph, options.is_parallel);
     let Some((crossings, count)) =
         Crossings::at_bulk_edge(&graph, &neighbours, wanted, options, rng)
     else {

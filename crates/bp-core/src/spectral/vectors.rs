@@ -1,5 +1,8 @@
 //! A few long vectors, stored so that one node's entries in all of them lie together.
 
+use std::ops::{Add, Mul};
+
+use bytemuck::Pod;
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
@@ -8,24 +11,47 @@ use crate::buffer::Buffer;
 /// Vectors come in fours, which fill a SIMD register.
 pub(super) const BUNDLE: usize = 4;
 
+/// The type of an entry. Inner products are always taken in f64.
+pub(super) trait Real:
+    Pod + Send + Sync + Add<Output = Self> + Mul<Output = Self> + Into<f64>
+{
+    /// Between orthonormalisations, one mode may outgrow another by this much.
+    const MAX_GROWTH: f64;
+
+    fn of(x: f64) -> Self;
+
+    /// The k × k inner products of the vectors x with the vectors y.
+    fn dot(x: &Vectors<Self>, y: &Vectors<Self>) -> Mat<f64>;
+
+    /// Makes y the combinations in `mix` of x.
+    fn combine(x: &Vectors<Self>, mix: &Mat<f64>, y: &mut Vectors<Self>);
+}
+
 /// An n × k matrix, by rows.
-pub(super) struct Vectors {
-    pub entries: Buffer<f64>,
+pub(super) struct Vectors<T = f64> {
+    pub entries: Buffer<T>,
     pub width: usize,
 }
 
-impl Vectors {
+impl<T: Real> Vectors<T> {
     pub fn zeros(nodes: usize, width: usize) -> Self {
         Self { entries: Buffer::zeroed(nodes * width), width }
     }
 
-    pub fn matrix(&self) -> MatRef<'_, f64> {
-        MatRef::from_row_major_slice(&self.entries, self.entries.len() / self.width, self.width)
+    pub fn dot(&self, other: &Self) -> Mat<f64> {
+        T::dot(self, other)
     }
 
-    /// The k × k inner products of these vectors with `other`.
-    pub fn dot(&self, other: &Self) -> Mat<f64> {
-        self.matrix().transpose() * other.matrix()
+    /// Replaces the vectors by their combinations in `mix`, leaving rubbish in `spare`.
+    pub fn combine(&mut self, mix: &Mat<f64>, spare: &mut Self) {
+        T::combine(self, mix, spare);
+        std::mem::swap(self, spare);
+    }
+}
+
+impl Vectors {
+    pub fn matrix(&self) -> MatRef<'_, f64> {
+        MatRef::from_row_major_slice(&self.entries, self.entries.len() / self.width, self.width)
     }
 
     /// Becomes D + τ times `other`.
@@ -36,13 +62,23 @@ impl Vectors {
             y_i.iter_mut().zip(x_i).for_each(|(y, x)| *y = (f64::from(degree) + tau) * x);
         }
     }
+}
 
-    /// Replaces the vectors by their combinations in `mix`, leaving rubbish in `spare`.
-    pub fn combine(&mut self, mix: &Mat<f64>, spare: &mut Self) {
-        let nodes = self.matrix().nrows();
-        let product = MatMut::from_row_major_slice_mut(&mut spare.entries, nodes, self.width);
-        matmul(product, Accum::Replace, self.matrix(), mix, 1.0, Par::Seq);
-        std::mem::swap(self, spare);
+impl Real for f64 {
+    const MAX_GROWTH: f64 = 1e6;
+
+    #[inline(always)]
+    fn of(x: f64) -> Self {
+        x
+    }
+
+    fn dot(x: &Vectors, y: &Vectors) -> Mat<f64> {
+        x.matrix().transpose() * y.matrix()
+    }
+
+    fn combine(x: &Vectors, mix: &Mat<f64>, y: &mut Vectors) {
+        let product = MatMut::from_row_major_slice_mut(&mut y.entries, x.matrix().nrows(), x.width);
+        matmul(product, Accum::Replace, x.matrix(), mix, 1.0, Par::Seq);
     }
 }
 

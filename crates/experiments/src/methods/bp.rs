@@ -95,6 +95,7 @@ pub(super) fn iteration(given: &Parameters) -> Options {
         damping: given.number(&DAMPING),
         tolerance: given.number(&TOLERANCE),
         max_sweeps: given.number(&MAX_SWEEPS) as usize,
+        is_parallel: true,
         ..Options::default()
     }
 }

@@ -73,6 +73,7 @@ fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Genera
             Some("disassortative") => Structure::Disassortative,
             _ => Structure::Either,
         },
+        is_parallel: true,
     };
     let graph = evidence.graph;
     let outliers = match given.is_on(&TUNED) {
