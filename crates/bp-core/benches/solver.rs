@@ -20,7 +20,7 @@ use std::time::Instant;
 
 use bp_core::bp::{self, InstructionSet, Model, Start};
 use bp_core::spectral::{self, Matrix, Structure};
-use bp_core::{Affinity, BlockModel, Confusion, Graph, Group, Labels, Revealed, seeded};
+use bp_core::{Affinity, BlockModel, Confusion, Graph, Group, Labels, Revealed, cavity, seeded};
 use rand::RngExt;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -72,6 +72,16 @@ impl Settings {
                 "seconds",
                 random_read((nodes as f64 * model.degree()) as usize, model.groups()),
             )]);
+        } else if task == "cavity" {
+            let (seconds, found) =
+                timed(|| cavity::solve(&model, 0.0, 0.0, &Default::default(), &mut seeded(1)));
+            let blind = model.largest_size();
+            let overlap = (found.state.accuracy - blind) / (1.0 - blind);
+            return Ok(vec![
+                ("seconds", seconds),
+                ("sweeps", found.history.len() as f64),
+                ("overlap", overlap),
+            ]);
         } else if task == "generate" {
             return Ok(vec![("seconds", timed(|| model.sample(nodes, &mut seeded(1))).0)]);
         }

@@ -127,8 +127,9 @@ impl Graph {
 
     /// How many edges have each mark.
     pub fn edges_by_mark(&self) -> Vec<f64> {
-        let mut counts = vec![0.0; self.mark_count()];
-        self.marked_edges().for_each(|(_, mark)| counts[usize::from(mark)] += 1.0);
+        let Some((count, marks)) = &self.marks else { return vec![self.edges.len() as f64] };
+        let mut counts = vec![0.0; *count];
+        marks.iter().for_each(|&mark| counts[usize::from(mark)] += 1.0);
         counts
     }
 

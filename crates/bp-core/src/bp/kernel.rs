@@ -25,6 +25,10 @@ use super::variants::{count_pairs, mixed_factors, weighed};
 /// In `Nodes::revealed`, a node whose group is not known.
 pub(super) const HIDDEN: i32 = -1;
 
+/// The factors of several blocks are kept at once, in about so many vectors. Each block's divisions
+/// then overlap with the next one's.
+const KEPT: usize = 192;
+
 /// What one block reads.
 pub(super) struct Nodes<'a> {
     pub degrees: &'a [i32; LANES],
@@ -34,6 +38,8 @@ pub(super) struct Nodes<'a> {
     /// For each row, which coupling its arcs have. Empty if there is only one.
     pub kinds: &'a [[i32; LANES]],
     pub incoming: &'a [f32],
+    /// The row at which its factors are kept.
+    pub kept_at: usize,
 }
 
 /// The terms of the free energy, lane by lane.
@@ -55,7 +61,7 @@ pub(super) struct Kernel<'a, S: Simd, const Q: usize, const W: usize> {
     weight: [Product<S>; Q],
     /// If they do, −h_a / log 2 for each weight.
     pulls: Vec<f32>,
-    /// The u^{k→i} of the block in hand, q vectors for each arc.
+    /// The u^{k→i} of the blocks in hand, q vectors for each arc.
     factors: Vec<f32x16<S>>,
     /// Those of the batch in hand.
     pub terms: Terms<S>,
@@ -66,7 +72,7 @@ pub(super) struct Kernel<'a, S: Simd, const Q: usize, const W: usize> {
 impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
     #[inline(always)]
     pub fn new(simd: S, couplings: &'a [Coupling], groups: usize, max_degree: usize) -> Self {
-        let factors = vec![f32x16::splat(simd, 1.0); max_degree * groups];
+        let factors = vec![f32x16::splat(simd, 1.0); KEPT.max(max_degree * groups)];
         let (one, (pulls, pairs)) = (Product::one(simd), Default::default());
         let terms = Terms { z_nodes: one, z_arcs: one, contradictions: 0 };
         Self { simd, couplings, groups, weight: [one; Q], pulls, factors, terms, pairs }
@@ -76,6 +82,12 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
     #[inline(always)]
     pub fn groups(&self) -> usize {
         if Q <= 5 { Q } else { self.groups.min(Q) }
+    }
+
+    /// How many rows it can keep the factors of.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.factors.len() / self.groups()
     }
 
     /// Starts a batch. Every node has the given `log_weight`, less its weights times the `fields`.
@@ -90,24 +102,31 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         self.terms = Terms { z_nodes: one, z_arcs: one, contradictions: 0 };
     }
 
-    /// Gives the block's `marginals`, and moves its `outgoing` messages a fraction `step` of the
-    /// way to what the equations make them. If there is room in `pairs`, its arcs are counted.
+    /// Gives the block's `marginals`, and counts its arcs in `pairs` if asked to.
     #[inline(always)]
-    pub fn update(
-        &mut self,
-        nodes: &Nodes,
-        step: f32,
-        marginals: &mut [Floats],
-        outgoing: &mut [f32],
-    ) {
-        let (q, row) = (self.groups(), LANES * width(self.groups()));
-        let (psi, _) = self.marginal(nodes, marginals);
-        if !self.pairs.is_empty() {
-            count_pairs::<S, Q, W>(psi, &self.factors, nodes, q, &mut self.pairs);
+    pub fn receive(&mut self, nodes: &Nodes, marginals: &mut [Floats], counts_pairs: bool) {
+        let (q, (psi, _)) = (self.groups(), self.marginal(nodes, marginals));
+        if counts_pairs {
+            count_pairs::<S, Q, W>(
+                psi,
+                &self.factors[nodes.kept_at * q..],
+                nodes,
+                q,
+                &mut self.pairs,
+            );
         }
+    }
 
-        let mut x = psi;
-        for (row, u) in outgoing.chunks_exact_mut(row).zip(self.factors.chunks_exact(q)) {
+    /// Moves the `outgoing` messages of a block that has received its own a fraction `step` of the way
+    /// to what the equations make them.
+    #[inline(always)]
+    pub fn send(&self, kept_at: usize, marginals: &[Floats], step: f32, outgoing: &mut [f32]) {
+        let (q, mut psi) = (self.groups(), [f32x16::splat(self.simd, 0.0); Q]);
+        for a in 0..q {
+            psi[a] = f32x16::load_array_ref(self.simd, &marginals[a]);
+        }
+        let (mut x, rows) = (psi, outgoing.chunks_exact_mut(LANES * width(q)));
+        for (row, u) in rows.zip(self.factors[kept_at * q..].chunks_exact(q)) {
             for a in 0..q {
                 x[a] = psi[a] / u[a];
             }
@@ -133,7 +152,8 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
 
         let (mut x, mut least) = (psi, [one; Q]);
         let rows = outgoing.chunks_exact(LANES * width(q));
-        for (k, (row, u)) in rows.zip(self.factors.chunks_exact(q)).enumerate() {
+        for (k, (row, u)) in rows.zip(self.factors[nodes.kept_at * q..].chunks_exact(q)).enumerate()
+        {
             unpack::<S, W>(row, q, &mut x);
             let is_arc = degrees.simd_gt(k as i32);
             for a in 0..q {
@@ -165,7 +185,9 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
             product = weighed(product, nodes.weights, &self.pulls);
         }
         let rows = nodes.incoming.chunks_exact(LANES * width(q));
-        for (k, (row, u)) in rows.zip(self.factors.chunks_exact_mut(q)).enumerate() {
+        for (k, (row, u)) in
+            rows.zip(self.factors[nodes.kept_at * q..].chunks_exact_mut(q)).enumerate()
+        {
             if let Some(kinds) = nodes.kinds.get(k) {
                 mixed_factors::<S, Q, W>(self.couplings, kinds, row, u);
             } else {

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::engine::Engine;
 use super::kernel::{Kernel, Nodes};
-use super::layout::{Batch, LANES};
+use super::layout::{Batch, Block, LANES};
 use super::message::{Floats, gather, width};
 use crate::MAX_GROUPS;
 use crate::buffer::Buffer;
@@ -50,6 +50,14 @@ pub(super) struct Totals {
 pub(super) struct Draft {
     marginals: Buffer<Floats>,
     inbox: Buffer<f32>,
+}
+
+/// Some of a batch's blocks, with the messages that reach them and the places that they write to.
+struct Share<'a> {
+    blocks: Range<usize>,
+    inbox: &'a [f32],
+    marginals: &'a mut [Floats],
+    sent: &'a mut [f32],
 }
 
 impl Draft {
@@ -120,15 +128,13 @@ impl Engine<'_> {
             match &mut *kernels {
                 [kernel] => {
                     let (sent, blocks) = (floats(&batch.rows, q), batch.blocks.clone());
-                    let inbox = &mut draft.inbox[..sent.len()];
+                    let (inbox, marginals) =
+                        (&mut draft.inbox[..sent.len()], &mut *draft.marginals);
                     self.gather(simd, &messages, batch.rows.start, inbox);
                     self.update(
                         kernel,
                         pass,
-                        blocks,
-                        inbox,
-                        &mut draft.marginals,
-                        &mut messages[sent],
+                        Share { blocks, inbox, marginals, sent: &mut messages[sent] },
                     );
                 }
                 many => self.share_out(many, pass, batch, &mut draft, &mut messages),
@@ -186,18 +192,16 @@ impl Engine<'_> {
         let shares = kernels.iter_mut().enumerate().filter_map(|(k, kernel)| {
             let own = &blocks[cut(k)..cut(k + 1)];
             let len = floats(&(own.first()?.rows.start..own.last()?.rows.end), q).len();
-            let places = (
-                inbox.split_off(..len)?,
-                marginals.split_off_mut(..own.len() * q)?,
-                sent.split_off_mut(..len)?,
-            );
-            Some((kernel, batch.blocks.start + cut(k)..batch.blocks.start + cut(k + 1), places))
+            let share = Share {
+                blocks: batch.blocks.start + cut(k)..batch.blocks.start + cut(k + 1),
+                inbox: inbox.split_off(..len)?,
+                marginals: marginals.split_off_mut(..own.len() * q)?,
+                sent: sent.split_off_mut(..len)?,
+            };
+            Some((kernel, share))
         });
-        Vec::from_iter(shares).into_par_iter().for_each(
-            |(kernel, blocks, (inbox, marginals, sent))| {
-                self.update(kernel, pass, blocks, inbox, marginals, sent);
-            },
-        );
+        let update = |(kernel, share)| self.update(kernel, pass, share);
+        Vec::from_iter(shares).into_par_iter().for_each(update);
     }
 
     /// This and the next are compiled for the instruction set again, as they may be on another thread.
@@ -210,36 +214,76 @@ impl Engine<'_> {
         );
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn update<S: Simd, const Q: usize, const W: usize>(
         &self,
         kernel: &mut Kernel<S, Q, W>,
         pass: Pass,
-        blocks: Range<usize>,
-        mut inbox: &[f32],
-        marginals: &mut [Floats],
-        mut sent: &mut [f32],
+        share: Share,
+    ) {
+        let is_plain = self.weights.is_empty() && self.kinds.is_empty() && self.revealed.is_empty();
+        match pass {
+            Pass::Update { counts_pairs: false, .. } if Q <= 5 && is_plain => {
+                self.update_as::<S, Q, W, true>(kernel, pass, share)
+            }
+            _ => self.update_as::<S, Q, W, false>(kernel, pass, share),
+        }
+    }
+
+    /// If the pass `IS_PLAIN`, the compiler leaves out all that only some passes need.
+    #[inline(never)]
+    fn update_as<S: Simd, const Q: usize, const W: usize, const IS_PLAIN: bool>(
+        &self,
+        kernel: &mut Kernel<S, Q, W>,
+        pass: Pass,
+        Share { blocks, inbox, marginals, sent }: Share,
     ) {
         kernel.simd.vectorize(
             #[inline(always)]
             move || {
-                let (q, weights) = (kernel.groups(), self.field.weights());
-                for (index, marginals) in blocks.zip(marginals.chunks_exact_mut(q)) {
-                    let block = &self.layout.blocks[index];
-                    let len = floats(&block.rows, q).len();
-                    let nodes = Nodes {
-                        degrees: &block.degrees,
-                        revealed: self.revealed.get(index),
-                        weights: &self.weights[index * weights..][..weights],
-                        kinds: self.kinds.get(block.rows.clone()).unwrap_or_default(),
-                        incoming: inbox.split_off(..len).expect("the rows are there"),
-                    };
-                    let outgoing = sent.split_off_mut(..len).expect("the rows are there");
-                    match pass {
-                        Pass::Update { step, .. } => {
-                            kernel.update(&nodes, step, marginals, outgoing)
+                let (q, weights) =
+                    (kernel.groups(), if IS_PLAIN { 0 } else { self.field.weights() });
+                let (all, mut next) = (&self.layout.blocks[blocks.clone()], 0);
+                let counts_pairs =
+                    !IS_PLAIN && matches!(pass, Pass::Update { counts_pairs: true, .. });
+                let start = all[0].rows.start;
+                let place =
+                    |block: &Block| floats(&(block.rows.start - start..block.rows.end - start), q);
+                while let Some(first) = all.get(next) {
+                    let (kept, end) = (next, first.rows.start + kernel.room());
+                    while let Some(block) = all.get(next).filter(|block| block.rows.end <= end) {
+                        let index = blocks.start + next;
+                        let nodes = Nodes {
+                            degrees: &block.degrees,
+                            revealed: if IS_PLAIN { None } else { self.revealed.get(index) },
+                            weights: &self.weights[index * weights..][..weights],
+                            kinds: self
+                                .kinds
+                                .get(block.rows.clone())
+                                .filter(|_| !IS_PLAIN)
+                                .unwrap_or_default(),
+                            incoming: &inbox[place(block)],
+                            kept_at: block.rows.start - first.rows.start,
+                        };
+                        let marginals = &mut marginals[next * q..][..q];
+                        match pass {
+                            Pass::Measure if !IS_PLAIN => {
+                                kernel.measure(&nodes, marginals, &sent[place(block)])
+                            }
+                            _ => kernel.receive(&nodes, marginals, counts_pairs),
                         }
-                        Pass::Measure => kernel.measure(&nodes, marginals, outgoing),
+                        next += 1;
+                    }
+                    let Pass::Update { step, .. } = pass else { continue };
+                    for (block, psi) in
+                        all[kept..next].iter().zip(marginals[kept * q..].chunks_exact(q))
+                    {
+                        kernel.send(
+                            block.rows.start - first.rows.start,
+                            psi,
+                            step,
+                            &mut sent[place(block)],
+                        );
                     }
                 }
             },

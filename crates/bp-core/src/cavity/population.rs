@@ -18,7 +18,7 @@ use rand::{Rng, RngExt};
 use super::State;
 use super::log_product::LogProduct;
 use super::strata::{Poisson, fill_urn, log_power};
-use crate::{BlockModel, buffer::Buffer};
+use crate::{BlockModel, MAX_GROUPS, buffer::Buffer};
 
 /// Groups are multiplied in fours, which fill a SIMD register.
 type Bundle<T> = [T; 4];
@@ -83,16 +83,17 @@ impl<'a> Population<'a> {
     pub fn sweep(&mut self, rng: &mut impl Rng) -> State {
         match self.model.groups() {
             // As constants, these numbers of groups unroll.
-            2 => self.sweep_with(2, rng),
-            3 => self.sweep_with(3, rng),
-            4 => self.sweep_with(4, rng),
-            5 => self.sweep_with(5, rng),
-            q => self.sweep_with(q, rng),
+            2 => self.sweep_with::<1>(2, rng),
+            3 => self.sweep_with::<1>(3, rng),
+            4 => self.sweep_with::<1>(4, rng),
+            5 => self.sweep_with::<2>(5, rng),
+            q => self.sweep_with::<{ MAX_GROUPS / 4 }>(q, rng),
         }
     }
 
+    /// For up to B bundles of groups.
     #[inline(always)]
-    fn sweep_with(&mut self, q: usize, rng: &mut impl Rng) -> State {
+    fn sweep_with<const B: usize>(&mut self, q: usize, rng: &mut impl Rng) -> State {
         self.update_factors(q);
         let (sizes, alpha) = (self.model.sizes(), self.alpha);
         let mut state = State {
@@ -103,7 +104,7 @@ impl<'a> Population<'a> {
         };
         for (a, n_a) in sizes.iter().enumerate() {
             self.fill_urn(a, rng);
-            let (sums, c_a) = (self.send(a, q, rng), self.degrees[a]);
+            let (sums, c_a) = (self.send::<B>(a, q, rng), self.degrees[a]);
             let weight = n_a / self.per_group as f64;
             let log_z_node = sums.scale.log()
                 + (1.0 - alpha) * sums.z_node.log()
@@ -163,28 +164,30 @@ impl<'a> Population<'a> {
 
     /// Replaces the messages of group a.
     #[inline(always)]
-    fn send(&mut self, a: usize, q: usize, rng: &mut impl Rng) -> Sums {
+    fn send<const B: usize>(&mut self, a: usize, q: usize, rng: &mut impl Rng) -> Sums {
         let Self { model, degrees, factors, urn, per_group, .. } = self;
         let (sizes, degrees, bundles) = (&model.sizes()[..q], &degrees[..q], q.div_ceil(4));
         let factors: &[Bundle<f32>] = factors.as_chunks().0;
         let tally = self.poisson[a].tally(*per_group, rng.random());
+        let urn = &urn[..];
         let mut draw = || {
             let place = (u64::from(rng.next_u32()) * urn.len() as u64) >> 32;
             urn[place as usize] as usize * bundles
         };
         let mut messages = self.messages[a * *per_group * q..].chunks_exact_mut(q);
-        let (mut prior, mut product) = (vec![[0.0; 4]; bundles], vec![[0.0; 4]; bundles]);
+        let (mut prior, mut product, mut squares) = ([[0.0; 4]; B], [[0.0; 4]; B], [[0.0; 4]; B]);
+        let (prior, product) = (&mut prior[..bundles], &mut product[..bundles]);
+        let squares = &mut squares.as_flattened_mut()[..q];
         let [scale, z_node, z_node_revealed, z_edge, z_edge_revealed] = [LogProduct::ONE; 5];
         let mut sums = Sums {
             accuracy: 0.0,
-            squares: vec![0.0; q],
+            squares: Vec::new(),
             scale,
             z_node,
             z_node_revealed,
             z_edge,
             z_edge_revealed,
         };
-        let mut drawn = [0; FACTORS_PER_RESCALING];
 
         for (degree, count) in tally {
             let log_prior =
@@ -192,7 +195,7 @@ impl<'a> Population<'a> {
             (0..q).for_each(|b| prior[b / 4][b % 4] = libm::exp(log_prior(b) - log_prior(a)));
 
             for psi in messages.by_ref().take(count) {
-                product.copy_from_slice(&prior);
+                product.copy_from_slice(prior);
                 for done in (0..degree).step_by(FACTORS_PER_RESCALING) {
                     if done > 0 {
                         // No factor rules out the true group.
@@ -200,11 +203,12 @@ impl<'a> Population<'a> {
                         product.iter_mut().for_each(|p| *p = times(*p, [1.0 / own; 4]));
                         sums.scale.times(own);
                     }
-                    let drawn = &mut drawn[..FACTORS_PER_RESCALING.min(degree - done)];
-                    drawn.fill_with(&mut draw);
-                    for (j, bundle) in product.iter_mut().enumerate() {
-                        let factor = |k: &usize| factors[k + j].map(f64::from);
-                        *bundle = drawn.iter().map(factor).fold(*bundle, times);
+                    for _ in 0..FACTORS_PER_RESCALING.min(degree - done) {
+                        for (bundle, factor) in
+                            product.iter_mut().zip(&factors[draw()..][..bundles])
+                        {
+                            *bundle = times(*bundle, factor.map(f64::from));
+                        }
                     }
                 }
                 let (weights, u) = (product.as_flattened(), factors[draw()..].as_flattened());
@@ -214,7 +218,7 @@ impl<'a> Population<'a> {
                     psi[b] = weights[b] * (1.0 / z);
                     best = best.max(psi[b]);
                     z_edge += psi[b] * f64::from(u[b]) * degrees[b];
-                    sums.squares[b] += (psi[b] - sizes[b]).powi(2);
+                    squares[b] += (psi[b] - sizes[b]).powi(2);
                 }
                 sums.accuracy += best;
                 sums.z_node.times(z);
@@ -225,7 +229,7 @@ impl<'a> Population<'a> {
                 }
             }
         }
-        sums
+        Sums { squares: squares.to_vec(), ..sums }
     }
 }
 

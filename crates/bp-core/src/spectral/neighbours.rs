@@ -18,7 +18,7 @@ pub(super) struct Neighbours {
     pub rank: Vec<u32>,
     pub degrees: Vec<u32>,
     pub classes: Vec<Class>,
-    /// The lists end to end, and then `AHEAD` zeros.
+    /// The lists end to end, and then zeros: at least `AHEAD` beyond both the arcs and the nodes.
     pub lists: Buffer<u32>,
     pub is_shared: bool,
 }
@@ -52,7 +52,7 @@ impl Neighbours {
             degrees.push(degree);
             arcs += degree;
         }
-        let mut lists = Buffer::zeroed(arcs as usize + AHEAD);
+        let mut lists = Buffer::zeroed((arcs as usize).max(graph.nodes()) + AHEAD);
         let places = &mut *lists;
         for &[i, j] in graph.edges() {
             for (from, to) in [(i as usize, j as usize), (j as usize, i as usize)] {
@@ -75,6 +75,6 @@ impl Neighbours {
     }
 
     pub fn arcs(&self) -> usize {
-        self.lists.len() - AHEAD
+        self.classes.iter().map(|class| class.degree as usize * class.nodes.len()).sum()
     }
 }

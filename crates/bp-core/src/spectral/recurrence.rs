@@ -113,6 +113,7 @@ impl Recurrence {
             let (lists, own) = (&graph.lists[class.first_arc..], &x[rows]);
             // So do these degrees, at which the loop over the neighbours would cost more than its body.
             dispatch!(Level::new(), _simd => match (class.degree, bundles) {
+                (0, _) => self.step_class::<T, N, false>(0, bundles, &graph.lists, x, own, y),
                 (1, 1) => self.step_class::<T, N, IS_FAR>(1, 1, lists, x, own, y),
                 (2, 1) => self.step_class::<T, N, IS_FAR>(2, 1, lists, x, own, y),
                 (3, 1) => self.step_class::<T, N, IS_FAR>(3, 1, lists, x, own, y),
@@ -147,13 +148,14 @@ impl Recurrence {
         let [a, b, c] = [weight, self.current.at(degree), self.previous.at(degree)].map(T::of);
         let d = degree as usize;
         let rows = own.chunks_exact(bundles).zip(y.chunks_exact_mut(bundles));
-        for (node, (x_i, y_i)) in rows.enumerate() {
-            let list = &lists[node * d..][..d + AHEAD];
+        // Nodes with no neighbours have no lists, and any as many will serve.
+        let lists = lists.chunks_exact(d.max(1)).zip(lists[AHEAD..].chunks_exact(d.max(1)));
+        for ((x_i, y_i), (list, soon)) in rows.zip(lists) {
             for k in 0..bundles {
                 let mut sum = [T::of(0.0); N];
                 for arc in 0..d {
                     if IS_FAR && (k * size_of::<[T; N]>()).is_multiple_of(64) {
-                        prefetch(x, list[arc + AHEAD] as usize * bundles + k);
+                        prefetch(x, soon[arc] as usize * bundles + k);
                     }
                     let x_j = &x[list[arc] as usize * bundles + k];
                     for v in 0..N {
