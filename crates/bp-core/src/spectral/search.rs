@@ -20,13 +20,10 @@ const CONTRAST: f64 = 30.0;
 /// The most steps between two estimates.
 const MAX_ROUND: usize = 64;
 
-/// Single precision serves from this many nodes and this tolerance up.
+/// Single precision serves from this many nodes and this tolerance up. There the search begins with
+/// no spare vectors, and takes them on only if it needs them.
 const LARGE: usize = 5000;
 const LOOSE: f64 = 1e-4;
-
-/// There the search begins with no spare vectors. It takes them on if it has not seen every mode after
-/// so many products, or has not finished after three times as many.
-const TRIAL: usize = 50;
 
 pub(super) struct Search {
     pub recurrence: Recurrence,
@@ -79,21 +76,15 @@ impl Search {
         options: &Options,
         rng: &mut impl Rng,
     ) -> Outliers {
-        let mut patience = patience(graph.nodes(), self.resolution);
+        let patience = patience(graph.nodes(), self.resolution);
         subspace.lean_positive();
         let (mut products, mut round) = (0, if subspace.is_complete() { 1 } else { 6 });
-        let mut safe = (T::MAX_GROWTH.log10() as usize).min(round);
+        let (mut safe, mut deadline, mut due) =
+            (T::MAX_GROWTH.log10() as usize, patience, f64::MAX);
+        let mut crowded_for = 0;
         loop {
             round = round.min(options.max_products - products).max(1);
-            // The steps are cut into equal stretches, over which rounding loses no mode.
-            let stretch = round.div_ceil(round.div_ceil(safe));
-            for step in 1..round {
-                subspace.advance(1);
-                if step % stretch == 0 && step + 1 < round {
-                    subspace.orthonormalise();
-                }
-            }
-            let estimates = subspace.estimates();
+            let estimates = run_round(&mut subspace, round, safe);
             products += round;
 
             let leading = estimates.first().map_or(0.0, |e| e.mu.norm());
@@ -109,9 +100,14 @@ impl Search {
                 .take(self.wanted)
                 .collect();
 
-            let (is_full, is_narrow) =
-                (candidates.len() == self.wanted, subspace.width() < width(self.wanted));
-            let no_more = is_full || !is_narrow && products as f64 >= patience;
+            // A residual shrinks as the bulk falls behind, so that says when to look again.
+            let pace = |e: &&Estimate| libm::log(e.mu.norm() / radius);
+            let needed = |e: &&Estimate| libm::log(2.0 * e.residual / options.tolerance) / pace(e);
+            let no_more = candidates.len() == self.wanted || products as f64 >= deadline;
+            let wait = match no_more {
+                true => candidates.iter().map(needed).fold(0.0, f64::max),
+                false => deadline - products as f64,
+            };
             let converged =
                 subspace.is_complete() || no_more && candidates.iter().all(|e| is_found(e));
             if converged || products >= options.max_products {
@@ -121,21 +117,40 @@ impl Search {
                     .collect();
                 return Outliers::new(pairs, products, converged);
             }
-            if is_narrow && products >= if is_full { 3 * TRIAL } else { TRIAL } {
+
+            // Modes that crowd a narrow subspace either hold up the candidates, or make it grow faster
+            // than those and the bulk account for.
+            let beyond_bulk =
+                subspace.growth / round as f64 - subspace.width() as f64 * libm::log(radius);
+            let is_crowded = match no_more {
+                true => wait > due + round as f64 / 2.0,
+                false => {
+                    beyond_bulk - candidates.iter().map(pace).sum::<f64>() > 2.0 * self.resolution
+                }
+            };
+            // A mode that is about to stand out does that too, but not for long.
+            crowded_for = if is_crowded { crowded_for + round } else { 0 };
+            if crowded_for > MAX_ROUND && subspace.width() < width(self.wanted) {
                 subspace.widen(width(self.wanted), rng);
-                patience = patience.max((products + TRIAL) as f64);
+                deadline = products as f64 + patience;
             }
-            let growth = libm::log((leading / radius).max(1.1));
-            safe = (libm::log(T::MAX_GROWTH) / growth).max(1.0) as usize;
-            // A residual shrinks as the bulk falls behind, so that says when to look again.
-            let needed = |e: &&Estimate| {
-                libm::log(2.0 * e.residual / options.tolerance) / libm::log(e.mu.norm() / radius)
-            };
-            let wait = match no_more {
-                true => candidates.iter().map(needed).fold(0.0, f64::max),
-                false => patience - products as f64,
-            };
+            safe = ((libm::log(T::MAX_GROWTH) / libm::log((leading / radius).max(1.1))) as usize)
+                .max(1);
             round = (wait.ceil() as usize).max(products / 16 + 2).min(2 * round + 4).min(MAX_ROUND);
+            due = if no_more { wait - round as f64 } else { f64::MAX };
         }
     }
+}
+
+/// The estimates after so many `steps`, in equal stretches of no more than are `safe` from rounding.
+fn run_round<T: Real>(subspace: &mut Subspace<T>, steps: usize, safe: usize) -> Vec<Estimate> {
+    let stretch = steps.div_ceil(steps.div_ceil(safe));
+    subspace.growth = 0.0;
+    for step in 1..steps {
+        subspace.advance(1);
+        if step % stretch == 0 && step + 1 < steps {
+            subspace.orthonormalise();
+        }
+    }
+    subspace.estimates()
 }

@@ -21,6 +21,8 @@ pub(super) struct Subspace<'a, T = f64> {
     current: Vectors<T>,
     previous: Vectors<T>,
     spare: Vectors<T>,
+    /// The logarithm of the volume that orthonormalising has taken out: Σ log |μ| for each step.
+    pub growth: f64,
 }
 
 /// The subspace's best estimate of one mode.
@@ -71,7 +73,7 @@ impl<'a, T: Real> Subspace<'a, T> {
         for entry in current.entries.iter_mut().chain(previous.entries.iter_mut()) {
             *entry = T::of(rng.random::<f64>() - 0.5);
         }
-        Self { graph, recurrence, current, previous, spare }
+        Self { graph, recurrence, current, previous, spare, growth: 0.0 }
     }
 
     /// Leans the first vector towards the constants, which are near the leading mode of most matrices.
@@ -123,6 +125,7 @@ impl<'a, T: Real> Subspace<'a, T> {
     pub fn orthonormalise(&mut self) {
         let gram = self.current.dot(&self.current) + self.previous.dot(&self.previous);
         let mix = orthonormaliser(&gram);
+        self.growth -= mix.col_iter().map(|column| libm::log(column.norm_l2())).sum::<f64>();
         self.current.combine(&mix, &mut self.spare);
         self.previous.combine(&mix, &mut self.spare);
     }

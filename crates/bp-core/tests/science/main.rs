@@ -9,6 +9,7 @@ mod cavity;
 mod detection;
 mod dynamics;
 mod enumeration;
+mod large;
 mod learning;
 mod links;
 mod monte_carlo_exact;

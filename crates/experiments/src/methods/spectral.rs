@@ -32,13 +32,13 @@ static TUNED: Key =
     Key::new("tuned", "tuned", "whether r is tuned for each eigenvector", Kind::Switch);
 
 macro_rules! method {
-    ($name:literal, $title:literal, $matrix:expr $(, $option:expr)?) => {
+    ($name:literal, $title:literal, $matrix:expr $(, $option:expr)*) => {
         Method {
             name: $name,
             title: $title,
             revision: 1,
             options: &[
-                &[&TOLERANCE, &MAX_PRODUCTS $(, $option)?],
+                &[&TOLERANCE, &MAX_PRODUCTS $(, $option)*],
                 &[&SPECTRUM.flag, &OUTLIERS.flag, &EIGENVECTORS.flag],
             ],
             columns: &["converged", "outliers", "products"],
@@ -56,7 +56,7 @@ pub static NON_BACKTRACKING: Method = Method {
     ..method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking)
 };
 pub static BETHE_HESSIAN: Method =
-    method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian, &TUNED);
+    method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian, &TUNED, &STRUCTURE);
 pub static ADJACENCY: Method = method!("adjacency", "adjacency", Matrix::Adjacency);
 pub static LAPLACIAN: Method = method!("laplacian", "Laplacian", Matrix::Laplacian, &STRUCTURE);
 pub static RANDOM_WALK: Method =
@@ -106,6 +106,11 @@ fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Genera
 fn needs(matrix: Matrix, size: Size, options: &Parameters) -> Result<Needs, Refusal> {
     let mut seconds = 3e-7 * size.entries();
     let mut bytes = spectral::memory(size.nodes, size.edges, size.groups);
+    if options.is_on(&TUNED)
+        && options.get(&STRUCTURE).is_some_and(|kind| kind.to_string() != "either")
+    {
+        return Err((&STRUCTURE, "the tuned method sees both kinds at once. Leave it out".into()));
+    }
     if size.graphs.is_dynamic && size.graphs.is_file {
         let why = "through time this method needs the parameters, which a file lacks. Use \"bp\", with learn = true";
         return Err((&WINDOW, why.into()));
