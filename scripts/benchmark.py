@@ -43,7 +43,7 @@ def cells(results: list[Result], ours: list[Result]) -> list[str]:
 def rows(
     race: Race, entrants: Entrants, arguments: argparse.Namespace, work: Path
 ) -> Iterator[list[str]]:
-    folder = work if race.task != "generate" and race.threads == 1 else None
+    folder = work if race.is_on_files() else None
     if folder:
         entrants.ours(replace(race, task="write"), folder)
     results: dict[str, list[Result]] = {"blockphase": []}
@@ -52,7 +52,7 @@ def rows(
         results["blockphase"].append(entrants.ours(race, folder, arguments.vectors))
         for peer in filter(entrants.has, race.peers):
             results.setdefault(peer, []).append(entrants.peer(peer, race, folder))
-        if race.task == "bp" and race.name.startswith("bp-W"):
+        if race.task == "bp" and race.peers:
             read = entrants.ours(replace(race, task="reads"), None)
             arcs = race.ensemble.nodes * race.ensemble.degree
             reads = arcs * (results["blockphase"][-1].sweeps or 0)

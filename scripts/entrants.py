@@ -8,6 +8,8 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
 from dataclasses import asdict, dataclass, replace
 from math import isinf
 from pathlib import Path
@@ -56,10 +58,24 @@ def build_solver() -> Path:
     return next(Path(path) for path in built if path and "solver" in Path(path).name)
 
 
+def short_main_job(threads: int) -> Result:
+    """The whole command, with one replicate at each point."""
+    cargo = ["cargo", "run", "-qr", "--manifest-path", ROOT / "Cargo.toml", "--"]
+    run(*cargo, "--version")
+    once = ["--set", "replicates=1", "--set", "graph.plane.replicates=1"]
+    with tempfile.TemporaryDirectory() as out:
+        flags = ["--out", out, "--threads", threads, "--no-figures", *once]
+        start = time.perf_counter()
+        _, whole = run(*cargo, ROOT / "experiments" / "detectability.toml", *flags)
+        return replace(whole, seconds=time.perf_counter() - start)
+
+
 def install_python_peers(home: Path) -> Path:
     """A Python that has SciPy and igraph. graph-tool is not on PyPI, and needs a conda."""
     python = home / "bin" / "python"
-    conda = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
+    conda = next(
+        filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None
+    )
     if not python.exists() and conda:
         packages = ["scipy", "python-igraph", "graph-tool-base"]
         run(conda, "create", "-qy", "-p", home, "-c", "conda-forge", *packages)
@@ -86,6 +102,8 @@ class Entrants:
         return bool(optional.get(peer, True))
 
     def ours(self, race: Race, folder: Path | None, vectors: str = "widest") -> Result:
+        if race.task == "sweep":
+            return short_main_job(race.threads)
         settings = asdict(race.ensemble) | {
             "task": race.task,
             "threads": race.threads,
@@ -110,7 +128,9 @@ class Entrants:
     def run_program(self, race: Race, folder: Path) -> Result:
         e = race.ensemble
         numbers = [e.groups, e.degree, e.ratio, 1e-6, DAMPING * isinf(e.ratio)]
-        printed, whole = run(self.program, folder / "edges", folder / "labels", *numbers)
+        printed, whole = run(
+            self.program, folder / "edges", folder / "labels", *numbers
+        )
         sweeps, seconds, overlap = map(float, printed.split()[:3])
         return Result(seconds, whole.megabytes, overlap, sweeps)
 
@@ -135,7 +155,9 @@ def write_gml(folder: Path, path: Path) -> None:
     with path.open("w") as out:
         out.write("graph [\ndirected 0\n")
         with (folder / "labels").open() as labels:
-            out.writelines(f"node\n[\nid {i}\nvalue {a}]\n" for i, a in enumerate(labels))
+            out.writelines(
+                f"node\n[\nid {i}\nvalue {a}]\n" for i, a in enumerate(labels)
+            )
         with (folder / "edges").open() as edges:
             pairs = map(str.split, edges)
             out.writelines(f"edge\n[\nsource {i}\ntarget {j}\n]\n" for i, j in pairs)

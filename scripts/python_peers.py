@@ -9,6 +9,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ def eigenvectors(task: str, edges: Any, n: int, q: int, basis: int) -> Any:
 
 
 def arpack(task: str, edges: Any, n: int, q: int) -> tuple[float, Any]:
-    runs = [timed(lambda b=b: eigenvectors(task, edges, n, q, b)) for b in BASES]  # type: ignore[misc]
+    runs = [timed(partial(eigenvectors, task, edges, n, q, b)) for b in BASES]
     seconds, vectors = min(runs, key=lambda run: run[0])
     points = numpy.linalg.qr(vectors)[0]
     points /= numpy.linalg.norm(points, axis=1, keepdims=True) + 1e-30
@@ -98,7 +99,9 @@ def main() -> None:
     edges = numpy.loadtxt(folder / "edges", dtype=numpy.int32)
     truth = numpy.loadtxt(folder / "labels", dtype=numpy.int32)
     seconds, guess = (
-        arpack(task, edges, n, q) if peer == "ARPACK" else graph_tool_bp(edges, n, rates)
+        arpack(task, edges, n, q)
+        if peer == "ARPACK"
+        else graph_tool_bp(edges, n, rates)
     )
     print(json.dumps({"seconds": seconds, "overlap": overlap(truth, guess, q)}))
 

@@ -34,12 +34,16 @@ class Race:
     peers: tuple[str, ...]
     threads: int = 1
 
+    def is_on_files(self) -> bool:
+        return self.task not in ("generate", "cavity") and self.threads == 1
+
 
 W1 = Ensemble(2, 3, 0.15, 100_000)
 W2 = Ensemble(4, 16, 0.35, 100_000)
 W3 = Ensemble(5, 18, inf, 30_000)
 W4 = replace(W1, nodes=1_000_000)
 WEAK = replace(W1, ratio=0.25)
+UNAIDED = replace(W1, variant="unaided")
 
 OF_BP = ("MODE-NET", "program")
 
@@ -61,5 +65,8 @@ RACES = [
     ),
     Race("generate-3", "generate", W4, ("igraph",)),
     Race("generate-16", "generate", replace(W4, degree=16), ("igraph",)),
-    Race("threads", "bp", replace(W1, nodes=10**7), ("one thread",), threads=2),
+    Race("bethe-hessian-unaided", "bethe-hessian", UNAIDED, ("ARPACK",)),
+    Race("cavity", "cavity", W1, ()),
+    Race("threads-graph", "bp", replace(W1, nodes=10**7), ("one thread",), threads=2),
+    Race("threads-sweep", "sweep", W1, ("one thread",), threads=2),
 ]
