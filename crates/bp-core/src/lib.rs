@@ -50,6 +50,7 @@ mod posterior;
 mod regular;
 mod sample;
 mod score;
+mod simd;
 mod subgraph;
 mod wiring;
 

@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use rayon::prelude::*;
 
 use super::engine::Engine;
@@ -17,6 +17,7 @@ use super::layout::{Batch, Block, LANES};
 use super::message::{Floats, gather, width};
 use crate::MAX_GROUPS;
 use crate::buffer::Buffer;
+use crate::simd::dispatch;
 
 /// Pairs are counted in floats, which are emptied before they have this many terms.
 const ROWS_PER_TALLY: usize = 1024;

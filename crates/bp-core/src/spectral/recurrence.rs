@@ -8,12 +8,13 @@
 //! Each method chooses the coefficients so that its bulk of eigenvalues becomes a disc of μ, and
 //! its outliers become the modes that grow fastest.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::neighbours::{AHEAD, Class, Neighbours};
 use super::vectors::{BUNDLE, Real, Vectors};
 use crate::buffer::prefetch;
+use crate::simd::dispatch;
 
 /// Vectors of more bytes than this are asked for before they are read.
 const CACHED: usize = 1 << 22;

@@ -1,9 +1,10 @@
 //! Two, four or eight vectors in single precision, which halves the memory that is read at random.
 
 use faer::{Mat, MatRef};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::vectors::{Real, Vectors};
+use crate::simd::dispatch;
 
 pub(super) const WIDEST: usize = 8;
 

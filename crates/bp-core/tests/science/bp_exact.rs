@@ -77,16 +77,12 @@ fn matches_plain_bp_up_to_the_names_of_the_groups() {
     }
 }
 
-/// Those that this processor can run, from the portable one up.
+/// Those that this processor can run, from the narrowest up.
 fn instruction_sets() -> Vec<InstructionSet> {
     let best = InstructionSet::new();
-    let mut sets = vec![InstructionSet::fallback(), InstructionSet::baseline()];
+    let mut sets = vec![InstructionSet::baseline()];
     #[cfg(target_arch = "x86_64")]
-    sets.extend(
-        [best.as_sse4_2().map(InstructionSet::Sse4_2), best.as_avx2().map(InstructionSet::Avx2)]
-            .into_iter()
-            .flatten(),
-    );
+    sets.extend(best.as_avx2().map(InstructionSet::Avx2));
     sets.push(best);
     sets
 }

@@ -154,12 +154,12 @@ fn weights_and_directions_solve_their_equations_on_every_instruction_set() {
         assert_same(&found.marginals, &exact, 1e-4);
         assert_close(found.free_energy, exact.free_energy, 1e-5);
 
-        let portable = Options {
+        let narrow = Options {
             tolerance: 1e-7,
-            instruction_set: bp::InstructionSet::fallback(),
+            instruction_set: bp::InstructionSet::baseline(),
             ..Options::default()
         };
-        assert_eq!(infer(portable), found);
+        assert_eq!(infer(narrow), found);
     }
 }
 
