@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -60,8 +61,10 @@ def arpack(task: str, edges: Any, n: int, q: int) -> tuple[float, Any]:
 
 
 def graph_tool_bp(edges: Any, n: int, rates: list[list[float]]) -> tuple[float, Any]:
-    import graph_tool
-    from graph_tool.all import EMBlockState
+    # It warns that it cannot draw.
+    with warnings.catch_warnings(action="ignore"):
+        import graph_tool
+        from graph_tool.all import EMBlockState
 
     graph = graph_tool.Graph(n, directed=False)
     graph.add_edge_list(edges)
