@@ -5,8 +5,6 @@
 //! others that happen to be there. So the jobs that a spec asks for do not depend on threads,
 //! shards or interruptions.
 
-use std::sync::Arc;
-
 use crate::journal::Records;
 use crate::key::Key;
 use crate::spec::Spec;
@@ -14,6 +12,7 @@ use crate::summary::Row;
 use crate::sweep::Case;
 use crate::thresholds::{curves, steps_to_refine};
 use crate::value::rounded;
+use crate::version::Version;
 
 /// A case's replicates grow by at most this factor at a time, since a standard error from a few
 /// runs is itself uncertain.
@@ -72,29 +71,41 @@ fn refine<'a>(
     let first = curve[0];
     let mut curve: Vec<Case> = curve.into_iter().cloned().collect();
     for _ in 0..first.refine() {
-        let rows: Vec<Row> = curve.iter().map(|case| Row::new(case, records)).collect();
-        if !rows.iter().all(Row::is_complete) {
-            break;
-        }
-        let (points, steps) = steps_to_refine(axis, &Vec::from_iter(&rows));
-        let mut added = Vec::new();
-        for (step, rising) in steps {
-            let (below, above) =
-                if rising { (NULL_STEPS, ORDERED_STEPS) } else { (ORDERED_STEPS, NULL_STEPS) };
-            let near = &points[step.saturating_sub(below)..points.len().min(step + above + 2)];
-            added.extend(near.windows(2).map(|ends| rounded(ends[0].x.midpoint(ends[1].x), 12)));
-        }
-        for x in added {
-            let point = Arc::new(first.point.with(axis, x));
-            let case = Case::new(spec, first.graph, first.method, point, first.options.clone());
-            let case = case.expect("a point between two possible ones is possible");
-            curve.push(with_enough_replicates(
-                Case { family: first.family, is_extra: true, ..case },
-                records,
-            ));
+        let is_current = first.version == Version::CURRENT;
+        let values = match is_current {
+            true => near_transitions(axis, &curve, records),
+            false => midpoints(curve.iter().map(|case| case.point.number(axis))),
+        };
+        for x in values {
+            let case = first.at(spec, first.point.with(axis, x));
+            // An earlier version looked for transitions in its own way, and its jobs show where.
+            if is_current || case.jobs().any(|job| job.is_done(records)) {
+                let case = Case { family: first.family, is_extra: true, ..case };
+                curve.push(with_enough_replicates(case, records));
+            }
         }
         curve.sort_by(|a, b| a.point.number(axis).total_cmp(&b.point.number(axis)));
         curve.dedup_by(|a, b| a.point == b.point);
     }
     curve.into_iter().filter(|case| case.is_extra).collect()
+}
+
+/// The middles of the steps around a curve's crossings, once it has all its runs.
+fn near_transitions(axis: &'static Key, curve: &[Case], records: &Records) -> Vec<f64> {
+    let rows: Vec<Row> = curve.iter().map(|case| Row::new(case, records)).collect();
+    if !rows.iter().all(Row::is_complete) {
+        return Vec::new();
+    }
+    let (points, steps) = steps_to_refine(axis, &Vec::from_iter(&rows));
+    let around = |(step, rising): (usize, bool)| {
+        let (below, above) =
+            if rising { (NULL_STEPS, ORDERED_STEPS) } else { (ORDERED_STEPS, NULL_STEPS) };
+        let near = &points[step.saturating_sub(below)..points.len().min(step + above + 2)];
+        midpoints(near.iter().map(|point| point.x))
+    };
+    steps.into_iter().flat_map(around).collect()
+}
+
+fn midpoints(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    Vec::from_iter(values).windows(2).map(|ends| rounded(ends[0].midpoint(ends[1]), 12)).collect()
 }

@@ -1,7 +1,7 @@
 //! Naming a job by its content, and drawing its random numbers from that name.
 //!
-//! Only what changes a result goes in. Names, labels, the order of lists, the way that a model is
-//! written and options at their defaults do not, so editing those repeats no work.
+//! `naming.rs` chooses what goes in. Names, labels, the order of lists and the way that a model is
+//! written do not, so editing those repeats no work.
 
 use std::fmt::{self, Write};
 use std::num::ParseIntError;
@@ -13,11 +13,7 @@ use sha2::{Digest, Sha256};
 
 use crate::dataset::Dataset;
 use crate::key::Parameters;
-use crate::methods::Method;
-use crate::models::{Form, OF_ERRORS, OF_TEXT};
-
-/// Raised by hand whenever the same seed would give another graph, or another score.
-const REVISION: u32 = 1;
+use crate::models::Form;
 
 /// The first half of a SHA-256 hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,12 +35,9 @@ impl Identity {
         Self::hash(&format!("seed={seed} nodes={nodes} {} {digest}", Self::describe(model)))
     }
 
-    /// Of this ensemble's graphs with the errors and the text that a `point` adds to them, if any.
-    pub fn dressed(self, point: &Parameters) -> Self {
-        let settings = OF_ERRORS
-            .iter()
-            .chain(&OF_TEXT)
-            .filter_map(|key| Some(format!(" {}={}", key.name, point.get(key)?)));
+    /// Of this ensemble's graphs with the errors and the text that are `added` to them, if any.
+    pub fn dressed(self, added: &Parameters) -> Self {
+        let settings = added.0.iter().map(|(key, value)| format!(" {}={value}", key.name));
         match String::from_iter(settings).as_str() {
             "" => self,
             settings => Self::hash(&format!("{self}{settings}")),
@@ -56,7 +49,8 @@ impl Identity {
         Self::hash(&format!("{self} assumed {}", Self::describe(model)))
     }
 
-    fn describe(model: &BlockModel) -> String {
+    /// The same text for every way of writing one model.
+    pub fn describe(model: &BlockModel) -> String {
         let entries = |matrix: &Affinity| match matrix {
             Affinity::Potts { within, between } => vec![*within, *between],
             Affinity::General(rows) => rows.concat(),
@@ -75,15 +69,12 @@ impl Identity {
     }
 
     /// Of what one method does with this ensemble's graphs.
-    pub fn of_case(self, alpha: f64, method: &Method, options: &Parameters) -> Self {
+    pub fn of_case(self, alpha: f64, method: &str, revision: usize, options: &Parameters) -> Self {
         let mut settings: Vec<String> =
-            options.changed().map(|(key, value)| format!(" {}={value}", key.name)).collect();
+            options.0.iter().map(|(key, value)| format!(" {}={value}", key.name)).collect();
         settings.sort();
-        let (name, revision) = (method.name, method.revision);
-        Self::hash(&format!(
-            "{self} alpha={alpha} {name} revision={REVISION}.{revision}{}",
-            settings.concat()
-        ))
+        let settings = settings.concat();
+        Self::hash(&format!("{self} alpha={alpha} {method} revision=1.{revision}{settings}"))
     }
 
     /// A generator of its own for one `part` of a job, such as its text.

@@ -89,7 +89,7 @@ impl Job<'_> {
         let oracle = Oracle::new(&sample);
         let evidence = Evidence {
             graph,
-            has_any_degrees: case.size.graphs.has_tail || case.size.graphs.is_file,
+            has_any_degrees: case.size.graphs.has_any_degrees(),
             groups: model.groups(),
             parameters: method
                 .is_told_parameters(&case.options, case.size.graphs)

@@ -2,6 +2,7 @@
 
 use crate::table::Table;
 use crate::value::rounded;
+use crate::version::Version;
 
 /// Measurements keep this many significant digits, which is more than any of them has.
 pub const DIGITS: usize = 9;
@@ -11,6 +12,8 @@ pub const DIGITS: usize = 9;
 pub struct Record {
     pub numbers: Vec<(&'static str, f64)>,
     pub tables: Vec<Table>,
+    /// The one that computed it.
+    pub version: Version,
 }
 
 impl Record {

@@ -99,7 +99,7 @@ fn has_passed(deadline: Option<Instant>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{journal::Journal, sweep};
+    use crate::{journal::Journal, sweep, version::Version};
 
     #[test]
     fn a_job_that_panics_is_reported_and_the_others_are_kept() {
@@ -107,7 +107,8 @@ mod tests {
             "replicates = 5\n[graph]\nnodes = 50\nc_in = 4\nc_out = 1\n[[method]]\nname = 'bp'";
         let (spec, folder) =
             (Spec::parse(text, "spec", &[]).unwrap(), tempfile::tempdir().unwrap());
-        let (cases, journal) = (sweep::cases(&spec).unwrap(), Journal::of(folder.path()));
+        let (cases, journal) =
+            (sweep::cases(&spec, Version::CURRENT).unwrap(), Journal::of(folder.path()));
         let mut runner = Runner {
             spec: &spec,
             pool: &pool(2).unwrap(),

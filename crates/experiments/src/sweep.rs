@@ -9,17 +9,20 @@ use crate::error::BadInput;
 use crate::identity::Identity;
 use crate::job::Job;
 use crate::journal::Records;
-use crate::key::{Key, Parameters};
-use crate::methods::assumed::{self, ASSUMED};
-use crate::methods::{Ability, Needs, Refusal, Size, modularity, start};
+use crate::key::{Axis, Parameters};
+use crate::methods::{Ability, Needs, Refusal, Size, assumed, effect, modularity, start};
 use crate::models::{ALPHA, NODES, TRUTH};
+use crate::naming::Content;
 use crate::spec::{GraphEntry, MethodEntry, Replicates, Spec};
 use crate::table::TRACE;
+use crate::version::Version;
 use crate::{limits, thresholds};
 
 /// One row of `summary.csv`.
 #[derive(Clone)]
 pub struct Case<'a> {
+    /// The version whose defaults and names it has. Only the current one's cases are run.
+    pub version: Version,
     pub graph: &'a GraphEntry,
     pub method: &'a MethodEntry,
     /// For the theory it has no `nodes`.
@@ -33,7 +36,7 @@ pub struct Case<'a> {
     pub method_seconds: f64,
     pub ensemble: Identity,
     pub identity: Identity,
-    /// The identity without the flags, so that asking for a table gives the same run.
+    /// The source of its method's random numbers.
     pub seed: Identity,
     /// The identity of the first case on its curve if the curve is refined, and else its own.
     pub family: Identity,
@@ -41,15 +44,17 @@ pub struct Case<'a> {
     pub is_extra: bool,
 }
 
-/// The cases that `spec` lists, in the order of the tables' rows.
-pub fn cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
+/// The cases that `spec` lists, as `version` has them, in the order of the tables' rows.
+pub fn cases(spec: &Spec, version: Version) -> Result<Vec<Case<'_>>, BadInput> {
     limits::check_grid(spec)?;
     let mut cases = Vec::new();
     for graph in &spec.graphs {
         let methods = spec.methods.iter().filter(|method| method.runs_on(graph));
-        let settings: Vec<_> = methods
-            .flat_map(|method| method.grid.points().map(move |options| (method, Arc::new(options))))
-            .collect();
+        let mut settings = Vec::new();
+        for method in methods {
+            let all = method.grid.points().map(|options| method.options_in(version, &options));
+            settings.extend(all.map(|options| (method, Arc::new(options))));
+        }
         for point in graph.grid.points().map(Arc::new) {
             // The theory is the same for every size, and is listed beside the first.
             let is_first = point.get(&NODES) == graph.grid.axis(&NODES).map(|axis| &axis.values[0]);
@@ -59,9 +64,12 @@ pub fn cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
                     (true, true) => Arc::new(point.without(|key| key == &NODES)),
                     (true, false) => continue,
                 };
-                cases.push(Case::new(spec, graph, method, point, options)?);
+                cases.push(Case::new(spec, version, graph, method, point, options)?);
             }
         }
+    }
+    if version > Version::FIRST {
+        spec.methods.iter().try_for_each(check_effects)?;
     }
     let refined = (0..cases.len()).filter(|&k| cases[k].refine() > 0);
     for (_, curve) in thresholds::curves(spec, refined, |&k| &cases[k]) {
@@ -70,8 +78,20 @@ pub fn cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
     Ok(cases)
 }
 
-pub fn any_done(cases: &[Case], records: &Records) -> bool {
-    cases.iter().flat_map(Case::jobs).any(|job| job.is_done(records))
+/// Refuses an option that has no effect in any of a method's settings.
+fn check_effects(method: &MethodEntry) -> Result<(), BadInput> {
+    let is_changed =
+        |axis: &&Axis| axis.values.iter().any(|v| Some(v) != axis.key.default_value().as_ref());
+    for Axis { key, .. } in method.grid.0.iter().filter(is_changed) {
+        let reasons = method.grid.points().map(|options| effect::why_unused(key, &options));
+        if let Some([why, ..]) = reasons.collect::<Option<Vec<_>>>().as_deref() {
+            let name = key.name;
+            return Err(method
+                .origin(key)
+                .error(format_args!("`{name}` has no effect {why}. Leave it out")));
+        }
+    }
+    Ok(())
 }
 
 /// Those of `jobs` that have no record. One that two cases share is listed once.
@@ -81,8 +101,9 @@ pub fn missing<'a>(jobs: impl Iterator<Item = Job<'a>>, records: &Records) -> Ve
 }
 
 impl<'a> Case<'a> {
-    pub fn new(
+    fn new(
         spec: &Spec,
+        version: Version,
         graph: &'a GraphEntry,
         method: &'a MethodEntry,
         point: Arc<Parameters>,
@@ -108,21 +129,24 @@ impl<'a> Case<'a> {
             checked.map_err(|why| graph.origin(&TRUTH).error(why))?;
         }
         let method_needs = (method.method.needs)(size, &options).map_err(refusal)?;
-        let assumed = assumed::model(&options, (graph.form, &point, &model), size);
+        let assumed =
+            assumed::model(version, &options, (graph, &point, &model), size).map_err(refusal)?;
 
         let intact = graph.form.build_intact(&point).expect("the point was checked");
         let ensemble = match dataset {
             Some(dataset) => Identity::of_dataset(spec.seed, dataset, &intact),
             None => Identity::of_ensemble(spec.seed, nodes, graph.form, &intact),
         };
-        let met = ensemble.dressed(&point);
-        let met = assumed.map_err(refusal)?.map_or(met, |model| met.assuming(&model));
-        let name = |is_left_out: fn(&Key) -> bool| {
-            let options = options.without(|key| is_left_out(key) || ASSUMED.contains(&key));
-            met.of_case(point.number(&ALPHA), method.method, &options)
+        let content = Content {
+            version,
+            ensemble,
+            point: &point,
+            graphs,
+            assumed: assumed.as_ref(),
+            method: method.method,
+            options: &options,
         };
-        let identity = name(|_| false);
-        let has_flags = options.0.iter().any(|(key, _)| key.is_flag());
+        let (identity, seed) = (content.identity(), content.seed());
         Ok(Self {
             replicates: method.replicates_on(graph).min,
             needs: Needs {
@@ -134,7 +158,8 @@ impl<'a> Case<'a> {
                         .max(16.0 * n + 8.0 * size.edges + method_needs.bytes),
             },
             method_seconds: method_needs.seconds,
-            seed: if has_flags { name(Key::is_flag) } else { identity },
+            seed,
+            version,
             family: identity,
             is_extra: false,
             graph,
@@ -145,6 +170,18 @@ impl<'a> Case<'a> {
             ensemble,
             identity,
         })
+    }
+
+    /// The same method and options, at a `point` between two others.
+    pub fn at(&self, spec: &Spec, point: Parameters) -> Self {
+        Self::new(spec, self.version, self.graph, self.method, point.into(), self.options.clone())
+            .expect("a point between two possible ones is possible")
+    }
+
+    /// The same case as another `version` has it, if that accepts it.
+    pub fn in_version(&self, spec: &Spec, version: Version) -> Result<Self, BadInput> {
+        let options = self.method.options_in(version, &self.options).into();
+        Self::new(spec, version, self.graph, self.method, self.point.clone(), options)
     }
 
     pub fn jobs(&'a self) -> impl Iterator<Item = Job<'a>> {
@@ -168,7 +205,7 @@ impl<'a> Case<'a> {
 
     /// The model that the method is to assume in place of the `truth`, if any.
     pub fn assumed(&self, truth: &BlockModel) -> Option<BlockModel> {
-        assumed::model(&self.options, (self.graph.form, &self.point, truth), self.size)
+        assumed::model(self.version, &self.options, (self.graph, &self.point, truth), self.size)
             .expect("it was checked when the case was made")
     }
 
@@ -197,6 +234,6 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_optimal(&self) -> bool {
-        (self.method.method.is_optimal)(&self.options)
+        (self.method.method.is_optimal)(&effect::effective(&self.options, self.size.graphs))
     }
 }

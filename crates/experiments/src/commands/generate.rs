@@ -14,6 +14,7 @@ use crate::models::{DIRECTED, FORMS, KEYS, MODELS};
 use crate::output::drawn::{FILES, HEADER};
 use crate::sample::Sample;
 use crate::spec::Spec;
+use crate::version::Version;
 use crate::{limits, sweep};
 
 #[derive(clap::Args)]
@@ -42,7 +43,7 @@ impl Generate {
             Err(Origin::new("generate").error("a file is not drawn. Choose another --model"))?;
         }
         let spec = Spec::of_flags(&self.keys.0, &Origin::new("generate"))?;
-        let cases = sweep::cases(&spec)?;
+        let cases = sweep::cases(&spec, Version::CURRENT)?;
         let [case] = &cases[..] else {
             Err(Origin::new("generate")
                 .error("this writes one graph. Give each flag a single value"))?

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Target, checked_cases, print};
+use super::{Shown, Target, checked_cases, print};
 use crate::error::Origin;
 use crate::folder::Folder;
 use crate::journal::Journal;
 use crate::output::{self, Outputs};
-use crate::sweep;
+use crate::stored::Stored;
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -26,10 +26,10 @@ pub struct Merge {
 impl Merge {
     pub fn execute(self) -> Result<()> {
         let (spec, path) = self.target.load()?;
-        let cases = checked_cases(&spec)?;
         output::check_nothing_is_in_the_way(&path)?;
         let is_of_this_spec = |folder: &Path| {
-            Journal::of(folder).read().map(|records| sweep::any_done(&cases, &records))
+            let records = Journal::of(folder).read()?;
+            anyhow::Ok(Stored::newest(&spec, &records).is_ok_and(|stored| stored.has_any(&records)))
         };
         // All are read once first, so that a bad one leaves everything as it was.
         let mut has_any = is_of_this_spec(&path)?;
@@ -44,6 +44,7 @@ impl Merge {
             }
         }
         if !has_any {
+            checked_cases(&spec)?;
             Err(Origin::new(self.target.spec.display()).error("no job of this spec is done in any of the folders. Give the spec, seed and --set that they were run with"))?;
         }
 
@@ -54,8 +55,13 @@ impl Merge {
             let added = journal.merge(&Journal::of(other), &mut records)?;
             eprintln!("{added} new jobs from {}", other.display());
         }
-        let outputs =
-            Outputs { spec: &spec, cases: &cases, folder: &folder, with_figures: !self.no_figures };
+        let stored = Shown::default().cases(&spec, &records)?;
+        let outputs = Outputs {
+            spec: &spec,
+            stored: &stored,
+            folder: &folder,
+            with_figures: !self.no_figures,
+        };
         print(outputs.write(&records, folder.lock_outputs()?)?)
     }
 }

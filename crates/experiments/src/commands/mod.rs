@@ -17,8 +17,10 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::error::BadInput;
+use crate::journal::Records;
 use crate::spec::{self, Spec};
-use crate::sweep::{self, Case};
+use crate::stored::Stored;
+use crate::version::Version;
 
 /// Measures where community detection is possible, and draws it.
 ///
@@ -103,6 +105,23 @@ struct Target {
     place: Place,
 }
 
+/// The flag that chooses among the results that several versions have left in one folder.
+#[derive(Args, Default)]
+struct Shown {
+    /// Show the results of this version of blockphase [default: the newest that has any]
+    #[arg(long, value_name = "VERSION")]
+    computed_by: Option<Version>,
+}
+
+impl Shown {
+    /// The cases to show, once everything in the spec has been checked.
+    fn cases<'a>(&self, spec: &'a Spec, records: &Records) -> Result<Stored<'a>, BadInput> {
+        let stored = Stored::chosen(spec, records, self.computed_by)?;
+        crate::plots::check(spec, &stored.cases)?;
+        Ok(stored)
+    }
+}
+
 impl Place {
     fn folder(&self, spec: &Path) -> PathBuf {
         // A quick try never replaces a paper's figures.
@@ -119,11 +138,11 @@ impl Target {
     }
 }
 
-/// The cases of a spec, once everything in it has been checked.
-fn checked_cases(spec: &Spec) -> Result<Vec<Case<'_>>, BadInput> {
-    let cases = sweep::cases(spec)?;
-    crate::plots::check(spec, &cases)?;
-    Ok(cases)
+/// The cases to run, once everything in the spec has been checked.
+fn checked_cases(spec: &Spec) -> Result<Stored<'_>, BadInput> {
+    let current = Stored::of(spec, Version::CURRENT)?;
+    crate::plots::check(spec, &current.cases)?;
+    Ok(current)
 }
 
 fn duration(text: &str) -> Result<std::time::Duration, &'static str> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::status::parts;
-use super::{Target, checked_cases, print};
+use super::{Shown, Target, checked_cases, print};
 use crate::effort;
 use crate::journal::Journal;
 use crate::memory::Memory;
@@ -26,8 +26,12 @@ pub struct Plan {
 impl Plan {
     pub fn execute(self) -> Result<()> {
         let (spec, folder) = self.target.load()?;
-        let (cases, records) = (checked_cases(&spec)?, Journal::of(&folder).read()?);
-        let cases = effort::wanted(&spec, &cases, &records);
+        let records = Journal::of(&folder).read()?;
+        let stored = Shown::default().cases(&spec, &records)?;
+        let remarks = stored.remarks(&spec, &records);
+        // A spec that only an earlier version accepts is shown as that version left it.
+        let planned = checked_cases(&spec).unwrap_or(stored);
+        let cases = effort::wanted(&spec, &planned.cases, &records);
         let rows = summary::rows(&cases, &records);
         let (pace, progress) = (Pace::of(&rows), summary::progress(&rows));
 
@@ -71,6 +75,7 @@ impl Plan {
                 );
             }
         }
+        lines.extend(remarks);
         print(lines.join("\n") + "\n")
     }
 }

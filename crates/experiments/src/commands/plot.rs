@@ -2,23 +2,24 @@
 
 use anyhow::Result;
 
-use super::{Target, checked_cases, print};
+use super::{Shown, Target, checked_cases, print};
 use crate::error::Origin;
 use crate::folder::Folder;
 use crate::journal::Journal;
 use crate::output::Outputs;
-use crate::sweep;
 
 #[derive(clap::Args)]
 pub struct Plot {
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    shown: Shown,
 }
 
 impl Plot {
     pub fn execute(self) -> Result<()> {
         let (spec, path) = self.target.load()?;
-        let (cases, journal) = (checked_cases(&spec)?, Journal::of(&path));
+        let journal = Journal::of(&path);
         // Empty tables must not replace those of a folder whose journal is elsewhere.
         let nothing = || {
             Origin::new(path.display()).error(
@@ -26,17 +27,19 @@ impl Plot {
             )
         };
         if journal.is_empty()? {
+            checked_cases(&spec)?;
             Err(nothing())?;
         }
         let folder = Folder::open(&path)?;
         // Reading in turn too keeps older records from replacing the outputs of a run that has just ended.
         let turn = folder.lock_outputs()?;
         let records = journal.read()?;
-        if !sweep::any_done(&cases, &records) {
+        let stored = self.shown.cases(&spec, &records)?;
+        if !stored.has_any(&records) {
             Err(nothing())?;
         }
         print(
-            Outputs { spec: &spec, cases: &cases, folder: &folder, with_figures: true }
+            Outputs { spec: &spec, stored: &stored, folder: &folder, with_figures: true }
                 .write(&records, turn)?,
         )
     }

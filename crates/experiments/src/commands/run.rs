@@ -18,6 +18,7 @@ use crate::output::{self, Outputs};
 use crate::runner::{self, Runner};
 use crate::shard::{Shard, Shares};
 use crate::spec::Spec;
+use crate::stored::Stored;
 use crate::sweep::{self, Case};
 use crate::{effort, limits};
 
@@ -60,9 +61,9 @@ impl Run {
         let specs = specs.collect::<Result<Vec<_>, _>>()?;
         let sweeps = specs.iter().map(checked_cases).collect::<Result<Vec<_>, _>>()?;
         let (folders, memory) = (self.folders()?, Memory::detect(self.memory));
-        for (cases, folder) in sweeps.iter().zip(&folders) {
+        for (current, folder) in sweeps.iter().zip(&folders) {
             output::check_nothing_is_in_the_way(folder)?;
-            check_memory(cases, folder, memory.limit)?;
+            check_memory(&current.cases, folder, memory.limit)?;
         }
 
         let threads = self.threads.map_or_else(std::thread::available_parallelism, Ok)?;
@@ -73,15 +74,15 @@ impl Run {
         };
         prepare_for_trouble()?;
         let mut sweeps = specs.iter().zip(&sweeps).zip(&folders);
-        sweeps.try_for_each(|((spec, cases), folder)| {
-            self.sweep(spec, cases, &Folder::open(folder)?, &resources)
+        sweeps.try_for_each(|((spec, current), folder)| {
+            self.sweep(spec, current, &Folder::open(folder)?, &resources)
         })
     }
 
     fn sweep(
         &self,
         spec: &Spec,
-        cases: &[Case],
+        current: &Stored,
         folder: &Folder,
         resources: &Resources,
     ) -> Result<()> {
@@ -92,6 +93,8 @@ impl Run {
         accounts.into_iter().flatten().for_each(|line| eprintln!("{line}"));
         let journal = Journal::of(folder.path());
         let records = journal.read()?;
+        current.outdated(spec, &records).iter().for_each(|line| eprintln!("{line}"));
+        let cases = &current.cases;
         let most_records =
             records.len().max(cases.iter().map(|case| case.replicates as usize).sum());
         let mut runner = Runner {
@@ -111,7 +114,12 @@ impl Run {
                 left + runner.failures.len()
             ))?,
             None => {
-                let outputs = Outputs { spec, cases, folder, with_figures: !self.no_figures };
+                // An earlier version's results stay until there is a new one to show.
+                let stored = match left {
+                    0 => current,
+                    _ => &Stored::newest(spec, &runner.records)?,
+                };
+                let outputs = Outputs { spec, stored, folder, with_figures: !self.no_figures };
                 print(outputs.write(&runner.records, folder.lock_outputs()?)?)?;
             }
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Target, checked_cases, print};
+use super::{Shown, Target, print};
 use crate::column::{Column, partition};
 use crate::effort;
 use crate::journal::Journal;
@@ -14,13 +14,16 @@ use crate::sweep::Case;
 pub struct Status {
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    shown: Shown,
 }
 
 impl Status {
     pub fn execute(self) -> Result<()> {
         let (spec, folder) = self.target.load()?;
-        let (cases, mut records) = (checked_cases(&spec)?, Journal::of(&folder).read()?);
-        let cases = effort::wanted(&spec, &cases, &records);
+        let mut records = Journal::of(&folder).read()?;
+        let stored = self.shown.cases(&spec, &records)?;
+        let cases = effort::wanted(&spec, &stored.cases, &records);
         let rows = summary::rows(&cases, &records);
 
         let mut table = vec![["graph", "method", "jobs", "done"].map(String::from).to_vec()];
@@ -32,6 +35,10 @@ impl Status {
             aligned(&table),
             folder.display()
         ))?;
+        stored
+            .remarks(&spec, &records)
+            .iter()
+            .try_for_each(|line| print(format_args!("{line}\n")))?;
 
         for job in cases.iter().flat_map(Case::jobs) {
             records.remove(&job.id());
@@ -39,7 +46,7 @@ impl Status {
         match records.len() {
             0 => Ok(()),
             others => print(format_args!(
-                "The journal also keeps {others} jobs that the spec does not now ask for.\n"
+                "The journal also keeps {others} jobs that the spec does not now ask for, or that are of another version.\n"
             )),
         }
     }

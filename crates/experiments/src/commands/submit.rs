@@ -16,6 +16,7 @@ use crate::journal::Journal;
 use crate::shard::{MAX_SHARDS, Shares};
 use crate::slurm::{self, Queued, Submission};
 use crate::sweep::Case;
+use crate::version::Version;
 
 /// The jobs are found again by their names, and the shards are the array's indices.
 const RESERVED: [&str; 5] = ["--array", "-a", "--job-name", "-J", "--wrap"];
@@ -45,7 +46,7 @@ struct Sending<'a> {
     folder: &'a Path,
     /// The start of the name of every job for this folder.
     prefix: String,
-    /// Stands for the spec, its settings and the number of shards.
+    /// Stands for all that decides the shards: the spec, its settings, their number and the program's version.
     version: String,
 }
 
@@ -53,7 +54,7 @@ impl Submit {
     pub fn execute(self) -> Result<()> {
         self.check_options()?;
         let (spec, path) = self.target.load()?;
-        let (cases, journal) = (checked_cases(&spec)?, Journal::of(&path));
+        let (current, journal) = (checked_cases(&spec)?, Journal::of(&path));
         crate::output::check_nothing_is_in_the_way(&path)?;
         // The queue is read before the journal, so that a task that ends in between is not sent again.
         let (_turn, path, queue) = match self.dry_run {
@@ -68,12 +69,17 @@ impl Submit {
             submit: &self,
             folder: &path,
             prefix: format!("blockphase-{}-", short_hash(path.display().to_string())),
-            version: short_hash(format!("{:?}", (&spec.text, &spec.settings, self.shards))),
+            version: short_hash(format!(
+                "{:?}",
+                (&spec.text, &spec.settings, self.shards, Version::CURRENT)
+            )),
         };
         let tasks = sending.own_tasks(queue)?;
 
-        let (records, shares) = (journal.read()?, Shares::new(&cases, self.shards as usize));
-        let wanted = effort::wanted(&spec, &cases, &records);
+        let (records, shares) =
+            (journal.read()?, Shares::new(&current.cases, self.shards as usize));
+        let wanted = effort::wanted(&spec, &current.cases, &records);
+        current.outdated(&spec, &records).iter().for_each(|line| eprintln!("{line}"));
         let missing = wanted.iter().flat_map(Case::jobs).filter(|job| !job.is_done(&records));
         let mut shards: BTreeSet<usize> = missing.map(|job| shares.owner(&job)).collect();
         if shards.is_empty() {
@@ -122,7 +128,7 @@ impl Sending<'_> {
         queue.retain(|job| job.task.is_some() && job.name.starts_with(&self.prefix));
         if let Some(other) = queue.iter().find(|job| !job.name.ends_with(&self.version)) {
             bail!(
-                "job {0} is queued for this folder with another spec or number of shards. Wait for it, or run `scancel {0}`",
+                "job {0} is queued for this folder with another spec, number of shards or version of blockphase. Wait for it, or run `scancel {0}`",
                 other.id
             );
         }

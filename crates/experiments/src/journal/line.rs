@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::job::{Job, JobId};
 use crate::key::Key;
-use crate::measures;
 use crate::record::Record;
 use crate::spec::Spec;
 use crate::table::{Layout, Table};
+use crate::version::Version;
+use crate::{measures, revisions};
 
 /// Raised whenever a line that is written could be misread by the version before. The reader must
 /// then keep reading every older format.
@@ -18,6 +19,8 @@ pub const FORMAT: u32 = 1;
 #[derive(Deserialize)]
 struct Stored<'a> {
     format: u32,
+    /// The first version did not write it.
+    version: Option<Version>,
     case: &'a str,
     replicate: u32,
     #[serde(borrow)]
@@ -58,7 +61,8 @@ impl Line {
                 .iter()
                 .filter_map(|(name, &number)| Some((measures::column(name)?, number)));
             let tables = stored.tables.iter().filter_map(|(name, table)| table.read(name));
-            let record = Record { numbers: known.collect(), tables: tables.collect() };
+            let version = stored.version.unwrap_or(Version::FIRST);
+            let record = Record { numbers: known.collect(), tables: tables.collect(), version };
             return Self::Finished((case, stored.replicate), record);
         }
         match serde_json::from_slice(bytes) {
@@ -90,9 +94,11 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
     #[derive(Serialize)]
     struct Written<'a, P, N> {
         format: u32,
+        version: Version,
         case: String,
         replicate: u32,
         seed: u64,
+        revision: usize,
         parameters: P,
         numbers: N,
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -102,9 +108,11 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
         spec.columns.iter().filter_map(|column| Some((column.name(), column.of(job.case)?)));
     let written = Written {
         format: FORMAT,
+        version: record.version,
         case: job.case.identity.to_string(),
         replicate: job.replicate,
         seed: spec.seed,
+        revision: revisions::revision(job.case.method.method, job.case.version),
         parameters: Object(parameters.collect()),
         numbers: Object(record.numbers.clone()),
         tables: record.tables.iter().map(|t| (t.layout.flag.name, StoredTable::of(t))).collect(),

@@ -14,13 +14,13 @@ const NAMES: [&str; 4] = ["mutual-information", "average-agreement", "degree", "
 const STRATEGIES: [Strategy; 4] =
     [Strategy::MutualInformation, Strategy::AverageAgreement, Strategy::Degree, Strategy::Random];
 
-static STRATEGY: Key =
+pub(super) static STRATEGY: Key =
     Key::new("strategy", "strategy", "how the next node is chosen", Kind::Word(&NAMES))
         .or(|| NAMES[0].into());
-static QUESTIONS: Key =
+pub(super) static QUESTIONS: Key =
     Key::new("questions", "questions", "labels asked for", Kind::Whole(0.0..=1e6))
         .or(|| 20.0.into());
-static STEP: Key =
+pub(super) static STEP: Key =
     Key::new("step", "step", "labels asked for at once", Kind::Whole(1.0..=1e6)).or(|| 1.0.into());
 static CHAINS: Key = Key::new("chains", "chains", "chains of samples", Kind::Whole(2.0..=1e4))
     .or(|| (Options::default().chains as f64).into());
@@ -30,7 +30,6 @@ static SWEEPS: Key = Key::new("sweeps", "sweeps", "sweeps of each chain", Kind::
 pub static ACTIVE: Method = Method {
     name: "active",
     title: "active learning",
-    revision: 1,
     options: &[&[&STRATEGY, &QUESTIONS, &STEP, &CHAINS, &SWEEPS, &DEGREE_CORRECTED, &CURVE.flag]],
     columns: &[],
     knows_model: false,

@@ -16,7 +16,6 @@ static REPLICA: Key =
 pub static ANNEALING: Method = Method {
     name: "annealing",
     title: "annealing",
-    revision: 1,
     options: &[&[&SWEEPS], &ASSUMED, &[&REPLICA]],
     columns: &["cut", "energy", "replica_overlap"],
     knows_model: true,

@@ -3,8 +3,11 @@
 use bp_core::BlockModel;
 
 use super::{Refusal, Size};
+use crate::identity::Identity;
 use crate::key::{Key, Kind, Parameters};
 use crate::models::{ANY, DEGREE, FORMS, Form, GROUPS, KEYS, NOT_NEGATIVE, SNAPSHOTS};
+use crate::spec::GraphEntry;
+use crate::version::Version;
 
 const PREFIX: &str = "assumed_";
 
@@ -24,11 +27,12 @@ pub fn is_any_in(options: &Parameters) -> bool {
     ASSUMED.iter().any(|key| options.has(key))
 }
 
-/// The model that `options` assume on graphs of this `size`, if they assume any. What they
-/// leave out is as it is at `point`, where the model is `truth`.
+/// The model that `options` assume on graphs of this `size`, unless it is the `truth`. What they
+/// leave out is as it is at `point`. Like a graph's keys, they describe it before any link errors.
 pub fn model(
+    version: Version,
     options: &Parameters,
-    (form, point, truth): (&Form, &Parameters, &BlockModel),
+    (graph, point, truth): (&GraphEntry, &Parameters, &BlockModel),
     size: Size,
 ) -> Result<Option<BlockModel>, Refusal> {
     let Some(&blamed) = ASSUMED.iter().rfind(|key| options.has(key)) else { return Ok(None) };
@@ -37,9 +41,13 @@ pub fn model(
         Some((KEYS.into_iter().find(|key| key.name == name)?, value.clone()))
     });
     let given: Vec<_> = given.collect();
-    let degree = match form.is_file() {
-        true => size.edges / size.nodes * if truth.is_directed() { 1.0 } else { 2.0 },
-        false => truth.degree(),
+    let (form, ends) = (graph.form, if truth.is_directed() { 1.0 } else { 2.0 });
+    // Version 0.1.0 began from the degree after the errors, and its jobs are named by that model.
+    let degree = match (&graph.dataset, version) {
+        (Some(_), Version::FIRST) => size.edges / size.nodes * ends,
+        (None, Version::FIRST) => truth.degree(),
+        (Some(file), _) => file.graph.links() as f64 / size.nodes * ends,
+        (None, _) => form.build_intact(point).expect("the point was checked").degree(),
     };
     let implied = [(&GROUPS, (truth.groups() as f64).into()), (&DEGREE, degree.into())];
     // The first value of a key is the one that counts.
@@ -65,8 +73,9 @@ pub fn model(
         .build(&all)
         .and_then(|model| model.group_counts(size.nodes as usize).map(|_| model))
         .map_err(|error| (blamed, format!("in the assumed model, {error}. {}", form.remedy)))?;
-    match model.groups() == truth.groups() {
-        true => Ok(Some(model)),
-        false => Err((blamed, format!("the graph has {} groups. Assume as many", truth.groups()))),
+    if model.groups() != truth.groups() {
+        return Err((blamed, format!("the graph has {} groups. Assume as many", truth.groups())));
     }
+    let is_true = Identity::describe(&model) == Identity::describe(truth);
+    Ok((version == Version::FIRST || !is_true).then_some(model))
 }

@@ -19,8 +19,9 @@ pub(super) static TOLERANCE: Key =
 pub(super) static MAX_SWEEPS: Key =
     Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e9))
         .or(|| (Options::default().max_sweeps as f64).into());
-static RESTARTS: Key = Key::new("restarts", "restarts", "restarts", Kind::Whole(0.0..=1e4))
-    .or(|| (Options::default().restarts as f64).into());
+pub(super) static RESTARTS: Key =
+    Key::new("restarts", "restarts", "restarts", Kind::Whole(0.0..=1e4))
+        .or(|| (Options::default().restarts as f64).into());
 pub(super) static BETA: Key =
     Key::new("beta", "*β*", "inverse temperature", Kind::Real(0.0..=5.0)).or(|| 1.0.into());
 pub(super) static STABILITY: Key =
@@ -35,7 +36,6 @@ pub(super) static DEGREE_CORRECTED: Key = Key::new(
 pub static BP: Method = Method {
     name: "bp",
     title: "BP",
-    revision: 1,
     options: &[
         &[&START, &DAMPING, &TOLERANCE, &MAX_SWEEPS, &RESTARTS, &BETA, &START_OVERLAP],
         &ASSUMED,

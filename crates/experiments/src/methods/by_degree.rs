@@ -15,7 +15,6 @@ use crate::record::Record;
 pub static BY_DEGREE: Method = Method {
     name: "by-degree",
     title: "degrees alone",
-    revision: 1,
     options: &[],
     columns: &["confidence", "predicted_accuracy"],
     knows_model: true,

@@ -23,7 +23,6 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
 pub static CAVITY: Method = Method {
     name: "cavity",
     title: "cavity theory",
-    revision: 1,
     options: &[&[&START, &POPULATION, &TOLERANCE, &MAX_SWEEPS, &START_OVERLAP, &TRACE.flag]],
     columns: &["confidence", "sweeps", "converged", "free_energy", "excess_free_energy"],
     knows_model: true,

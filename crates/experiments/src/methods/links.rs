@@ -18,7 +18,6 @@ pub static DEGREE_PRODUCT: Method = BASELINE;
 const BASELINE: Method = Method {
     name: "degree-product",
     title: "product of degrees",
-    revision: 1,
     options: &[],
     columns: &[],
     knows_model: false,

@@ -18,7 +18,6 @@ static SAMPLES: Key = Key::new("samples", "samples", "sweeps averaged", Kind::Wh
 pub static MCMC: Method = Method {
     name: "mcmc",
     title: "Monte Carlo",
-    revision: 1,
     options: &[&[&START, &BURN_IN, &SAMPLES], &ASSUMED],
     columns: &["confidence", "predicted_accuracy"],
     knows_model: true,

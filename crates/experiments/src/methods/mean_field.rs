@@ -17,7 +17,6 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
 pub static MEAN_FIELD: Method = Method {
     name: "mean-field",
     title: "mean field",
-    revision: 1,
     options: &[&[&START, &TOLERANCE, &MAX_SWEEPS], &ASSUMED],
     columns: &[
         "confidence",

@@ -1,6 +1,7 @@
 //! The methods that a `[[method]]` may name. A new one is a [`Method`] and a place in [`METHODS`].
 
 pub mod assumed;
+pub mod effect;
 pub mod learning;
 pub mod modularity;
 pub mod spectral;
@@ -57,8 +58,6 @@ pub struct Method {
     pub name: &'static str,
     /// Its name in a legend.
     pub title: &'static str,
-    /// Raised by hand whenever the same job would give another result.
-    pub revision: u32,
     /// In sets, since methods share some.
     pub options: &'static [&'static [&'static Key]],
     /// What it records, beside the scores of its labels.

@@ -25,7 +25,6 @@ static STARTS: Key =
 pub static MODULARITY_BP: Method = Method {
     name: "modularity-bp",
     title: "modularity BP",
-    revision: 1,
     options: &[
         &[&BETA, &STRUCTURE, &STARTS, &DAMPING, &TOLERANCE, &MAX_SWEEPS],
         &[&PARTITIONS.flag, &HIERARCHY.flag],

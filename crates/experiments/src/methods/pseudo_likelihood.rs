@@ -14,7 +14,6 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
 pub static PSEUDO_LIKELIHOOD: Method = Method {
     name: "pseudo-likelihood",
     title: "pseudo-likelihood",
-    revision: 1,
     options: &[&[&MAX_SWEEPS, &PARTITIONS.flag]],
     columns: &["sweeps", "converged", "objective"],
     knows_model: false,

@@ -77,6 +77,11 @@ impl Size {
 }
 
 impl Graphs {
+    /// Whether the degrees are free of the groups.
+    pub fn has_any_degrees(self) -> bool {
+        self.has_tail || self.is_file
+    }
+
     pub fn is_plain(self) -> bool {
         !(self.is_directed || self.has_tail || self.is_file || self.has_marks || self.is_dynamic)
     }

@@ -28,7 +28,7 @@ static STRUCTURE: Key = Key::new(
 )
 .or(|| "either".into());
 
-static TUNED: Key =
+pub(super) static TUNED: Key =
     Key::new("tuned", "tuned", "whether r is tuned for each eigenvector", Kind::Switch);
 
 macro_rules! method {
@@ -36,7 +36,6 @@ macro_rules! method {
         Method {
             name: $name,
             title: $title,
-            revision: 1,
             options: &[
                 &[&TOLERANCE, &MAX_PRODUCTS $(, $option)*],
                 &[&SPECTRUM.flag, &OUTLIERS.flag, &EIGENVECTORS.flag],

@@ -18,7 +18,6 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
 pub static SVI: Method = Method {
     name: "svi",
     title: "SVI",
-    revision: 1,
     options: &[&[&STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
     columns: &["sweeps", "sweeps_total", "converged", "objective"],
     knows_model: false,

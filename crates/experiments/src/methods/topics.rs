@@ -30,7 +30,6 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
 pub static LINK_EM: Method = Method {
     name: "link-em",
     title: "link EM",
-    revision: 1,
     options: &[&[&LINK_STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
     columns: &["sweeps", "sweeps_total", "converged", "objective"],
     knows_model: false,

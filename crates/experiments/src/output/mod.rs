@@ -20,8 +20,8 @@ use crate::journal::{Journal, Records};
 use crate::plots::{self, Plot};
 use crate::provenance::Provenance;
 use crate::spec::Spec;
+use crate::stored::Stored;
 use crate::summary::Row;
-use crate::sweep::Case;
 use crate::table::LAYOUTS;
 use crate::{effort, summary, thresholds};
 use manifest::Manifest;
@@ -31,7 +31,7 @@ pub const FORMATS: [&str; 3] = ["svg", "pdf", "png"];
 
 pub struct Outputs<'a> {
     pub spec: &'a Spec,
-    pub cases: &'a [Case<'a>],
+    pub stored: &'a Stored<'a>,
     pub folder: &'a Folder<'a>,
     pub with_figures: bool,
 }
@@ -40,7 +40,7 @@ impl Outputs<'_> {
     /// Replaces the outputs by those of `records`. They show what the spec now asks for, and no more.
     pub fn write(&self, records: &Records, _turn: Lock) -> Result<Verdict> {
         let Self { spec, folder, .. } = *self;
-        let cases = effort::wanted(spec, self.cases, records);
+        let cases = effort::wanted(spec, &self.stored.cases, records);
         let rows = summary::rows(&cases, records);
         let thresholds = thresholds::find(spec, &rows);
         folder.write("runs.csv", |out| tables::runs(out, spec, &rows))?;
@@ -61,6 +61,8 @@ impl Outputs<'_> {
         write_figures(folder, &figures)?;
 
         let jobs = summary::progress(&rows);
+        let mut verdict = Verdict::new(&rows, &thresholds, &spec.columns);
+        verdict.remarks.extend(self.stored.remarks(spec, records));
         let manifest = Manifest {
             current: Provenance::current(),
             journal_format: crate::journal::FORMAT,
@@ -70,7 +72,7 @@ impl Outputs<'_> {
             settings: &spec.settings,
             jobs,
             partial: !jobs.is_complete(),
-            verdict: Verdict::new(&rows, &thresholds, &spec.columns),
+            verdict,
             figures: self.retire_figures(
                 figures.iter().map(|(name, _)| name.clone()).collect(),
                 earlier.figures,

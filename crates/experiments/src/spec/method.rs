@@ -5,9 +5,11 @@ use super::graph::GraphEntry;
 use super::replicates::{REFINE, REPLICATES, Replicates};
 use super::tree::Table;
 use crate::error::{BadInput, Origin, suggest};
-use crate::key::{Axis, Grid, Key};
+use crate::key::{Axis, Grid, Key, Parameters};
 use crate::methods::{METHODS, Method};
+use crate::revisions;
 use crate::value::Value;
+use crate::version::Version;
 
 pub struct MethodEntry {
     pub label: String,
@@ -53,6 +55,15 @@ impl MethodEntry {
 
     pub fn refine_on(&self, graph: &GraphEntry) -> u32 {
         self.refine.unwrap_or(graph.refine)
+    }
+
+    /// One setting of its `options`, with the defaults of `version` for those that it leaves out.
+    pub fn options_in(&self, version: Version, options: &Parameters) -> Parameters {
+        let setting = |(key, value): &(&'static Key, Value)| match self.table.get(key.name) {
+            Some(_) => Some((*key, value.clone())),
+            None => Some((*key, revisions::default_in(version, self.method, key)?)),
+        };
+        Parameters(options.0.iter().filter_map(setting).collect())
     }
 
     /// Where `key` was set, or else where the table begins.

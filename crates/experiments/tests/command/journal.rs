@@ -172,7 +172,7 @@ fn with_journal(journal: &str) -> Project {
 #[test]
 fn a_journal_in_format_1_opens_whole() {
     let project = with_journal(FORMAT_1);
-    project.run(&["--no-figures"]);
+    project.succeed(&["plot", "spec.toml"]);
     assert_eq!(project.files_in("results/spec/journal"), ["old.jsonl"]);
     let mut stored =
         csv::Reader::from_reader(include_str!("../fixtures/format-1/runs.csv").as_bytes());
@@ -181,22 +181,6 @@ fn a_journal_in_format_1_opens_whole() {
     assert_eq!((stored.len(), shown.len()), (26, 26));
     for (old, new) in stored.iter().zip(shown) {
         old.iter().for_each(|(column, value)| assert_eq!(&new[column], value));
-    }
-}
-
-/// If this fails, results have changed, and the method's revision must be raised.
-#[test]
-fn bp_still_gives_the_stored_results() {
-    let (old, new) = (with_journal(FORMAT_1), with_journal(""));
-    let summaries = [old, new].map(|project| {
-        project.run(&["--no-figures"]);
-        Vec::from_iter(project.table("summary.csv").into_iter().filter(|row| row["method"] == "bp"))
-    });
-    assert_eq!(summaries[0].len(), summaries[1].len());
-    // The stored jobs lack the numbers that have been added since.
-    for (old, new) in summaries[0].iter().zip(&summaries[1]) {
-        let stored = old.iter().filter(|(_, value)| !value.is_empty());
-        stored.for_each(|(column, value)| assert_eq!(&new[column], value, "{column}"));
     }
 }
 

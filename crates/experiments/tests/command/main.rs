@@ -2,11 +2,13 @@
 
 mod bad_specs;
 mod commands;
+mod defaults;
 mod detect;
 mod effort;
 mod figures;
 mod journal;
 mod networks;
+mod pins;
 mod real_data;
 mod report;
 mod richer;
@@ -18,3 +20,4 @@ mod sweeps;
 mod tables;
 mod theory;
 mod thresholds;
+mod versions;

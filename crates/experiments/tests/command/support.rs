@@ -1,6 +1,6 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
@@ -46,6 +46,16 @@ impl Project {
         project
     }
 
+    /// A copy of a folder in `tests/fixtures`.
+    pub fn from_fixture(name: &str) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        copy(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name),
+            project.0.path(),
+        );
+        project
+    }
+
     /// A project whose spec has been run, with no figures.
     pub fn finished(spec: &str) -> Self {
         let project = Self::new(spec);
@@ -61,6 +71,10 @@ impl Project {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_blockphase"));
         command.current_dir(self.0.path()).args(arguments);
@@ -74,9 +88,20 @@ impl Project {
 
     #[track_caller]
     pub fn succeed(&self, arguments: &[&str]) -> String {
-        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
-        assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
-        String::from_utf8(stdout).unwrap()
+        String::from_utf8(self.output(arguments).stdout).unwrap()
+    }
+
+    /// Runs a command that must succeed, and returns what it said on standard error.
+    #[track_caller]
+    pub fn progress(&self, arguments: &[&str]) -> String {
+        String::from_utf8(self.output(arguments).stderr).unwrap()
+    }
+
+    #[track_caller]
+    fn output(&self, arguments: &[&str]) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output
     }
 
     /// Runs a command that must exit with `code`, and checks that its message has all the `words`.
@@ -103,7 +128,7 @@ impl Project {
 
     /// A file in the spec's own results folder.
     pub fn result(&self, name: &str) -> String {
-        fs::read_to_string(self.path("results/spec").join(name)).unwrap()
+        self.read(&format!("results/spec/{name}"))
     }
 
     pub fn table(&self, name: &str) -> Vec<Row> {
@@ -160,6 +185,24 @@ impl Project {
         wait_until(|| self.lines() >= goal || child.try_wait().unwrap().is_some());
         Running(child)
     }
+}
+
+pub fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
+/// The name of every method, as the program lists them.
+pub fn methods() -> BTreeSet<String> {
+    let output =
+        Project::new(SMALL.replace("'bp'", "''")).command(&["spec.toml"]).output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    message.trim().split_once("Use one of: ").unwrap().1.split(", ").map(String::from).collect()
 }
 
 /// Killed when it is dropped.
