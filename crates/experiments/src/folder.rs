@@ -1,12 +1,14 @@
 //! The folder that a sweep writes to, and who may write there when.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
 use crate::shard::Shard;
+
+/// The subfolder for the program's own use: locks, drafts, and the checksums of what it wrote.
+pub const PRIVATE: &str = ".locks";
 
 pub struct Folder<'a>(&'a Path);
 
@@ -25,7 +27,7 @@ impl<'a> Folder<'a> {
 
     /// Whether a run has written here, even a shard that had no jobs.
     pub fn is_of_a_run(path: &Path) -> bool {
-        path.join("journal").is_dir() || path.join(".locks/jobs").exists()
+        path.join("journal").is_dir() || path.join(PRIVATE).join("jobs").exists()
     }
 
     pub fn path(&self) -> &'a Path {
@@ -59,29 +61,14 @@ impl<'a> Folder<'a> {
         Ok(Lock { _files: vec![file] })
     }
 
-    /// Replaces the file `name` at one stroke, so that it is never seen half written.
-    pub fn write(
-        &self,
-        name: &str,
-        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        let path = self.0.join(name);
-        // A draft that a kill leaves behind is taken over by the next run.
-        let draft = self.0.join(".draft");
-        let replace = || {
-            fs::create_dir_all(path.parent().expect("the file is in the folder"))?;
-            let mut buffer = BufWriter::new(File::create(&draft)?);
-            fill(&mut buffer)?;
-            buffer.into_inner()?.sync_all()?;
-            fs::rename(&draft, &path)
-        };
-        replace()
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .with_context(|| format!("cannot write {}", path.display()))
+    /// Waits until no outputs are being replaced in the folder at `path`, and creates nothing.
+    pub fn lock_for_reading(path: &Path) -> Lock {
+        let file = File::open(path.join(PRIVATE).join("outputs"));
+        Lock { _files: Vec::from_iter(file.ok().filter(|file| file.lock_shared().is_ok())) }
     }
 
     fn lock_file(&self, name: &str) -> Result<File> {
-        let locks = self.0.join(".locks");
+        let locks = self.0.join(PRIVATE);
         let open = |()| File::options().read(true).append(true).create(true).open(locks.join(name));
         fs::create_dir_all(&locks)
             .and_then(open)

@@ -23,6 +23,7 @@ mod network;
 mod oracle;
 mod outdated;
 mod output;
+mod owned;
 mod pictures;
 mod plots;
 mod prediction;

@@ -129,9 +129,12 @@ impl Detect {
         let path = self.out.clone().unwrap_or_else(|| Path::new("results/detect").join(&*name));
         let sources = [truth, known, text].into_iter().flatten().map(PathBuf::from);
         let sources = Vec::from_iter(sources.chain([self.graph.clone()]));
-        detection::check_nothing_is_in_the_way(&path, &plan.lists(&inputs), &sources)?;
-        let folder = Folder::open(&path)?;
-        let _turn = folder.lock_outputs()?;
+        detection::check_nothing_is_in_the_way(
+            &path,
+            &plan.files(&inputs, !self.no_figures),
+            &sources,
+        )?;
+        let turn = Folder::open(&path)?.lock_outputs()?;
 
         let threads = self.threads.map_or_else(std::thread::available_parallelism, Ok)?;
         runner::pool(threads.get().min(detection::MOST_THREADS))?.install(|| {
@@ -141,7 +144,7 @@ impl Detect {
             progress.enable_steady_tick(Duration::from_millis(200));
             let detection = Detection::new(&inputs, request, plan);
             progress.set_message("Writing");
-            detection.write(&folder, &name, !self.no_figures)?;
+            detection.write(&path, turn, &name, !self.no_figures)?;
             progress.finish_and_clear();
             detection.account().iter().try_for_each(|line| print(format_args!("{line}\n")))
         })?;

@@ -11,7 +11,8 @@ use crate::folder::Folder;
 use crate::key::Key;
 use crate::memory::Memory;
 use crate::models::{DIRECTED, FORMS, KEYS, MODELS};
-use crate::output::drawn::{FILES, HEADER};
+use crate::output::drawn::{FILES, GENERATE};
+use crate::owned::{Owned, Update};
 use crate::sample::Sample;
 use crate::spec::Spec;
 use crate::version::Version;
@@ -52,25 +53,18 @@ impl Generate {
             + 16.0 * case.size.words;
         limits::check_memory(case, bytes, Memory::detect(None).limit)?;
         let files = Vec::from_iter(FILES.into_iter().filter(|file| (file.is_for)(case)));
-        // The labels' header shows that the files are from an earlier run of this command.
-        let is_ours = std::fs::read(self.out.join(FILES[0].name))
-            .is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()));
-        let mut paths = files.iter().map(|file| self.out.join(file.name));
-        if let Some(path) = paths.find(|path| !is_ours && path.exists()) {
-            Err(crate::output::in_the_way(&path))?;
-        }
-        let others = FILES.iter().filter(|file| is_ours && !(file.is_for)(case));
-        if let Some(path) = others.map(|file| self.out.join(file.name)).find(|path| path.exists()) {
-            let why = "this would not go with the new graph. Remove it, or choose another --out";
-            Err(Origin::new(path.display()).error(why))?;
-        }
+        let reading = Folder::lock_for_reading(&self.out);
+        Owned::read(&self.out, &GENERATE).check(files.iter().map(|file| file.name))?;
+        drop(reading);
         let folder = Folder::open(&self.out)?;
         let sample = Sample::draw(case, self.replicate);
 
-        let _turn = folder.lock_outputs()?;
-        files
-            .iter()
-            .try_for_each(|file| folder.write(file.name, |out| (file.write)(out, &sample)))?;
+        let turn = folder.lock_outputs()?;
+        let mut update = Update::new(Owned::read(&self.out, &GENERATE), turn);
+        for file in files {
+            update.write(file.name, |out| (file.write)(out, &sample))?;
+        }
+        update.commit()?;
         let graph = sample.graph;
         print(format_args!(
             "Wrote {} nodes and {} edges to {}\n",

@@ -26,27 +26,30 @@ pub struct Merge {
 impl Merge {
     pub fn execute(self) -> Result<()> {
         let (spec, path) = self.target.load()?;
-        output::check_nothing_is_in_the_way(&path)?;
-        let is_of_this_spec = |folder: &Path| {
+        let cases_done_in = |folder: &Path| {
             let records = Journal::of(folder).read()?;
-            anyhow::Ok(Stored::newest(&spec, &records).is_ok_and(|stored| stored.has_any(&records)))
+            anyhow::Ok(
+                Stored::newest(&spec, &records).ok().filter(|stored| stored.has_any(&records)),
+            )
         };
         // All are read once first, so that a bad one leaves everything as it was.
-        let mut has_any = is_of_this_spec(&path)?;
+        let mut found = cases_done_in(&path)?;
         for other in &self.others {
             if !Folder::is_of_a_run(other) {
                 Err(Origin::new(other.display())
                     .error("there is no journal here. Name the folder that a run wrote to"))?;
             }
-            match is_of_this_spec(other)? {
-                true => has_any = true,
-                false => eprintln!("note: {} has no job of this spec", other.display()),
+            match cases_done_in(other)? {
+                Some(stored) => found = found.or(Some(stored)),
+                None => eprintln!("note: {} has no job of this spec", other.display()),
             }
         }
-        if !has_any {
+        let Some(Stored { cases, .. }) = found else {
             checked_cases(&spec)?;
-            Err(Origin::new(self.target.spec.display()).error("no job of this spec is done in any of the folders. Give the spec, seed and --set that they were run with"))?;
-        }
+            Err(Origin::new(self.target.spec.display()).error("no job of this spec is done in any of the folders. Give the spec, seed and --set that they were run with"))?
+        };
+        crate::plots::check(&spec, &cases)?;
+        output::check_nothing_is_in_the_way(&path, &spec, &cases, !self.no_figures)?;
 
         let (folder, journal) = (Folder::open(&path)?, Journal::of(&path));
         let _lock = folder.lock_jobs(None)?;

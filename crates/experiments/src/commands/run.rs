@@ -61,8 +61,8 @@ impl Run {
         let specs = specs.collect::<Result<Vec<_>, _>>()?;
         let sweeps = specs.iter().map(checked_cases).collect::<Result<Vec<_>, _>>()?;
         let (folders, memory) = (self.folders()?, Memory::detect(self.memory));
-        for (current, folder) in sweeps.iter().zip(&folders) {
-            output::check_nothing_is_in_the_way(folder)?;
+        for ((spec, current), folder) in specs.iter().zip(&sweeps).zip(&folders) {
+            output::check_nothing_is_in_the_way(folder, spec, &current.cases, !self.no_figures)?;
             check_memory(&current.cases, folder, memory.limit)?;
         }
 

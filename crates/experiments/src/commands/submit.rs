@@ -13,6 +13,7 @@ use crate::error::{BadInput, Origin};
 use crate::folder::Folder;
 use crate::identity::Identity;
 use crate::journal::Journal;
+use crate::owned::{Owned, Owner, Update};
 use crate::shard::{MAX_SHARDS, Shares};
 use crate::slurm::{self, Queued, Submission};
 use crate::sweep::Case;
@@ -20,6 +21,8 @@ use crate::version::Version;
 
 /// The jobs are found again by their names, and the shards are the array's indices.
 const RESERVED: [&str; 5] = ["--array", "-a", "--job-name", "-J", "--wrap"];
+
+static SUBMIT: Owner = Owner { name: "submit", recognise: |_| Vec::new() };
 
 #[derive(clap::Args)]
 pub struct Submit {
@@ -55,9 +58,9 @@ impl Submit {
         self.check_options()?;
         let (spec, path) = self.target.load()?;
         let (current, journal) = (checked_cases(&spec)?, Journal::of(&path));
-        crate::output::check_nothing_is_in_the_way(&path)?;
+        crate::output::check_nothing_is_in_the_way(&path, &spec, &current.cases, true)?;
         // The queue is read before the journal, so that a task that ends in between is not sent again.
-        let (_turn, path, queue) = match self.dry_run {
+        let (turn, path, queue) = match self.dry_run {
             true => (None, absolute(&path)?, Vec::new()),
             false => {
                 let queue = slurm::queue()?;
@@ -99,8 +102,10 @@ impl Submit {
             return print(format_args!("{}\n{}", array.as_command()?, gather.as_command()?));
         }
         // The tasks read a copy, so the spec may be edited while they wait.
-        Folder::open(&path)?
-            .write(&sending.copy_of_spec(), |out| out.write_all(spec.text.as_bytes()))?;
+        let mut update = Update::new(Owned::read(&path, &SUBMIT), turn.expect("it is no dry run"));
+        update.keep("slurm");
+        update.write(&sending.copy_of_spec(), |out| out.write_all(spec.text.as_bytes()))?;
+        update.commit()?;
         let array = array.send()?;
         print(format_args!("Sent shards {shards} of {} as job {array}.\n", self.shards))?;
         let awaited = tasks.iter().map(|queued| queued.id.as_str()).chain([array.as_str()]);

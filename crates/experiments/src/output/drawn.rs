@@ -1,14 +1,18 @@
 //! A drawn graph as files for other tools.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use bp_core::Graph;
 
 use crate::models::{FALSE_LINKS, MISSING};
+use crate::owned::Owner;
 use crate::sample::Sample;
 use crate::sweep::Case;
 
-pub const HEADER: &str = "node,group,revealed";
+const HEADER: &str = "node,group,revealed";
+
+pub static GENERATE: Owner = Owner { name: "generate", recognise };
 
 pub struct File {
     pub name: &'static str,
@@ -32,6 +36,14 @@ pub const FILES: [File; 6] = [
         write: |out, sample| pairs(out, sample.mistakes.iter().flat_map(|wrong| &wrong.spurious)),
     },
 ];
+
+/// The labels' header, and the two files that always go with them, show an earlier graph.
+fn recognise(folder: &Path) -> Vec<String> {
+    let [labels, edges, graphml, ..] = FILES.map(|file| folder.join(file.name));
+    let has_header = std::fs::read(labels).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()));
+    let is_ours = has_header && edges.exists() && graphml.exists();
+    FILES.iter().filter(|_| is_ours).map(|file| file.name.to_owned()).collect()
+}
 
 /// The names of what an edge has beside its ends. Two marks are signs, and more are weights.
 fn fields(graph: &Graph) -> Vec<&'static str> {

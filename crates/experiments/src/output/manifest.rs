@@ -25,18 +25,25 @@ pub struct Manifest<'a> {
     pub tables: Vec<&'a str>,
     /// Of the commands that wrote the journal.
     pub computed_by: Vec<Provenance>,
+    /// The SHA-256 of the `checksums.json` that was written with it.
+    pub checksums: Option<String>,
 }
 
-/// What an earlier run wrote.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Earlier {
+/// What an earlier run wrote, beside the files that every sweep has.
+#[derive(Deserialize)]
+pub struct Listed {
+    /// No other program's manifest has it.
+    #[serde(rename = "journal_format")]
+    _mark: u32,
     pub figures: Vec<String>,
+    #[serde(default)]
     pub tables: Vec<String>,
+    #[serde(default)]
+    pub computed_by: Vec<Provenance>,
+    pub checksums: Option<String>,
 }
 
 /// What the manifest in `folder` lists, if there is one.
-pub fn earlier(folder: &Path) -> Earlier {
-    let bytes = std::fs::read(folder.join("manifest.json")).unwrap_or_default();
-    serde_json::from_slice(&bytes).unwrap_or_default()
+pub fn listed(folder: &Path) -> Option<Listed> {
+    serde_json::from_slice(&std::fs::read(folder.join("manifest.json")).ok()?).ok()
 }

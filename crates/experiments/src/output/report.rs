@@ -8,12 +8,17 @@ use maud::{Markup, html};
 
 use super::manifest::Manifest;
 use super::page::{self, GENERATOR, table};
+use crate::owned::Update;
 use crate::provenance::Provenance;
 
 /// The most rows of a table that the page shows.
 const MOST_ROWS: usize = 2000;
 
-pub fn page(manifest: &Manifest, figures: &[(String, Rendered)], folder: &Path) -> Result<String> {
+pub fn page(
+    manifest: &Manifest,
+    figures: &[(String, Rendered)],
+    update: &Update,
+) -> Result<String> {
     let body = html! {
         @if manifest.partial {
             p.partial { "PARTIAL: " (manifest.jobs) "." }
@@ -23,7 +28,7 @@ pub fn page(manifest: &Manifest, figures: &[(String, Rendered)], folder: &Path) 
         (table(&manifest.verdict.table))
         (page::figures(figures))
         h2 { "Tables" }
-        @for name in ["thresholds.csv", "summary.csv"] { (csv_table(folder, name)?) }
+        @for name in ["thresholds.csv", "summary.csv"] { (csv_table(&update.draft(name), name)?) }
         h2 { "Spec" }
         pre { (manifest.spec) }
         @for setting in manifest.settings { p { "Changed by " code { "--set " (setting) } } }
@@ -34,11 +39,8 @@ pub fn page(manifest: &Manifest, figures: &[(String, Rendered)], folder: &Path) 
     Ok(page::page(manifest.title.unwrap_or(GENERATOR), body))
 }
 
-fn csv_table(folder: &Path, name: &str) -> Result<Markup> {
-    let records = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .from_path(folder.join(name))?
-        .into_deserialize();
+fn csv_table(path: &Path, name: &str) -> Result<Markup> {
+    let records = csv::ReaderBuilder::new().has_headers(false).from_path(path)?.into_deserialize();
     let mut rows: Vec<Vec<String>> = records.take(MOST_ROWS + 2).collect::<Result<_, _>>()?;
     let is_cut = rows.len() > MOST_ROWS + 1;
     rows.truncate(MOST_ROWS + 1);

@@ -99,27 +99,6 @@ fn generate_takes_every_model_and_refuses_bad_flags() {
 }
 
 #[test]
-fn files_that_are_not_ours_are_never_replaced() {
-    let project = Project::new(SMALL);
-    project.write("summary.csv", "mine");
-    project.write("edges.txt", "mine");
-    project.fail(&["spec.toml", "--out", "."], 2, &["summary.csv", "would replace"]);
-    project.fail(
-        &Vec::from_iter("generate --out . --nodes 9 --c_in 1 --c_out 1".split(' ')),
-        2,
-        &["edges.txt", "would replace"],
-    );
-    assert_eq!(project.files_in(""), ["edges.txt", "spec.toml", "summary.csv"]);
-
-    // A fresh clone has our outputs and no journal.
-    project.run(&[]);
-    ["journal", ".locks"]
-        .iter()
-        .for_each(|name| fs::remove_dir_all(project.path("results/spec").join(name)).unwrap());
-    project.run(&[]);
-}
-
-#[test]
 fn completions_know_the_commands_and_flags() {
     for shell in ["bash", "zsh", "fish"] {
         let script = Project::new("").succeed(&["completions", shell]);

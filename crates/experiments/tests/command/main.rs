@@ -6,6 +6,7 @@ mod defaults;
 mod detect;
 mod effort;
 mod figures;
+mod files;
 mod journal;
 mod networks;
 mod pins;
