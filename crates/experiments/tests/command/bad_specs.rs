@@ -190,12 +190,9 @@ fn options_that_do_not_fit_their_graphs() {
 
 #[test]
 fn every_shipped_spec_is_sound() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments");
-    let specs =
-        Vec::from_iter(std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
+    let specs = crate::support::shipped_specs();
     assert!(specs.len() > 10);
-    for spec in specs {
-        let text = std::fs::read_to_string(spec).unwrap();
+    for text in specs {
         let Some((_, rest)) = text.split_once("\"data/") else {
             Project::new(text).succeed(&["plan", "spec.toml"]);
             continue;
@@ -203,9 +200,5 @@ fn every_shipped_spec_is_sound() {
         let network = rest.split('/').next().unwrap();
         let fetch = format!("python3 scripts/fetch_data.py {network}");
         Project::new(&text).fail(&["plan", "spec.toml"], 2, &[&fetch]);
-        if let Some(data) = crate::support::data().filter(|data| data.join(network).exists()) {
-            let text = text.replace("\"data/", &format!("\"{}/", data.display()));
-            Project::new(text).succeed(&["plan", "spec.toml"]);
-        }
     }
 }

@@ -208,6 +208,14 @@ pub fn methods() -> BTreeSet<String> {
 /// Killed when it is dropped.
 pub struct Running(pub Child);
 
+#[cfg(unix)]
+impl Running {
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         self.0.kill().unwrap();
@@ -224,12 +232,18 @@ pub fn wait_until(mut is_done: impl FnMut() -> bool) {
     }
 }
 
-/// The folder of the public networks, if there is one.
-pub fn data() -> Option<PathBuf> {
+/// The folder of the public networks, which must be there.
+pub fn data() -> PathBuf {
     let root = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let given = std::env::var("BLOCKPHASE_DATA").ok();
-    let folders = given.as_deref().into_iter().chain(["data", "../shared/data"]);
-    folders.map(|folder| root.join(folder)).find(|folder| folder.is_dir())
+    let folder = root.join(std::env::var_os("BLOCKPHASE_DATA").unwrap_or("data".into()));
+    assert!(folder.is_dir(), "there is no {}: run scripts/fetch_data.py", folder.display());
+    folder
+}
+
+/// The text of each spec in `experiments/`.
+pub fn shipped_specs() -> Vec<String> {
+    let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments")).unwrap();
+    entries.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect()
 }
 
 pub fn number(row: &Row, column: &str) -> f64 {

@@ -1,4 +1,4 @@
-//! The public networks, if `scripts/fetch_data.py` has fetched them.
+//! The public networks, which `scripts/fetch_data.py` fetches.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -22,15 +22,6 @@ const NETWORKS: &[(&str, usize, usize)] = &[
     (SCHOOL, 242, 8317),
     (EMAIL, 1005, 16064),
     ("ca-GrQc/CA-GrQc.txt", 5242, 14484),
-    ("formats/political-books-edges.csv", 105, 441),
-    ("formats/gephi-political-books.graphml", 105, 441),
-    ("formats/igraph-lesmis.graphml", 77, 254),
-    ("formats/karate.mtx", 34, 78),
-    ("formats/netscience.mtx", 1589, 2742),
-    ("formats/dolphins.net", 62, 159),
-    ("formats/polblogs.net", 1490, 16715),
-    ("formats/out.ucidata-zachary", 34, 78),
-    ("formats/netzschleuder-karate/edges.csv", 34, 77),
 ];
 const SIGNED: &str = "gahuku-gama/signed.tsv";
 const WEDDELL: &str = "weddell/Wedd_int_complete.csv";
@@ -49,6 +40,21 @@ const LABELS: &[(&str, &str, [usize; 3])] = &[
     ("cora/cora.cites", "cora/cora.content", [7, 2708, 818]),
     (SCHOOL, "primaryschool/metadata_primaryschool.txt:2", [11, 242, 26]),
     (EMAIL, "email-Eu-core/email-Eu-core-department-labels.txt", [42, 1005, 109]),
+];
+
+/// The same for copies of some of them that other programs wrote. The script does not fetch these.
+const EXPORTED_NETWORKS: &[(&str, usize, usize)] = &[
+    ("formats/political-books-edges.csv", 105, 441),
+    ("formats/gephi-political-books.graphml", 105, 441),
+    ("formats/igraph-lesmis.graphml", 77, 254),
+    ("formats/karate.mtx", 34, 78),
+    ("formats/netscience.mtx", 1589, 2742),
+    ("formats/dolphins.net", 62, 159),
+    ("formats/polblogs.net", 1490, 16715),
+    ("formats/out.ucidata-zachary", 34, 78),
+    ("formats/netzschleuder-karate/edges.csv", 34, 77),
+];
+const EXPORTED_LABELS: &[(&str, &str, [usize; 3])] = &[
     ("formats/political-books-edges.csv", "formats/political-books-nodes.csv", [3, 105, 49]),
     ("formats/gephi-political-books.graphml", "formats/political-books-nodes.csv", [3, 105, 49]),
     (
@@ -58,51 +64,48 @@ const LABELS: &[(&str, &str, [usize; 3])] = &[
     ),
 ];
 
-fn locate(file: &str) -> Option<PathBuf> {
+fn locate(file: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let usual = || ["data", "../shared/data"].iter().map(|f| root.join(f)).find(|f| f.is_dir());
-    let folder = std::env::var_os("BLOCKPHASE_DATA").map(|folder| root.join(folder)).or_else(usual);
-    let path = folder.map(|folder| folder.join(file)).filter(|path| path.exists());
-    if path.is_none() {
-        println!("skipped {file}, which is not in the data folder");
-    }
+    let path = root.join(std::env::var_os("BLOCKPHASE_DATA").unwrap_or("data".into())).join(file);
+    assert!(path.exists(), "there is no {}: run scripts/fetch_data.py", path.display());
     path
 }
 
-fn load(file: &str) -> Option<Network> {
+fn load(file: &str) -> Network {
     let options = match file {
         SCHOOL => columns("2", "3"),
         SIGNED => using(Weights::IgnoredWithSigns),
         _ => Options::default(),
     };
-    Some(graph_io::read(&locate(file)?, &options).unwrap())
+    graph_io::read(&locate(file), &options).unwrap()
 }
 
-#[test]
-fn networks_have_their_published_sizes() {
-    for &(file, nodes, edges) in NETWORKS {
-        let Some(network) = load(file) else { continue };
+fn assert_sizes(networks: &[(&str, usize, usize)]) {
+    for &(file, nodes, edges) in networks {
+        let network = load(file);
         let pairs = BTreeSet::from_iter(network.arcs.iter().map(|&[i, j]| [i.min(j), i.max(j)]));
         assert_eq!((network.names.len(), pairs.len()), (nodes, edges), "{file}");
     }
+}
+
+#[test]
+#[ignore = "needs the public networks"]
+fn networks_have_their_published_sizes() {
+    assert_sizes(NETWORKS);
     for (file, rows, loops) in
         [("polblogs/polblogs.gml", 19090, 3), (WEDDELL, 16041, 52), (EMAIL, 25571, 642)]
     {
-        let Some(network) = load(file) else { continue };
+        let network = load(file);
         assert_eq!((network.tally.rows, network.tally.loops), (rows, loops), "{file}");
     }
 }
 
-#[test]
-fn labels_have_their_published_counts() {
-    for &(file, source, counts) in LABELS {
-        let Some(network) = load(file) else { continue };
+fn assert_counts(labellings: &[(&str, &str, [usize; 3])]) {
+    for &(file, source, counts) in labellings {
+        let network = load(file);
         let source = match source.split_at(source.find(':').unwrap_or(source.len())) {
             (attribute @ "value", _) => attribute.to_owned(),
-            (file, column) => match locate(file) {
-                Some(path) => format!("{}{column}", path.display()),
-                None => continue,
-            },
+            (file, column) => format!("{}{column}", locate(file).display()),
         };
         let found = labels(&source, &network).unwrap();
         let mut sizes = vec![0; found.classes.len()];
@@ -113,22 +116,38 @@ fn labels_have_their_published_counts() {
 }
 
 #[test]
+#[ignore = "needs the public networks"]
+fn labels_have_their_published_counts() {
+    assert_counts(LABELS);
+}
+
+#[test]
+#[ignore = "needs other programs' files in data/formats"]
+fn exported_copies_have_the_same_counts() {
+    assert_sizes(EXPORTED_NETWORKS);
+    assert_counts(EXPORTED_LABELS);
+    let lesmis = graph_io::read(&locate("formats/igraph-lesmis.graphml"), &using(Weights::Amounts));
+    let weights = lesmis.unwrap().weights;
+    assert_eq!((weights.iter().filter(|&&w| w > 0.0).count(), weights.iter().sum()), (254, 820.0));
+}
+
+#[test]
+#[ignore = "needs the public networks"]
 fn times_and_signs_need_their_options() {
     for (file, option) in [(SCHOOL, "--columns 2,3"), (SIGNED, "--ignore-signs")] {
-        let Some(path) = locate(file) else { continue };
+        let path = locate(file);
         let message = graph_io::read(&path, &Options::default()).unwrap_err().to_string();
         assert!(message.contains(option), "{message}");
     }
 }
 
 #[test]
+#[ignore = "needs the public networks"]
 fn signs_and_weights_have_their_published_sums() {
-    for (file, weights, positive, total) in [
-        (SIGNED, Weights::Signs, 29, 0.0),
-        ("lesmis/lesmis.gml", Weights::Amounts, 254, 820.0),
-        ("formats/igraph-lesmis.graphml", Weights::Amounts, 254, 820.0),
-    ] {
-        let Some(path) = locate(file) else { continue };
+    for (file, weights, positive, total) in
+        [(SIGNED, Weights::Signs, 29, 0.0), ("lesmis/lesmis.gml", Weights::Amounts, 254, 820.0)]
+    {
+        let path = locate(file);
         let weights = graph_io::read(&path, &using(weights)).unwrap().weights;
         let found = (weights.iter().filter(|&&w| w > 0.0).count(), weights.iter().sum());
         assert_eq!(found, (positive, total), "{file}");
@@ -136,8 +155,9 @@ fn signs_and_weights_have_their_published_sums() {
 }
 
 #[test]
+#[ignore = "needs the public networks"]
 fn the_school_has_a_time_for_each_contact() {
-    let Some(path) = locate(SCHOOL) else { return };
+    let path = locate(SCHOOL);
     let read = |options| graph_io::read(&path, &options).unwrap();
     let found = read(Options { time: Some(Time::Found), ..columns("2", "3") });
     assert_eq!((found.events.len(), found.events[0].time), (125_773, 31220.0));
@@ -149,10 +169,9 @@ fn the_school_has_a_time_for_each_contact() {
 }
 
 #[test]
+#[ignore = "needs the public networks"]
 fn cora_has_its_words_without_its_classes() {
-    let (Some(network), Some(path)) = (load("cora/cora.cites"), locate("cora/cora.content")) else {
-        return;
-    };
+    let (network, path) = (load("cora/cora.cites"), locate("cora/cora.content"));
     let found = documents(path.to_str().unwrap(), &network).unwrap();
     let rows = found.counts.iter().filter(|bag| !bag.is_empty()).count();
     assert_eq!((rows, found.vocabulary.len(), found.counts.concat().len()), (2708, 1433, 49216));
