@@ -55,16 +55,25 @@ impl<'a> Folder<'a> {
 
     /// Waits for the right to replace the tables, figures and report.
     pub fn lock_outputs(&self) -> Result<Lock> {
-        let file = self.lock_file("outputs")?;
-        // As above, a file system without locks is no reason to stop.
-        let _ = file.lock();
-        Ok(Lock { _files: vec![file] })
+        self.wait_for("outputs")
+    }
+
+    /// Waits for the right to send jobs to Slurm. None of those jobs needs it.
+    pub fn lock_sending(&self) -> Result<Lock> {
+        self.wait_for("sending")
     }
 
     /// Waits until no outputs are being replaced in the folder at `path`, and creates nothing.
     pub fn lock_for_reading(path: &Path) -> Lock {
         let file = File::open(path.join(PRIVATE).join("outputs"));
         Lock { _files: Vec::from_iter(file.ok().filter(|file| file.lock_shared().is_ok())) }
+    }
+
+    fn wait_for(&self, name: &str) -> Result<Lock> {
+        let file = self.lock_file(name)?;
+        // As above, a file system without locks is no reason to stop.
+        let _ = file.lock();
+        Ok(Lock { _files: vec![file] })
     }
 
     fn lock_file(&self, name: &str) -> Result<File> {

@@ -4,6 +4,8 @@ use std::sync::{Condvar, Mutex};
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
+use crate::slurm;
+
 /// Address space that the program, its threads and their heaps take without using it.
 #[cfg(unix)]
 const UNUSED_ADDRESSES: f64 = 3e8;
@@ -31,7 +33,8 @@ impl Memory {
         let mut system = System::new_with_specifics(ram).ok();
         let (total, free) =
             system.as_ref().map(|s| (s.total_memory() as f64, s.available_memory() as f64)).unzip();
-        let limits = [cap, total, system.as_mut().and_then(of_cgroup), of_slurm(), of_ulimit()];
+        let limits =
+            [cap, total, system.as_mut().and_then(of_cgroup), slurm::memory_limit(), of_ulimit()];
         let limit = limits.into_iter().flatten().fold(f64::INFINITY, f64::min);
         Self { limit, free: limit.min(free.unwrap_or(limit)) }
     }
@@ -57,13 +60,6 @@ fn of_cgroup(system: &mut System) -> Option<f64> {
         ProcessRefreshKind::nothing(),
     );
     Some(system.process(pid)?.cgroup_limits()?.total_memory as f64)
-}
-
-/// Slurm gives these in MiB. It can enforce them without a cgroup, and 0 means the whole node.
-fn of_slurm() -> Option<f64> {
-    let read = |name: &str| std::env::var(name).ok()?.parse::<f64>().ok().filter(|&x| x > 0.0);
-    let by_cpu = || Some(read("SLURM_MEM_PER_CPU")? * read("SLURM_CPUS_ON_NODE")?);
-    Some(read("SLURM_MEM_PER_NODE").or_else(by_cpu)? * 1024.0 * 1024.0)
 }
 
 fn of_ulimit() -> Option<f64> {

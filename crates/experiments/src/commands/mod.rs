@@ -146,6 +146,9 @@ fn checked_cases(spec: &Spec) -> Result<Stored<'_>, BadInput> {
 }
 
 fn duration(text: &str) -> Result<std::time::Duration, &'static str> {
+    if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") {
+        return Err("M could be minutes or months. Write m for minutes, as in 90m");
+    }
     humantime::parse_duration(text)
         .map_err(|_| "write a time with its units, such as 90m, 2h or 1h30m")
 }

@@ -201,7 +201,7 @@ fn check_memory(cases: &[Case], folder: &Path, limit: f64) -> Result<()> {
 /// Every finished job is already in the journal, so an interruption has nothing to save. A job's
 /// panic is reported at the end, with the job's parameters.
 fn prepare_for_trouble() -> Result<()> {
-    ctrlc::set_handler(|| {
+    on_interruption(|| {
         eprintln!("\nInterrupted. The finished jobs are kept: run the same command to go on");
         std::process::exit(1);
     })?;
@@ -212,4 +212,14 @@ fn prepare_for_trouble() -> Result<()> {
         }
     }));
     Ok(())
+}
+
+/// Ctrl-C, or a request to terminate. A hang-up is left as it was inherited, so that `nohup` works.
+fn on_interruption(handler: fn()) -> Result<()> {
+    #[cfg(unix)]
+    {
+        let mut signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM])?;
+        std::thread::spawn(move || signals.forever().for_each(|_| handler()));
+    }
+    Ok(ctrlc::set_handler(handler)?)
 }

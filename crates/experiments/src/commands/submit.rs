@@ -2,6 +2,7 @@
 //! gathers their results and draws them.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroU32;
 use std::path::{Path, absolute};
 use std::time::Duration;
 
@@ -9,18 +10,17 @@ use anyhow::{Context, Result, bail};
 
 use super::{Target, checked_cases, print};
 use crate::effort;
-use crate::error::{BadInput, Origin};
 use crate::folder::Folder;
 use crate::identity::Identity;
 use crate::journal::Journal;
 use crate::owned::{Owned, Owner, Update};
 use crate::shard::{MAX_SHARDS, Shares};
-use crate::slurm::{self, Queued, Submission};
+use crate::slurm::{self, Options, Queued, Sent, Submission};
 use crate::sweep::Case;
 use crate::version::Version;
 
-/// The jobs are found again by their names, and the shards are the array's indices.
-const RESERVED: [&str; 5] = ["--array", "-a", "--job-name", "-J", "--wrap"];
+/// Lists the clusters, beside the default one, on which this folder may have tasks.
+const CLUSTERS: &str = "slurm/clusters.txt";
 
 static SUBMIT: Owner = Owner { name: "submit", recognise: |_| Vec::new() };
 
@@ -31,6 +31,9 @@ pub struct Submit {
     /// How many shares to split the sweep into
     #[arg(long, default_value_t = 16, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SHARDS as i64))]
     shards: u32,
+    /// Let at most this many of the shards run at once
+    #[arg(long, value_name = "N")]
+    throttle: Option<NonZeroU32>,
     /// Have each task begin no job after this long, such as 90m or 2h
     #[arg(long, value_name = "TIME", value_parser = super::duration)]
     max_time: Option<Duration>,
@@ -45,6 +48,7 @@ pub struct Submit {
 /// A sweep as Slurm knows it.
 struct Sending<'a> {
     submit: &'a Submit,
+    options: Options,
     /// An absolute path.
     folder: &'a Path,
     /// The start of the name of every job for this folder.
@@ -55,7 +59,7 @@ struct Sending<'a> {
 
 impl Submit {
     pub fn execute(self) -> Result<()> {
-        self.check_options()?;
+        let options = Options::read(&self.options)?;
         let (spec, path) = self.target.load()?;
         let (current, journal) = (checked_cases(&spec)?, Journal::of(&path));
         crate::output::check_nothing_is_in_the_way(&path, &spec, &current.cases, true)?;
@@ -63,13 +67,14 @@ impl Submit {
         let (turn, path, queue) = match self.dry_run {
             true => (None, absolute(&path)?, Vec::new()),
             false => {
-                let queue = slurm::queue()?;
-                (Some(Folder::open(&path)?.lock_outputs()?), path.canonicalize()?, queue)
+                let turn = Folder::open(&path)?.lock_sending()?;
+                (Some(turn), path.canonicalize()?, queue(&path, &options)?)
             }
         };
         let short_hash = |text: String| Identity::hash(&text).to_string()[..8].to_owned();
         let sending = Sending {
             submit: &self,
+            options,
             folder: &path,
             prefix: format!("blockphase-{}-", short_hash(path.display().to_string())),
             version: short_hash(format!(
@@ -98,33 +103,50 @@ impl Submit {
 
         let array = sending.array(&shards)?;
         if self.dry_run {
-            let gather = sending.gather(["ARRAY_JOB_ID"].into())?;
+            let gather = sending.gather(["ARRAY_JOB_ID"].into(), None)?;
             return print(format_args!("{}\n{}", array.as_command()?, gather.as_command()?));
         }
         // The tasks read a copy, so the spec may be edited while they wait.
-        let mut update = Update::new(Owned::read(&path, &SUBMIT), turn.expect("it is no dry run"));
-        update.keep("slurm");
-        update.write(&sending.copy_of_spec(), |out| out.write_all(spec.text.as_bytes()))?;
-        update.commit()?;
-        let array = array.send()?;
-        print(format_args!("Sent shards {shards} of {} as job {array}.\n", self.shards))?;
-        let awaited = tasks.iter().map(|queued| queued.id.as_str()).chain([array.as_str()]);
-        let gather = sending.gather(awaited.collect())?.send();
-        let gather = gather.context("the shards will run, but nothing will gather them. Run `blockphase plot` when they end")?;
+        let copy = sending.copy_of_spec();
+        if !std::fs::read(path.join(&copy)).is_ok_and(|there| there == spec.text.as_bytes()) {
+            sending.write(&copy, &spec.text)?;
+        }
+        let Sent { id, cluster } = array.send()?;
+        print(format_args!("Sent shards {shards} of {} as job {id}.\n", self.shards))?;
+        let in_use = tasks.iter().map(|queued| &queued.cluster).chain([&cluster]).flatten();
+        let in_use = BTreeSet::from_iter(in_use.map(|name| format!("{name}\n")));
+        if !in_use.is_empty() || path.join(CLUSTERS).exists() {
+            sending.write(CLUSTERS, &String::from_iter(in_use))?;
+        }
+        drop(turn);
+
+        // A job can wait only for those on its own cluster. Any others have a gathering job already.
+        let awaited = tasks.iter().filter(|queued| queued.cluster == cluster);
+        let awaited = awaited.map(|queued| queued.id.as_str()).chain([id.as_str()]);
+        let gather = sending.gather(awaited.collect(), cluster.as_deref())?.send();
+        let gather = gather.context("the shards were sent, but the job that gathers them failed. Run `blockphase plot` when they end")?;
         print(format_args!(
-            "Job {gather} will then write the outputs to {}. The logs are in its slurm folder.\n",
+            "Job {} {} the outputs to {}. The logs are in its slurm folder.\n",
+            gather.id,
+            if sending.options.waits { "has written" } else { "will then write" },
             path.display()
         ))
     }
+}
 
-    fn check_options(&self) -> Result<(), BadInput> {
-        let is_reserved =
-            |option: &&String| RESERVED.iter().any(|reserved| option.starts_with(reserved));
-        match self.options.iter().find(is_reserved) {
-            Some(option) => Err(Origin::new(option).error("submit sets this option itself. Leave it out, and use --shards for the size of the array")),
-            None => Ok(()),
-        }
+/// The user's jobs on the default cluster, on those that are named now, and on those used before.
+fn queue(folder: &Path, options: &Options) -> Result<Vec<Queued>> {
+    Owned::read(folder, &SUBMIT).check([CLUSTERS])?;
+    let earlier = std::fs::read_to_string(folder.join(CLUSTERS)).unwrap_or_default();
+    let mut queue = slurm::queue(None)?;
+    for cluster in
+        BTreeSet::from_iter(options.clusters.iter().map(String::as_str).chain(earlier.lines()))
+    {
+        queue.extend(slurm::queue(Some(cluster)).with_context(|| {
+            format!("cannot tell whether shards are queued on the cluster {cluster}. If it is gone for good, leave it out of the options and remove {}", folder.join(CLUSTERS).display())
+        })?);
     }
+    Ok(queue)
 }
 
 impl Sending<'_> {
@@ -133,11 +155,19 @@ impl Sending<'_> {
         queue.retain(|job| job.task.is_some() && job.name.starts_with(&self.prefix));
         if let Some(other) = queue.iter().find(|job| !job.name.ends_with(&self.version)) {
             bail!(
-                "job {0} is queued for this folder with another spec, number of shards or version of blockphase. Wait for it, or run `scancel {0}`",
+                "job {0} is queued for this folder with another spec or number of shards, or by another version of blockphase. Wait for it, or run `scancel {0}`",
                 other.id
             );
         }
         Ok(queue)
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        let turn = Folder::open(self.folder)?.lock_outputs()?;
+        let mut update = Update::new(Owned::read(self.folder, &SUBMIT), turn);
+        update.keep("slurm");
+        update.write(name, |out| out.write_all(text.as_bytes()))?;
+        update.commit()
     }
 
     fn copy_of_spec(&self) -> String {
@@ -152,20 +182,21 @@ impl Sending<'_> {
         );
         flags
             .extend(self.submit.max_time.map(|time| format!(" --max-time {}ms", time.as_millis())));
-        let options =
-            [format!("--job-name={}{}", self.prefix, self.version), format!("--array={shards}")];
+        let throttle = self.submit.throttle.map(|most| format!("%{most}")).unwrap_or_default();
+        let options = vec![
+            format!("--job-name={}{}", self.prefix, self.version),
+            format!("--array={shards}{throttle}"),
+        ];
         self.submission(None, &flags, "shard-%a-job-%A.log", options)
     }
 
     /// It runs however the tasks end, and marks the outputs as partial if they did not finish.
-    fn gather(&self, arrays: BTreeSet<&str>) -> Result<Submission> {
+    fn gather(&self, arrays: BTreeSet<&str>, cluster: Option<&str>) -> Result<Submission> {
         let after = format!("--dependency=afterany:{}", Vec::from_iter(arrays).join(":"));
-        self.submission(
-            Some("plot"),
-            "",
-            "gather-job-%j.log",
-            [format!("--job-name={}gather", self.prefix), after],
-        )
+        let mut options = vec![format!("--job-name={}gather", self.prefix), after];
+        options.extend(cluster.map(|name| format!("--clusters={name}")));
+        options.extend(self.options.waits.then(|| "--wait".into()));
+        self.submission(Some("plot"), "", "gather-job-%j.log", options)
     }
 
     fn submission(
@@ -173,7 +204,7 @@ impl Sending<'_> {
         command: Option<&str>,
         flags: &str,
         log: &str,
-        last: [String; 2],
+        last: Vec<String>,
     ) -> Result<Submission> {
         let text = |path: &Path| {
             path.to_str()
@@ -200,7 +231,7 @@ impl Sending<'_> {
             slurm::output_option(&text(&self.folder.join("slurm"))?, log),
             "--open-mode=append".into(),
         ];
-        options.extend(self.submit.options.iter().cloned().chain(last));
+        options.extend(self.options.shared.iter().cloned().chain(last));
         Ok(Submission { options, script })
     }
 }

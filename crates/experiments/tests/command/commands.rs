@@ -122,6 +122,9 @@ fn a_job_must_fit_in_what_slurm_or_the_user_allows() {
     for variables in [
         &[("SLURM_MEM_PER_NODE", "2")][..],
         &[("SLURM_MEM_PER_CPU", "1"), ("SLURM_CPUS_ON_NODE", "2")],
+        // One of the two is inherited, and there is no job to ask Slurm about.
+        &[("SLURM_MEM_PER_NODE", "9000"), ("SLURM_MEM_PER_CPU", "1"), ("SLURM_CPUS_ON_NODE", "2")],
+        &[("SLURM_MEM_PER_NODE", "2"), ("SLURM_MEM_PER_CPU", "9000"), ("SLURM_CPUS_ON_NODE", "2")],
     ] {
         let output =
             project.command(&["spec.toml"]).envs(variables.iter().copied()).output().unwrap();

@@ -114,23 +114,48 @@ fn max_time_stops_cleanly() {
     assert_eq!(project.table("runs.csv").len(), project.lines());
 }
 
+#[test]
+fn a_capital_m_is_not_taken_for_months() {
+    let project = Project::new(SMALL);
+    for time in ["90M", "1h 30M"] {
+        project.fail(&["spec.toml", "--max-time", time], 2, &["minutes or months", "90m"]);
+        project.fail(&["submit", "spec.toml", "--dry-run", "--max-time", time], 2, &["90m"]);
+    }
+    let script = project.succeed(&["submit", "spec.toml", "--dry-run", "--max-time", "90m"]);
+    assert!(script.contains("--max-time 5400000ms"), "{script}");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_run_exits_with_1_and_keeps_its_jobs() {
     for signal in ["INT", "TERM"] {
         let project = Project::new(endless());
         let mut running = project.start(&["--threads", "1"], 3);
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -{signal} {}", running.0.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        running.signal(signal);
         assert_eq!(running.0.wait().unwrap().code(), Some(1));
         project.succeed(&["plot", "spec.toml"]);
         assert!(project.table("runs.csv").len() >= 3);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn nohup_protects_a_sweep_from_a_hang_up() {
+    use crate::support::{Running, wait_until};
+    use std::process::Stdio;
+
+    let project = Project::new(endless());
+    let mut nohup = Command::new("nohup");
+    nohup.args([env!("CARGO_BIN_EXE_blockphase"), "spec.toml", "--threads=1"]);
+    nohup.current_dir(project.path("")).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut running = Running(nohup.spawn().unwrap());
+    wait_until(|| project.lines() > 0);
+    running.signal("HUP");
+    let goal = project.lines() + 20;
+    wait_until(|| project.lines() >= goal || running.0.try_wait().unwrap().is_some());
+    assert_eq!(running.0.try_wait().unwrap(), None);
+    running.signal("TERM");
+    assert_eq!(running.0.wait().unwrap().code(), Some(1));
 }
 
 /// A limit on the size of files fails a write as a full disk does.

@@ -16,6 +16,7 @@ mod richer;
 mod shards;
 mod slurm;
 mod study;
+mod submit;
 mod support;
 mod sweeps;
 mod tables;

@@ -1,7 +1,8 @@
-//! `submit`. The test with a real Slurm runs under `.ci/with-slurm`.
+//! `submit`. The tests with a real Slurm run under `.ci/with-slurm`.
 #![cfg(unix)]
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use crate::support::{Project, SMALL, wait_until};
@@ -11,7 +12,7 @@ const AWKWARD: &str = "it's \"a\" $(touch pwned) `touch pwned`; 100%j";
 #[test]
 fn the_dry_run_prints_a_script_in_which_a_path_stays_text() {
     let project = Project::new(SMALL);
-    let title = format!("title={AWKWARD}");
+    let title = format!("title={AWKWARD}\nEND_OF_SCRIPT\ntouch pwned\nEND_OF_SCRIPT_\n");
     let flags = [
         "submit",
         "spec.toml",
@@ -74,7 +75,8 @@ fn an_array_with_a_cancelled_task_ends_as_the_unbroken_run() {
     let wait_for_the_queue = || {
         wait_until(|| {
             std::thread::sleep(std::time::Duration::from_millis(200));
-            slurm("squeue", &["--me", "--noheader"]).is_empty()
+            let folders = slurm("squeue", &["--me", "--noheader", "--format=%Z"]);
+            !folders.lines().any(|folder| project.path("") == Path::new(folder))
         })
     };
     let summary = || fs::read_to_string(project.path(AWKWARD).join("summary.csv")).unwrap();
@@ -108,4 +110,43 @@ fn an_array_with_a_cancelled_task_ends_as_the_unbroken_run() {
     let logs = project.files_in(&format!("{AWKWARD}/slurm"));
     assert_eq!(logs.iter().filter(|name| name.ends_with(".log")).count(), 6, "{logs:?}");
     assert_eq!(project.files_in(""), [AWKWARD, "spec.toml"]);
+}
+
+#[test]
+#[ignore = "needs a running Slurm"]
+fn a_quiet_throttled_submission_waits_for_the_outputs_within_its_own_memory() {
+    let project = Project::new(SMALL);
+    let mut submit = project.command(&["submit", "spec.toml", "--shards=2", "--throttle=1"]);
+    submit.args(["--", "--wait", "--quiet"]).env("SLURM_MEM_PER_NODE", "0.001");
+    assert!(submit.status().unwrap().success());
+    assert_eq!(project.result("summary.csv"), Project::finished(SMALL).result("summary.csv"));
+}
+
+#[test]
+#[ignore = "needs a running Slurm"]
+fn a_filter_on_the_queue_hides_no_shard() {
+    let project = Project::new(SMALL);
+    let submit = ["submit", "spec.toml", "--", "--hold", "--partition=hidden"];
+    let sent = project.succeed(&submit);
+    let again = project.command(&submit).env("SQUEUE_PARTITION", "all").output().unwrap();
+    let jobs = sent.split("ob ").skip(1).map(|rest| rest.split(['.', ' ']).next().unwrap());
+    slurm("scancel", &Vec::from_iter(jobs));
+    assert!(String::from_utf8(again.stdout).unwrap().contains("already queued"));
+}
+
+#[test]
+#[ignore = "needs a running Slurm"]
+fn a_users_own_job_has_its_real_limit_and_not_an_inherited_one() {
+    let project = Project::new(SMALL);
+    let plan = format!("--wrap='{}' plan spec.toml", env!("CARGO_BIN_EXE_blockphase"));
+    for (inherited, mebibytes, real) in [
+        ("SLURM_MEM_PER_NODE", "1900", "--mem-per-cpu=100M"),
+        ("SLURM_MEM_PER_NODE", "10", "--mem-per-cpu=100M"),
+        ("SLURM_MEM_PER_CPU", "10", "--mem=100M"),
+    ] {
+        let mut sbatch = Command::new("sbatch");
+        sbatch.args(["--wait", "--output=log", real, &plan]).env(inherited, mebibytes);
+        assert!(sbatch.current_dir(project.path("")).status().unwrap().success());
+        assert!(project.read("log").contains("104.9 MB of memory"), "{}", project.read("log"));
+    }
 }
