@@ -39,6 +39,8 @@ pub enum ModelError {
     TooDense { affinity: f64, nodes: usize },
     #[error("a probability would be {0}, which is not from 0 to 1")]
     Probability(f64),
+    #[error("directions cannot be combined with marks or snapshots")]
+    Directions,
     #[error("with {nodes} nodes, one of the {groups} groups would be empty")]
     EmptyGroup { nodes: usize, groups: usize },
 }
@@ -112,13 +114,36 @@ impl BlockModel {
             };
             Affinity::Potts { within: chance(p), between: chance(1.0 - p) }
         };
-        Ok(self.with_mark_laws((0..=tosses).map(law).collect()))
+        let model = self.with_mark_laws((0..=tosses).map(law).collect());
+        model.check_directions().map(|()| model)
     }
 
-    /// The same model in each of several snapshots. It must not be directed, nor have a tail.
+    /// The same model in each of several snapshots. It must not be directed.
     pub fn with_dynamics(self, dynamics: Dynamics) -> Result<Self, ModelError> {
         probability(dynamics.persistence)?;
-        Ok(Self { dynamics: Some(dynamics).filter(|dynamics| dynamics.snapshots > 1), ..self })
+        let model =
+            Self { dynamics: Some(dynamics).filter(|dynamics| dynamics.snapshots > 1), ..self };
+        model.check_directions().map(|()| model)
+    }
+
+    /// Refuses directions beside marks or snapshots, which nothing can sample or solve.
+    pub(crate) fn check_directions(&self) -> Result<(), ModelError> {
+        let is_rich = !self.mark_laws.is_empty() || self.dynamics.is_some();
+        if self.is_directed && is_rich { Err(ModelError::Directions) } else { Ok(()) }
+    }
+
+    /// Whether it has no directions, tail, marks or snapshots.
+    pub fn is_plain(&self) -> bool {
+        !self.is_directed
+            && self.tail.is_none()
+            && self.mark_laws.is_empty()
+            && self.dynamics.is_none()
+    }
+
+    /// Whether renaming the groups leaves their sizes and rates as they are.
+    pub(crate) fn has_alike_groups(&self) -> bool {
+        matches!(self.affinity, Affinity::Potts { .. })
+            && self.sizes.iter().all(|&n_a| n_a == self.sizes[0])
     }
 
     /// The same model with other rates, which must be as valid as its own.
@@ -231,6 +256,7 @@ impl BlockModel {
     /// How many of `nodes` nodes each group has, if a graph of that size exists.
     /// The counts are n·n_a, rounded so that they add up to n.
     pub fn group_counts(&self, nodes: usize) -> Result<Vec<usize>, ModelError> {
+        self.check_directions()?;
         let (mut fraction, mut taken) = (0.0, 0);
         let mut counts = Vec::new();
         for n_a in &self.sizes {

@@ -200,6 +200,31 @@ impl Graph {
         2.0 * self.edges.len() as f64 / self.nodes.max(1) as f64
     }
 
+    /// The share of the pairs within a snapshot that are joined. With directions the pairs are ordered.
+    pub fn density(&self) -> f64 {
+        let ends = if self.is_directed() { self.links() } else { 2 * self.edges.len() };
+        ends as f64 / (self.nodes as f64 * (self.individuals() as f64 - 1.0)).max(1.0)
+    }
+
+    /// The graph of the edges that are absent within each snapshot, or of the arcs. It has no marks.
+    pub(crate) fn complement(&self, of_arcs: bool) -> Self {
+        let (n, mut present) =
+            (self.individuals() as u32, self.edges.iter().zip(self.ways()).peekable());
+        let (mut edges, mut ways) = (Vec::new(), Vec::new());
+        for pair in
+            (0..self.nodes as u32).flat_map(|i| (i + 1..(i / n + 1) * n).map(move |j| [i, j]))
+        {
+            let way = match present.next_if(|(edge, _)| **edge == pair) {
+                Some((_, way)) if of_arcs && way != Way::Both => way.reversed(),
+                Some(_) => continue,
+                None => Way::Both,
+            };
+            edges.push(pair);
+            ways.extend(of_arcs.then_some(way));
+        }
+        Self { edges, ways: of_arcs.then_some(ways), marks: None, ..*self }
+    }
+
     /// The mean number of further edges at the end of an edge, ⟨d²⟩/⟨d⟩ − 1.
     pub fn excess_degree(&self) -> f64 {
         let squares: f64 = self.degrees().iter().map(|&d| f64::from(d) * f64::from(d)).sum();

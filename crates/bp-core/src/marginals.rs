@@ -105,6 +105,11 @@ impl Marginals {
         squares / self.rows().len() as f64 - sizes.iter().map(|n_a| n_a * n_a).sum::<f64>()
     }
 
+    /// −Σ_ia ψ^i_a log ψ^i_a
+    pub(crate) fn entropy(&self) -> f64 {
+        self.values.iter().filter(|&&p| p > 0.0).map(|&p| -f64::from(p * libm::logf(p))).sum()
+    }
+
     /// The accuracy that the marginals expect of their own labels on the unrevealed nodes, if there
     /// are any: the mean of max_a ψ^i_a.
     pub fn predicted_accuracy(&self, revealed: &Revealed) -> Option<f64> {

@@ -2,6 +2,8 @@
 //!
 //! λ is the eigenvalue of T_ab = n_a (c_ab / c − 1) that is largest in magnitude. For equal
 //! groups λ = (c_in − c_out) / qc, and the bound reads |c_in − c_out| > q √c.
+//!
+//! On n nodes the absent edges carry a signal too, and the bound is c λ² > 1 − c/n.
 
 use faer::{Mat, Side};
 
@@ -12,8 +14,26 @@ use crate::{Affinity, BlockModel, Dynamics, bp};
 ///
 /// With marks it is Σ_l c_l λ_l², and snapshots multiply it by their [gain](crate::Dynamics::gain).
 pub fn kesten_stigum(model: &BlockModel) -> Option<f64> {
+    model.check_directions().ok()?;
     let each = signals_by_mark(model)?.into_iter().map(|[c, signal]| c * signal * signal);
     Some(each.sum::<f64>() * model.dynamics().map_or(1.0, Dynamics::gain))
+}
+
+/// The same on so many `nodes`, c λ² / (1 − c/n). An absent edge counts as one more mark, whose rates
+/// are n − c_ab.
+pub fn kesten_stigum_on(model: &BlockModel, nodes: f64) -> Option<f64> {
+    let (c, ends) = (model.degree(), if model.is_directed() { 2.0 } else { 1.0 });
+    let of_absent = match c < nodes {
+        true => ends * (c * signal(model)?).powi(2) / (nodes - c),
+        false => 0.0,
+    };
+    Some(kesten_stigum(model)? + of_absent * model.dynamics().map_or(1.0, Dynamics::gain))
+}
+
+/// Whether the theory of sparse graphs holds on so many `nodes`: the density moves c λ² by at most 2%,
+/// and no group is more than a fifth full.
+pub fn is_sparse(model: &BlockModel, nodes: f64) -> bool {
+    model.degree() <= 0.02 * nodes && model.affinity().range().1 <= 0.2 * nodes
 }
 
 /// The c and λ of the edges of each mark. With several marks, the groups must be all alike.

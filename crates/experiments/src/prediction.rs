@@ -1,9 +1,9 @@
-//! Where theory puts the threshold along any axis: the roots of c λ² = 1.
+//! Where theory puts the threshold along any axis: the roots of c λ² = 1 − c/n.
 
-use bp_core::theory::kesten_stigum;
+use bp_core::theory::{kesten_stigum, kesten_stigum_on};
 
 use crate::key::{Key, Parameters};
-use crate::models::Form;
+use crate::models::{Form, NODES};
 use crate::value::rounded;
 
 /// The swept range is searched in this many steps, and so is each side of it.
@@ -17,14 +17,21 @@ pub struct Prediction {
 }
 
 /// The thresholds met as `axis` varies from `point`, within `[low, high]` and far to either side.
+/// A point with no `nodes` is infinite.
 pub fn along(
     form: &Form,
     point: &Parameters,
     axis: &Key,
     [low, high]: [f64; 2],
 ) -> Vec<Prediction> {
-    let is_detectable =
-        |x: f64| Some(kesten_stigum(&form.build(&point.with(axis, x)).ok()?)? > 1.0);
+    let is_detectable = |x: f64| {
+        let model = form.build(&point.with(axis, x)).ok()?;
+        let growth = match point.given(&NODES) {
+            Some(n) => model.group_counts(n as usize).ok().and(kesten_stigum_on(&model, n)),
+            None => kesten_stigum(&model),
+        };
+        Some(growth? > 1.0)
+    };
     let step = (high - low) / f64::from(STEPS);
     let beyond = |k: i32| step * 1.4f64.powi(k);
     let mut xs: Vec<f64> = (0..=STEPS).map(|k| low + step * f64::from(k)).collect();

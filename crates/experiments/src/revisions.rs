@@ -10,7 +10,20 @@ use crate::value::Value;
 use crate::version::Version;
 
 /// From the oldest. After adding one, write the pins again: see `tests/command/pins.rs`.
-static CHANGES: &[Change] = &[];
+static CHANGES: &[Change] = &[
+    Change {
+        version: Version(0, 2, 0),
+        methods: &["bp"],
+        why: "it now weighs the absent edges exactly, and escapes more poor fixed points",
+        earlier_defaults: &[("non_edges", "sparse")],
+    },
+    Change {
+        version: Version(0, 2, 0),
+        methods: &["cavity"],
+        why: "it no longer stops on an unstable plateau",
+        earlier_defaults: &[],
+    },
+];
 
 struct Change {
     /// The first that has it.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use bp_core::BlockModel;
+use bp_core::{BlockModel, theory};
 
 use crate::error::BadInput;
 use crate::identity::Identity;
@@ -231,6 +231,12 @@ impl<'a> Case<'a> {
 
     pub fn is_theory(&self) -> bool {
         self.method.method.is_theory()
+    }
+
+    /// Whether the theory of sparse graphs holds for it.
+    pub fn is_sparse(&self) -> bool {
+        let nodes = self.point.given(&NODES);
+        self.ensemble_model().zip(nodes).is_none_or(|(model, n)| theory::is_sparse(&model, n))
     }
 
     pub fn is_optimal(&self) -> bool {

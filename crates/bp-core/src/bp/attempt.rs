@@ -4,6 +4,7 @@
 //! away first, and the signal, n^(−1/2) times smaller, may still be growing underneath it.
 
 use super::engine::{Engine, Movement, Reading};
+use super::realign::realigned;
 use super::{Marginals, Options, Outcome, Watcher};
 
 /// The change must be this small beside the distance from the uniform point...
@@ -11,6 +12,9 @@ const RELATIVE: f64 = 1e-3;
 
 /// ...unless it is this small outright, and that distance is not growing.
 const VANISHED: f64 = 1e-6;
+
+/// Strong groups form in fewer sweeps than this.
+const FORMING: usize = 16;
 
 /// Whether BP may stop, after a sweep that made the movement `now` and one that made `last`.
 pub(super) fn has_converged(now: Movement, last: Movement, options: &Options) -> bool {
@@ -63,9 +67,35 @@ impl<'a, 'b> Attempt<'a, 'b> {
         }
     }
 
+    /// Goes on to the end, in snapshots. The walls between stretches of time may drift without ever
+    /// converging, so once the groups have formed it tries one set of names, and keeps the better state.
+    pub fn run_realigning(&mut self) -> Outcome {
+        let mut outcome = self.run_until(FORMING);
+        while !outcome.converged && self.sweeps < self.options.max_sweeps {
+            let prior = &self.engine.model.prior;
+            let most = 1.0 - prior.iter().map(|n_a| n_a * n_a).sum::<f64>();
+            let has_formed = outcome.marginals.confidence(prior) > most / 2.0;
+            let has_time = self.sweeps + 2 * FORMING <= self.options.max_sweeps;
+            let start =
+                (has_formed && has_time).then(|| realigned(self.engine, &outcome.marginals));
+            if let Some(start) = start.flatten() {
+                self.engine.reset(&start);
+                let rival = self.run_until(self.sweeps + FORMING);
+                match rival.free_energy < outcome.free_energy {
+                    true if rival.converged => return rival,
+                    true => {}
+                    false => self.engine.reset(&outcome.marginals),
+                }
+            }
+            outcome = self.run_until(2 * self.sweeps);
+        }
+        outcome
+    }
+
     /// The attempt's last `outcome`, with what is worth measuring only if it is kept.
     pub fn keep(self, outcome: Outcome) -> Outcome {
-        let is_wanted = self.options.stability && outcome.converged;
+        let is_wanted =
+            self.options.stability && outcome.converged && self.engine.model.has_one_kind();
         Outcome { stability: is_wanted.then(|| self.engine.stability()), ..outcome }
     }
 }

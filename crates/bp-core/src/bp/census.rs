@@ -10,7 +10,7 @@
 //! The revealed nodes count as q further groups, whose names are fixed.
 
 use super::Model;
-use crate::{Graph, Labels};
+use crate::{Affinity, Graph, Labels};
 
 /// A swap of two names is an improvement if it raises the log-likelihood by this much.
 const WORTHWHILE: f64 = 1.0;
@@ -21,6 +21,8 @@ pub(super) struct Census<'a> {
     n: f64,
     nodes: Vec<f64>,
     arcs: Vec<Vec<f64>>,
+    /// log c_ab
+    logs: Affinity,
 }
 
 impl<'a> Census<'a> {
@@ -36,7 +38,8 @@ impl<'a> Census<'a> {
             let [a, b] = arc.map(|node| group(node as usize));
             arcs[a][b] += 1.0;
         }
-        Self { model, n: graph.nodes() as f64, nodes, arcs }
+        let logs = model.coupling.map(|c_ab| libm::log(c_ab.max(1e-6)));
+        Self { model, n: graph.nodes() as f64, nodes, arcs, logs }
     }
 
     /// The names reached by swapping pairs for as long as that helps, if it helps at all.
@@ -89,8 +92,8 @@ impl<'a> Census<'a> {
     /// The terms of the log-likelihood that involve either group of `pair`.
     fn log_likelihood(&self, pair: [usize; 2], names: &[usize]) -> f64 {
         let one_way = |a: usize, b: usize| {
-            let c = self.model.coupling.get(names[a], names[b]).max(1e-6);
-            self.arcs[a][b] * libm::log(c) - self.nodes[a] * self.nodes[b] * c / self.n
+            let [c, log_c] = [&self.model.coupling, &self.logs].map(|c| c.get(names[a], names[b]));
+            self.arcs[a][b] * log_c - self.nodes[a] * self.nodes[b] * c / self.n
         };
         let mut total = 0.0;
         for a in pair {

@@ -21,6 +21,8 @@ pub(super) struct Coupling {
 enum Form {
     /// u_a = 1 + λ x_a
     Potts { signal: f32 },
+    /// u_a = between + w_a (1 + x_a), for a matrix that is constant off its diagonal
+    Diagonal { between: f32, weights: Vec<f32> },
     /// u_a = Σ_b w_ab (1 + x_b)
     General { weights: Vec<f32> },
 }
@@ -36,6 +38,11 @@ impl Coupling {
         let form = match affinity {
             Affinity::Potts { within, between } => {
                 Form::Potts { signal: ((within - between) / (q * scale)) as f32 }
+            }
+            Affinity::General(rows) if groups > 2 && is_constant_off_diagonal(rows) => {
+                let weight = |a: usize| ((rows[a][a] - rows[0][1]) / (q * scale)) as f32;
+                let weights = (0..groups).map(weight).collect();
+                Form::Diagonal { between: (rows[0][1] / scale) as f32, weights }
             }
             Affinity::General(rows) => Form::General {
                 weights: rows.iter().flatten().map(|c_ab| (c_ab / (q * scale)) as f32).collect(),
@@ -54,6 +61,11 @@ impl Coupling {
                     u[a] = (x[a] * *signal + 1.0).max(FLOOR);
                 }
             }
+            Form::Diagonal { between, weights } => {
+                for (a, &weight) in weights[..q].iter().enumerate() {
+                    u[a] = ((x[a] + 1.0) * weight + *between).max(FLOOR);
+                }
+            }
             Form::General { weights } => {
                 for a in 0..q {
                     let row = &weights[a * q..][..q];
@@ -66,4 +78,8 @@ impl Coupling {
             }
         }
     }
+}
+
+fn is_constant_off_diagonal(rows: &[Vec<f64>]) -> bool {
+    (0..rows.len()).all(|a| (0..rows.len()).all(|b| a == b || rows[a][b] == rows[0][1]))
 }

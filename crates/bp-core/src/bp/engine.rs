@@ -6,36 +6,45 @@
 //! f = −(1/n) Σ_i log Z_i + (1/n) Σ_edges log Z_ij − ½ Σ_ab c_ab n̄_a n̄_b
 //! ```
 //!
-//! Where the nodes have weights, n̄ is weighted likewise.
+//! Where the nodes have weights, n̄ is weighted likewise. With Bernoulli factors each Z_ij is divided by
+//! 1 − Z_ij / n, and the last term is (1/n) Σ_{i<j} log(1 − Σ_ab p_ab ψ^i_a ψ^j_b).
 
 use std::borrow::Cow;
 
 use fearless_simd::Level;
 
-use super::counts::Counts;
+use super::counts::{Counts, with_ends};
 use super::coupling::Coupling;
 use super::field::Field;
+use super::interactions::Interactions;
 use super::kernel::HIDDEN;
 use super::layout::{LANES, Layout};
 use super::message::{Floats, seat, width};
+use super::non_edges::Density;
 use super::pass::{Draft, Pass, Totals};
 use super::post::Post;
-use super::{Marginals, Model, Options, stability};
+use super::weights::Weights;
+use super::{Marginals, Model, NonEdges, Options, stability};
 use crate::{Affinity, BlockModel, Graph, buffer::Buffer, parallel};
 
 pub(super) struct Engine<'a> {
     /// With the edges through time, if there are any.
     pub graph: Cow<'a, Graph>,
     pub model: Model,
+    /// That of the graph that was given.
+    density: Density,
+    /// Whether the `graph` and `model` are its complement's, which has fewer edges.
+    is_complement: bool,
     pub level: Level,
     pub threads: usize,
     pub layout: Layout,
-    /// One for each kind of arc.
-    pub couplings: Vec<Coupling>,
+    pub interactions: Interactions,
     /// The kind of each slot's arc, or −1 past a node's degree, if there are several.
     pub kinds: Vec<[i32; LANES]>,
     /// For each block, one vector for each of the nodes' weights.
     pub weights: Vec<Floats>,
+    /// For each block, the weights of its nodes' pairs with themselves, if they have weights.
+    pub own_weights: Vec<Floats>,
     /// For each block, the groups of its revealed nodes, if any node is revealed.
     pub revealed: Vec<[i32; LANES]>,
     pub post: Post,
@@ -65,18 +74,21 @@ pub(super) struct Reading {
 impl<'a> Engine<'a> {
     /// The layout suits this model, and any later one that is no stiffer than `stiffness`.
     pub fn new(graph: &'a Graph, model: &Model, stiffness: f64, options: &Options) -> Self {
-        let (q, node_weights) = (model.groups(), model.weights(graph));
-        let (graph, couplings) = (model.wiring(graph), couplings(model));
+        let (q, density) = (model.groups(), Density::of(graph, model.is_directed));
+        let (graph, model, is_complement) = match model.complement(density) {
+            Some(model) => (Cow::Owned(graph.complement(model.is_directed)), model, true),
+            None => (Cow::Borrowed(graph), model.clone(), false),
+        };
+        let (classes, graph) = (Weights::new(&graph, &model), model.wiring(graph));
         let threads = parallel::threads(options.is_parallel);
         let layout = Layout::new(&graph, q, stiffness, model.is_degree_corrected, threads);
-        let mut weights = vec![[0.0; LANES]; layout.blocks.len() * node_weights.len()];
-        for (k, of_node) in node_weights.iter().enumerate() {
-            for ((block, lane), &w) in layout.places().zip(of_node) {
-                weights[block * node_weights.len() + k][lane] = w;
-            }
-        }
-        let mut kinds = Vec::new();
-        if couplings.len() > 1 {
+        let weights = layout.arranged(&classes.classes);
+        let own_weights = layout.arranged(std::slice::from_ref(&classes.own));
+        let shape = [graph.snapshots(), graph.individuals()];
+        let field = Field::new(q, shape, model.is_directed, classes);
+        let absence = model.absence(density).filter(|absence| !density.is_negligible(absence));
+        let (interactions, mut kinds) = (Interactions::new(&model, absence, &field), Vec::new());
+        if interactions.couplings.len() > 1 {
             kinds.resize(layout.rows, [-1; LANES]);
             for (slot, kind) in layout.slots(&graph).flatten().zip(model.kinds(&graph).flatten()) {
                 kinds.as_flattened_mut()[slot as usize] = kind as i32;
@@ -93,12 +105,15 @@ impl<'a> Engine<'a> {
             post: Post::new(&graph, &layout, q, options.instruction_set),
             draft: Draft::new(&layout.batches, q, width(q)),
             marginals: Buffer::zeroed(layout.blocks.len() * q),
-            field: Field::new(q, graph.snapshots(), graph.individuals(), &node_weights),
-            model: model.clone(),
+            field,
+            model,
+            density,
+            is_complement,
             graph,
-            couplings,
+            interactions,
             kinds,
             weights,
+            own_weights,
             level: options.instruction_set,
             threads: layout.most_parts(),
             layout,
@@ -108,10 +123,15 @@ impl<'a> Engine<'a> {
 
     /// Changes the model's parameters, and keeps the messages.
     pub fn retune(&mut self, parameters: &BlockModel) {
-        let revealed = std::mem::take(&mut self.model.revealed);
-        let is_degree_corrected = self.model.is_degree_corrected;
-        self.model = Model { revealed, is_degree_corrected, ..Model::new(parameters) };
-        self.couplings = couplings(&self.model);
+        let model = self.model.with_parameters(parameters);
+        self.model = model.complement(self.density).unwrap_or(model);
+        // Once the Bernoulli factors are needed they stay, or EM might swing between two sets of equations.
+        let is_needed = |absence: &_| {
+            self.interactions.bernoulli.is_some() || !self.density.is_negligible(absence)
+        };
+        let absence = self.model.absence(self.density).filter(is_needed);
+        self.interactions = Interactions::new(&self.model, absence, &self.field);
+        self.sum_logs();
     }
 
     /// Gives each node the marginal in `start`, and has it send that to all its neighbours.
@@ -121,15 +141,15 @@ impl<'a> Engine<'a> {
             (0..q).for_each(|a| self.marginals[block * q + a][lane] = psi[a]);
         }
         self.field.reset(start);
-        let (weights, batches) = (self.field.weights(), &self.layout.batches);
-        for batches in batches.chunk_by(|s, t| s.snapshot == t.snapshot) {
-            let blocks = batches[0].blocks.start..batches[batches.len() - 1].blocks.end;
+        self.sum_logs();
+        let weights = self.field.weights();
+        for (snapshot, blocks) in self.layout.snapshots().enumerate() {
             for (k, a) in (0..weights).flat_map(|k| (0..q).map(move |a| (k, a))) {
                 let lanes = (blocks.clone()).flat_map(|b| {
                     self.weights[b * weights + k].iter().zip(&self.marginals[b * q + a])
                 });
                 let total = lanes.map(|(&w, &psi)| f64::from(w) * f64::from(psi)).sum();
-                self.field.add(batches[0].snapshot, (1 + k) * q + a, total);
+                self.field.add(snapshot, (1 + k) * q + a, total);
             }
         }
 
@@ -160,49 +180,93 @@ impl<'a> Engine<'a> {
     pub fn sweep_and_count(&mut self, damping: f64) -> (Movement, Counts) {
         let (q, step) = (self.model.groups(), (1.0 - damping) as f32);
         let totals = self.pass(Pass::Update { step, counts_pairs: true });
-        let ends = self.model.couplings().into_iter().zip(&self.couplings).enumerate();
+        let ends = self.interactions.matrices.iter().zip(&self.interactions.couplings).enumerate();
         // Each arc is counted at both its ends, which agree at a fixed point.
         let halves = ends.map(|(kind, (c, Coupling { scale, .. }))| {
             let pairs = &totals.pairs[kind * q * q..];
             Affinity::from_fn(q, |a, b| pairs[a * q + b] * c.get(a, b) / (2.0 * q as f64 * scale))
         });
-        (self.movement(&totals), Counts::new(&self.model, halves.collect(), &self.field))
+        let mut halves = Vec::from_iter(halves);
+        if self.model.non_edges == NonEdges::Exact {
+            halves = with_ends(&halves, &self.ends());
+        }
+        let counts = Counts::new(&self.model, halves, self.field.census(), self.pairs());
+        (self.movement(&totals), if self.is_complement { counts.complement() } else { counts })
     }
 
     /// The marginals and free energy that the messages imply. Sweeps can go on afterwards.
     pub fn read(&mut self) -> Reading {
-        let n = self.graph.nodes();
-        let field_term = self.field.energy(&self.model);
-        let damped = self.marginals.to_vec();
-        let totals = self.pass(Pass::Measure);
-        let marginals = self.marginals();
-        self.marginals.copy_from_slice(&damped);
-
-        // The kernel's couplings are scaled, and it weighs revealed nodes by n_a instead of 1.
-        let log_scales = Vec::from_iter(self.couplings.iter().map(|c| libm::log(c.scale)));
-        let scale = match log_scales[..] {
-            [only] => self.graph.edges().len() as f64 * only,
-            _ => self.model.kinds(&self.graph).map(|[kind, _]| log_scales[kind]).sum(),
-        };
-        let known: f64 = self.model.revealed.groups().map(|a| libm::log(self.model.prior[a])).sum();
-        let log_z = totals.log_z_nodes - totals.log_z_arcs / 2.0 + scale - known;
-
-        Reading {
-            marginals,
-            free_energy: -log_z / n as f64 - field_term,
-            contradictions: totals.contradictions,
-        }
+        // The free energy has the Bernoulli factors even where the sweeps can do without them.
+        self.read_with(Interactions::new(
+            &self.model,
+            self.model.absence(self.density),
+            &self.field,
+        ))
     }
 
     /// The marginals that the messages within each snapshot imply. The model must be dynamic.
     pub fn marginals_without_time(&mut self) -> Marginals {
-        let silent =
-            Coupling::new(&Affinity::Potts { within: 1.0, between: 1.0 }, self.model.groups());
-        let last = self.couplings.len() - 1;
-        let through_time = std::mem::replace(&mut self.couplings[last], silent);
-        let marginals = self.read().marginals;
-        self.couplings[last] = through_time;
-        marginals
+        let (mut interactions, silent) =
+            (self.interactions.clone(), Affinity::Potts { within: 1.0, between: 1.0 });
+        *interactions.couplings.last_mut().expect("the last kind is through time") =
+            Coupling::new(&silent, self.model.groups());
+        self.read_with(interactions).marginals
+    }
+
+    fn read_with(&mut self, interactions: Interactions) -> Reading {
+        let of_sweeps = std::mem::replace(&mut self.interactions, interactions);
+        let (n, logs) = (self.graph.nodes() as f64, self.field.logs().clone());
+        let of_pairs = self.log_of_all_pairs();
+        let damped = self.marginals.to_vec();
+        let totals = self.pass(Pass::Measure);
+        let marginals = self.marginals();
+        self.marginals.copy_from_slice(&damped);
+        *self.field.logs() = logs;
+        let Interactions { couplings, .. } = std::mem::replace(&mut self.interactions, of_sweeps);
+
+        // The kernel's couplings are scaled, and it weighs revealed nodes by n_a instead of 1.
+        let log_scales = Vec::from_iter(couplings.iter().map(|c| libm::log(c.scale)));
+        let scale = match log_scales[..] {
+            [only] => self.graph.edges().len() as f64 * only,
+            _ => self.model.kinds(&self.graph).map(|[kind, _]| log_scales[kind]).sum(),
+        };
+        // Each link of the given graph has the weight c_ab, which is n times its probability.
+        let Density { nodes, pairs, share } = self.density;
+        let more_links = if self.is_complement { pairs * (2.0 * share - 1.0) } else { 0.0 };
+        let units = more_links * self.model.beta * libm::log(nodes);
+        let known: f64 = self.model.revealed.groups().map(|a| libm::log(self.model.prior[a])).sum();
+        let log_z = totals.log_z_nodes - totals.log_z_arcs / 2.0 - of_pairs + scale + units - known;
+        Reading { marginals, free_energy: -log_z / n, contradictions: totals.contradictions }
+    }
+
+    /// The expected ends of edges in each group, Σ_i d_i ψ^i_a.
+    fn ends(&self) -> Vec<f64> {
+        let (q, mut ends) = (self.model.groups(), vec![0.0; self.model.groups()]);
+        for (block, marginals) in self.layout.blocks.iter().zip(self.marginals.chunks_exact(q)) {
+            let degrees = block.degrees.map(|d| d.max(0) as f32);
+            for (total, psi) in ends.iter_mut().zip(marginals) {
+                let terms: Floats = std::array::from_fn(|lane| degrees[lane] * psi[lane]);
+                let quarter = |k: usize| (terms[k] + terms[k + 4]) + (terms[k + 8] + terms[k + 12]);
+                *total += f64::from((quarter(0) + quarter(1)) + (quarter(2) + quarter(3)));
+            }
+        }
+        ends
+    }
+
+    /// The expected ordered pairs from each group to each other, unless the sparse equations' own do.
+    fn pairs(&self) -> Option<Affinity> {
+        if self.model.non_edges == NonEdges::Sparse && self.model.dynamics.is_none() {
+            return None;
+        }
+        let (q, nodes, n) = (self.model.groups(), self.graph.nodes() as f64, self.density.nodes);
+        let all = |a: usize, b: usize| nodes * n * self.field.pairs(a, b);
+        // In the Bernoulli model no node is paired with itself. On a large graph, that hardly depends on its group.
+        let own = self.interactions.bernoulli.as_ref().map(|bernoulli| self.own_pairs(bernoulli));
+        Some(Affinity::from_fn(q, |a, b| match (&own, self.model.non_edges) {
+            (Some(own), _) => (all(a, b) - own(a, b)).max(0.0),
+            (None, NonEdges::Exact) => all(a, b) * (1.0 - self.field.own_share),
+            (None, NonEdges::Sparse) => all(a, b),
+        }))
     }
 
     /// The marginals as the last sweep left them, with its damping.
@@ -224,15 +288,12 @@ impl<'a> Engine<'a> {
             let all = x.iter().copied().chain([-x.iter().sum::<f32>()]);
             messages.extend(all.map(|x_a| ((1.0 + x_a) / q as f32).max(0.0)));
         }
-        stability::growth(&self.graph, &self.model, &messages)
+        let exact = self.interactions.bernoulli.as_ref().map(|_| self.density.nodes);
+        stability::growth(&self.graph, &self.model, exact, &messages)
     }
 
     fn movement(&self, totals: &Totals) -> Movement {
         let entries = (self.graph.nodes() * self.model.groups()) as f64;
         Movement { change: totals.change / entries, spread: totals.spread / entries }
     }
-}
-
-fn couplings(model: &Model) -> Vec<Coupling> {
-    model.couplings().iter().map(|c| Coupling::new(c, model.groups())).collect()
 }

@@ -10,9 +10,10 @@ use std::ops::Range;
 use rand::{Rng, RngExt};
 
 use super::census::{Census, is_amiss};
+use super::regroup::regroupings;
 use super::start::scramble;
 use super::{Marginals, Model, Start};
-use crate::Graph;
+use crate::{Graph, Labels};
 
 /// Revealed labels have settled the names when any swap costs this much log-likelihood.
 const DECISIVE: f64 = 100.0;
@@ -20,11 +21,19 @@ const DECISIVE: f64 = 100.0;
 /// Below this confidence BP is at the uniform point, and has nothing to rearrange.
 const UNIFORM: f64 = 1e-6;
 
+/// With up to three groups these are all the swaps of two names. They are tried whatever they seem to cost.
+const FEWEST_SWAPS: usize = 3;
+
+/// A start from labels gives each node's label this probability, beyond an even share.
+const TRUST: f32 = 0.9;
+
 pub(super) enum Escape {
     /// Call group a by the name `names[a]`.
     Rename(Vec<usize>),
     /// Forget how these groups were told apart, and keep the others.
     Scramble(Vec<usize>),
+    /// Begin again near these labels, under the names that suit them best.
+    Regroup(Labels),
     /// Begin again from these marginals.
     From(Marginals),
 }
@@ -53,11 +62,18 @@ impl Escape {
             if model.has_alike_groups() {
                 renamings.extend(census.swaps_within(DECISIVE).take(count));
             } else {
-                renamings.extend(census.swaps_within(f64::INFINITY).take(count));
+                // The census takes the labels as certain, so it can be wrong by about their entropy.
+                renamings.extend(census.swaps_within(f64::INFINITY).take(FEWEST_SWAPS));
+                renamings
+                    .extend(census.swaps_within(stuck.entropy()).take(count).skip(FEWEST_SWAPS));
                 (0..model.groups()).for_each(|a| misfits[a] |= census.has_wrong_density(a));
             }
             renamings.dedup();
         }
+        let regroupings = match misfits.contains(&true) && model.groups() > 2 {
+            true => regroupings(graph, &stuck.labels(rng), rng),
+            false => Vec::new(),
+        };
         // A group that swallowed two others can look sound, so later tries take in some that do.
         let mut scramble = |turn: usize| {
             let is_chosen = |&a: &usize| misfits[a] || turn > 0 && rng.random_bool(0.5);
@@ -71,16 +87,30 @@ impl Escape {
             .into_iter()
             .flatten()
             .map(Self::From)
+            .chain(regroupings.into_iter().map(Self::Regroup))
             .chain(in_turns.flatten())
             .take(count)
             .collect()
     }
 
     /// The start that this escape makes of `stuck`.
-    pub fn start(&self, model: &Model, stuck: &Marginals, rng: &mut impl Rng) -> Marginals {
+    pub fn start(
+        &self,
+        graph: &Graph,
+        model: &Model,
+        stuck: &Marginals,
+        rng: &mut impl Rng,
+    ) -> Marginals {
         let mut start = stuck.clone();
         match self {
             Self::Scramble(groups) => scramble(&mut start, groups, model, rng),
+            Self::Regroup(labels) => {
+                start = Marginals::near(labels, TRUST);
+                scramble(&mut start, &[], model, rng);
+                if let Some(names) = Census::new(graph, model, labels).likelier_names() {
+                    return Self::Rename(names).start(graph, model, &start, rng);
+                }
+            }
             Self::From(marginals) => start.clone_from(marginals),
             Self::Rename(names) => {
                 for (node, (new, old)) in start.rows_mut().zip(stuck.rows()).enumerate() {

@@ -16,6 +16,7 @@ use std::f64::consts::LN_2;
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
+use super::bernoulli::Bernoulli;
 use super::coupling::{Coupling, FLOOR};
 use super::layout::LANES;
 use super::message::{Floats, pack, sum, unpack, width};
@@ -38,6 +39,12 @@ pub(super) struct Nodes<'a> {
     /// For each row, which coupling its arcs have. Empty if there is only one.
     pub kinds: &'a [[i32; LANES]],
     pub incoming: &'a [Floats],
+    /// The factors of the absent edges, unless the field stands for them alone.
+    pub bernoulli: Option<&'a Bernoulli>,
+    /// The marginals as they stand in the field. Only those factors need them.
+    pub marginals: &'a [Floats],
+    /// The weight of each node's pair with itself, if the nodes have weights.
+    pub own_weights: Option<&'a Floats>,
     /// The row at which its factors are kept.
     pub kept_at: usize,
 }
@@ -48,6 +55,8 @@ pub(super) struct Terms<S: Simd> {
     pub z_nodes: Product<S>,
     /// Π Z_ij over the arcs
     pub z_arcs: Product<S>,
+    /// Π (1 − Z_ij) over the same, with Bernoulli factors
+    pub z_absent: Product<S>,
     /// How many nodes have every group ruled out.
     pub contradictions: usize,
 }
@@ -74,7 +83,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
     pub fn new(simd: S, couplings: &'a [Coupling], groups: usize, max_degree: usize) -> Self {
         let factors = vec![f32x16::splat(simd, 1.0); KEPT.max(max_degree * groups)];
         let (one, (pulls, pairs)) = (Product::one(simd), Default::default());
-        let terms = Terms { z_nodes: one, z_arcs: one, contradictions: 0 };
+        let terms = Terms { z_nodes: one, z_arcs: one, z_absent: one, contradictions: 0 };
         Self { simd, couplings, groups, weight: [one; Q], pulls, factors, terms, pairs }
     }
 
@@ -99,7 +108,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         self.pulls.clear();
         self.pulls.extend(fields.iter().map(|h_a| (-h_a / LN_2) as f32));
         let one = Product::one(self.simd);
-        self.terms = Terms { z_nodes: one, z_arcs: one, contradictions: 0 };
+        self.terms = Terms { z_nodes: one, z_arcs: one, z_absent: one, contradictions: 0 };
     }
 
     /// Gives the block's `marginals`, and counts its arcs in `pairs` if asked to.
@@ -164,6 +173,11 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
             self.terms.z_arcs.carry();
         }
 
+        if let Some(bernoulli) = nodes.bernoulli {
+            let arcs = (&self.factors[nodes.kept_at * q..], outgoing);
+            bernoulli.measure::<S, Q, W>(&mut self.terms.z_absent, nodes, arcs, q);
+        }
+
         let revealed = i32x16::load_array_ref(simd, nodes.revealed.unwrap_or(&[HIDDEN; LANES]));
         let mut impossible = filled;
         for a in 0..q {
@@ -208,6 +222,11 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
                     product[a].carry();
                 }
             }
+        }
+
+        if let Some(bernoulli) = nodes.bernoulli {
+            let factors = &self.factors[nodes.kept_at * q..];
+            product = bernoulli.leave_out::<S, Q, W>(product, nodes, factors, q);
         }
 
         let mut top = i32x16::splat(simd, i32::MIN);

@@ -98,8 +98,9 @@ impl Layout {
         is_weighted: bool,
         threads: usize,
     ) -> Self {
-        let (n, wanted) = (graph.individuals(), MIN_BATCHES.max((4.0 * stiffness) as usize));
-        let lanes = (n / wanted.min(MAX_SPARSE_BATCHES)).clamp(1, LANES);
+        let n = graph.individuals();
+        let wanted = fewest_batches(graph.snapshots(), graph.mean_degree(), stiffness);
+        let lanes = filled_lanes(n, wanted);
         let (mut blocks, mut batches) = (Vec::with_capacity(graph.nodes() / lanes), Vec::new());
         let (mut place, mut parts, mut rows) = (vec![0; graph.nodes()], Vec::new(), 0);
         let is_large = 2 * graph.edges().len() * groups > LEAST_FOR_PARTS;
@@ -142,6 +143,12 @@ impl Layout {
         Self { blocks, parts, batches, place, rows, max_degree }
     }
 
+    /// The blocks of each snapshot.
+    pub fn snapshots(&self) -> impl Iterator<Item = Range<usize>> {
+        let snapshots = self.batches.chunk_by(|s, t| s.snapshot == t.snapshot);
+        snapshots.map(|batches| batches[0].blocks.start..batches[batches.len() - 1].blocks.end)
+    }
+
     /// The most threads that can share a batch.
     pub fn most_parts(&self) -> usize {
         self.batches.iter().map(|batch| batch.parts.len()).max().unwrap_or(1)
@@ -160,10 +167,34 @@ impl Layout {
         })
     }
 
+    /// For each block, one vector from each list of a number for every node. Empty lists give none.
+    pub fn arranged(&self, lists: &[Vec<f32>]) -> Vec<[f32; LANES]> {
+        let count = lists.iter().filter(|list| !list.is_empty()).count();
+        let mut vectors = vec![[0.0; LANES]; self.blocks.len() * count];
+        for (k, list) in lists.iter().enumerate() {
+            for ((block, lane), &x) in self.places().zip(list) {
+                vectors[block * count + k][lane] = x;
+            }
+        }
+        vectors
+    }
+
     /// The block and lane of each node, in the graph's order.
     pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
         self.place.iter().map(|&place| (place as usize / LANES, place as usize % LANES))
     }
+}
+
+/// The batches that each snapshot needs.
+pub(super) fn fewest_batches(snapshots: usize, degree: f64, stiffness: f64) -> usize {
+    // Many small snapshots cannot afford empty lanes, and past λ = 2/√c their nodes are soon certain.
+    let stiffness = if snapshots > 1 { stiffness.min(2.0 * degree.sqrt()) } else { stiffness };
+    MIN_BATCHES.div_ceil(snapshots).max((4.0 * stiffness) as usize)
+}
+
+/// How many lanes of a block have a node, if a snapshot of so many `nodes` is to have so many `batches`.
+pub(super) fn filled_lanes(nodes: usize, batches: usize) -> usize {
+    (nodes / batches.min(MAX_SPARSE_BATCHES)).clamp(1, LANES)
 }
 
 /// Cuts `nodes` into companies, each as large as the `room` beside its first.

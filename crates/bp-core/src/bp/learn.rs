@@ -43,8 +43,7 @@ pub(crate) fn learn(
     let wait = begin(&mut engine, graph.nodes(), &model, start, rng);
     let first = converge(&mut engine, problem, wait, options);
 
-    let learned = problem.model(&first.parameters);
-    let Some(start) = realigned(&mut engine, &learned, &first.marginals) else { return first };
+    let Some(start) = realigned(&mut engine, &first.marginals) else { return first };
     engine.reset(&start);
     let second = converge(&mut engine, problem, WAIT_FOR_MESSAGES, options);
     let sweeps = first.sweeps + second.sweeps;

@@ -5,33 +5,43 @@
 //! ψ^{i→j}_a ∝ n_a exp(−h_a) Π_{k ∈ ∂i∖j} Σ_b c_ab ψ^{k→i}_b
 //! ψ^i_a     ∝ n_a exp(−h_a) Π_{k ∈ ∂i}   Σ_b c_ab ψ^{k→i}_b
 //! ```
+//!
+//! Those are the equations of a sparse graph. By default BP also keeps the terms of order c/n, which
+//! small and dense graphs need: see [`NonEdges`].
 
 mod attempt;
+mod bernoulli;
 mod census;
 mod counts;
 mod coupling;
 mod engine;
 mod escape;
 mod field;
+mod interactions;
 mod kernel;
 mod layout;
 mod learn;
 mod ledger;
 mod message;
 mod model;
+mod moments;
+mod non_edges;
 mod pass;
 mod post;
 mod product;
 mod realign;
+mod regroup;
 mod share;
 mod stability;
 mod start;
 mod transpose;
 mod variants;
+mod weights;
 
 pub use fearless_simd::Level as InstructionSet;
 pub(crate) use learn::learn;
 pub use model::Model;
+pub use non_edges::NonEdges;
 pub use start::Start;
 
 use rand::Rng;
@@ -56,7 +66,7 @@ pub struct Options {
     /// Where a random start may have led to a poor fixed point, BP restarts from variations on it,
     /// until this many in a row, or q² if that is fewer, have failed to lower the free energy.
     pub restarts: usize,
-    /// Whether to measure the stability of the fixed point, which needs edges that are all alike.
+    /// Whether to measure the stability of the fixed point. It is measured only where the edges are all alike.
     pub stability: bool,
     /// Whether sweeps share the threads of the rayon pool in use. The result is the same.
     pub is_parallel: bool,
@@ -130,23 +140,29 @@ pub fn infer_watched(
     let first = start.marginals(graph.nodes(), model, rng);
     watcher.inspect(|watch| watch(&first, None));
     let mut attempt = Attempt::begin(&mut engine, first, options, watcher);
-    let outcome = attempt.run_until(options.max_sweeps);
+    let outcome = match start {
+        Start::Random if model.dynamics.is_some() && options.restarts > 0 => {
+            attempt.run_realigning()
+        }
+        _ => attempt.run_until(options.max_sweeps),
+    };
     let mut best = attempt.keep(outcome);
     let mut sweeps_total = best.sweeps;
 
     let patience = options.restarts.min(model.groups().pow(2));
     let mut improved = matches!(start, Start::Random);
     while std::mem::take(&mut improved) {
-        let realigned = realign::realigned(&mut engine, model, &best.marginals);
+        let realigned = realign::realigned(&mut engine, &best.marginals);
         for escape in Escape::plan(graph, model, &best.marginals, realigned, patience, rng) {
             let is_better =
                 |outcome: &Outcome| outcome.free_energy < best.free_energy - IMPROVEMENT;
-            let start = escape.start(model, &best.marginals, rng);
+            let start = escape.start(graph, model, &best.marginals, rng);
             let mut attempt = Attempt::begin(&mut engine, start, options, watcher);
             // Poor fixed points are often glassy, so a restart must soon show that it is ahead.
+            // The free energy of one that is still moving is rough, so it must also stay ahead.
             let mut outcome = attempt.run_until((2 * best.sweeps).clamp(50, 200));
-            if is_better(&outcome) && !outcome.converged {
-                outcome = attempt.run_until(options.max_sweeps);
+            while is_better(&outcome) && !outcome.converged && outcome.sweeps < options.max_sweeps {
+                outcome = attempt.run_until(outcome.sweeps + outcome.sweeps / 2);
             }
             sweeps_total += outcome.sweeps;
             if is_better(&outcome) {
@@ -161,6 +177,29 @@ pub fn infer_watched(
 /// About the bytes that measuring the stability adds.
 pub fn stability_memory(nodes: f64, edges: f64, groups: usize) -> f64 {
     (8.0 * nodes + 16.0 * edges) * groups as f64
+}
+
+/// About the bytes that several kinds of arc add, for directions or marks.
+pub fn memory_of_kinds(edges: f64) -> f64 {
+    8.0 * edges
+}
+
+/// The same as [`memory`], for so many `snapshots`. The `nodes` are those of all, and the `edges`
+/// include those through time. Small snapshots leave lanes empty.
+pub fn memory_in_snapshots(nodes: f64, edges: f64, groups: usize, snapshots: usize) -> f64 {
+    let (n, degree) = (nodes as usize / snapshots, 2.0 * edges / nodes);
+    let lanes = layout::filled_lanes(n, layout::fewest_batches(snapshots, degree, f64::MAX));
+    let blocks = (snapshots * n.div_ceil(lanes)) as f64;
+    // A block is as tall as its greatest degree, which is up to a quarter more than its mean one.
+    let (lanes, rows) = (blocks * layout::LANES as f64, 1.25 * degree);
+    let of_layout =
+        size_of::<layout::Block>() + size_of::<layout::Batch>() + size_of::<layout::Part>();
+    memory(lanes, lanes * rows / 2.0, groups)
+        + memory_of_kinds(lanes * rows / 2.0)
+        + 2.0 * blocks * of_layout as f64
+        // The graph with its edges through time, and the marginals that realign the snapshots.
+        + 9.0 * edges
+        + 8.0 * nodes * groups as f64
 }
 
 /// About the most bytes that [`infer`] uses, beside the graph.

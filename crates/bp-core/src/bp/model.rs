@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::non_edges::{Absence, Density, NonEdges};
+use super::weights::Weights;
 use crate::{Affinity, BlockModel, Dynamics, Graph, Revealed};
 
 /// A model as BP sees it: a prior on the nodes, a coupling on the edges, and a mean field that
@@ -11,6 +13,9 @@ pub struct Model {
     pub(super) prior: Vec<f64>,
     pub(super) coupling: Affinity,
     pub(super) field: Option<Affinity>,
+    pub(super) non_edges: NonEdges,
+    /// The coupling and the field already include it.
+    pub(super) beta: f64,
     /// These multiply the coupling, on the edges of each mark.
     pub(super) mark_laws: Vec<Affinity>,
     pub(super) dynamics: Option<Dynamics>,
@@ -21,11 +26,17 @@ pub struct Model {
 
 impl Model {
     /// The posterior of a block model whose parameters are known.
+    ///
+    /// # Panics
+    /// If it has directions beside marks or snapshots.
     pub fn new(parameters: &BlockModel) -> Self {
+        parameters.check_directions().unwrap_or_else(|error| panic!("{error}"));
         Self {
             prior: parameters.sizes().to_vec(),
             coupling: parameters.affinity().clone(),
             field: Some(parameters.affinity().clone()),
+            non_edges: NonEdges::default(),
+            beta: 1.0,
             mark_laws: parameters.mark_laws().to_vec(),
             dynamics: parameters.dynamics(),
             revealed: Revealed::default(),
@@ -40,6 +51,8 @@ impl Model {
             prior: vec![1.0 / groups as f64; groups],
             coupling: Affinity::Potts { within: libm::exp(beta), between: 1.0 },
             field: Some(Affinity::Potts { within: beta * mean_degree, between: 0.0 }),
+            non_edges: NonEdges::Sparse,
+            beta: 1.0,
             mark_laws: Vec::new(),
             dynamics: None,
             revealed: Revealed::default(),
@@ -51,6 +64,18 @@ impl Model {
     /// Whether each node both feels and makes the field in proportion to its degree.
     pub fn with_degree_correction(self, is_degree_corrected: bool) -> Self {
         Self { is_degree_corrected, ..self }
+    }
+
+    /// Which equations stand for the absent edges.
+    pub fn with_non_edges(self, non_edges: NonEdges) -> Self {
+        Self { non_edges, ..self }
+    }
+
+    /// The same model with other parameters, at β = 1.
+    pub(super) fn with_parameters(&mut self, parameters: &BlockModel) -> Self {
+        let Self { is_degree_corrected, non_edges, .. } = *self;
+        let revealed = std::mem::take(&mut self.revealed);
+        Self { revealed, is_degree_corrected, non_edges, ..Self::new(parameters) }
     }
 
     /// Fixes the groups of some nodes.
@@ -66,25 +91,55 @@ impl Model {
     /// and the field β times as strong. The prior stays, and so do any marks and dynamics.
     pub fn at_temperature(self, beta: f64) -> Self {
         let coupling = self.coupling.map(|c_ab| libm::pow(c_ab, beta));
-        Self { coupling, field: self.field.map(|field| field.map(|c_ab| beta * c_ab)), ..self }
+        let field = self.field.map(|field| field.map(|c_ab| beta * c_ab));
+        Self { coupling, field, beta: self.beta * beta, ..self }
     }
 
-    /// The free energy of the state in which every message is the prior, on a graph of the given
-    /// mean degree 2m/n, where m counts arcs if the model is directed. With the true parameters of
-    /// an undirected one, and β = 1, it is c/2 − (m/n) log c.
+    /// The free energy of the state in which every message is the prior, on an infinite graph of the
+    /// given mean degree 2m/n, where m counts arcs if the model is directed. With the true parameters
+    /// of an undirected one, and β = 1, it is c/2 − (m/n) log c.
     pub fn uniform_free_energy(&self, mean_degree: f64) -> f64 {
         let absent = self.field.as_ref().map_or(0.0, |field| field.quadratic_form(&self.prior));
         let absent = if self.is_directed { 2.0 * absent } else { absent };
         (absent - mean_degree * libm::log(self.coupling.quadratic_form(&self.prior))) / 2.0
     }
 
-    /// The same on a given graph, with what its marks add.
+    /// The same on a given graph, with what its marks, its mutual arcs and its density add.
     pub fn uniform_free_energy_on(&self, graph: &Graph) -> f64 {
-        let (n, c) = (graph.nodes() as f64, self.coupling.quadratic_form(&self.prior));
-        let counts = graph.edges_by_mark().into_iter().take(self.mark_laws.len());
-        let marks = counts.zip(self.couplings()).filter(|(m_l, _)| *m_l > 0.0);
-        let marks = marks.map(|(m_l, c_l)| m_l * libm::log(c_l.quadratic_form(&self.prior) / c));
-        self.uniform_free_energy(2.0 * graph.links() as f64 / n) - marks.sum::<f64>() / n
+        let (absence, mean) =
+            (self.absence(Density::of(graph, self.is_directed)), |c: &Affinity| {
+                c.quadratic_form(&self.prior)
+            });
+        let (couplings, mut counts) = (self.couplings(absence.as_ref()), Vec::new());
+        counts.resize(couplings.len() - usize::from(self.dynamics.is_some()), 0.0);
+        match &mut counts[..] {
+            [only] => *only = graph.edges().len() as f64,
+            counts => self.kinds(graph).for_each(|[kind, _]| counts[kind] += 1.0),
+        }
+        let present = counts.iter().zip(&couplings).filter(|(count, _)| **count > 0.0);
+        let mut log_z: f64 = present.map(|(count, c)| count * libm::log(mean(c))).sum();
+
+        let (nodes, ways) = (graph.nodes() as f64, if self.is_directed { 2.0 } else { 1.0 });
+        let poisson = absence.as_ref().map(|absence| &absence.poisson).or(self.field.as_ref());
+        log_z -= ways * nodes * poisson.map_or(0.0, mean) / 2.0;
+        if let Some(Absence { bernoulli: p, .. }) = &absence {
+            let log_factor = |p: &Affinity| libm::log1p(-mean(p));
+            let of_pair = log_factor(&self.either_way(p));
+            // With weights, each direction has a field of its own.
+            let of_field = if self.is_degree_corrected { ways * log_factor(p) } else { of_pair };
+            let pairs = nodes * graph.individuals() as f64 / 2.0;
+            log_z += pairs * (of_field - self.own_share(graph) * of_pair);
+            log_z -= graph.edges().len() as f64 * of_pair;
+        }
+        -log_z / nodes
+    }
+
+    /// The share of the n² ordered pairs that the model leaves out, as those of a node with itself.
+    pub(crate) fn own_share(&self, graph: &Graph) -> f64 {
+        match self.non_edges {
+            NonEdges::Exact => Weights::new(graph, self).own_share(graph.individuals()),
+            NonEdges::Sparse => 0.0,
+        }
     }
 
     /// Ignores the absent edges, which makes BP exact on trees.
@@ -102,12 +157,51 @@ impl Model {
             && self.prior.iter().all(|&n_a| n_a == self.prior[0])
     }
 
+    /// Whether all arcs have one coupling.
+    pub(super) fn has_one_kind(&self) -> bool {
+        !self.is_directed && self.mark_laws.is_empty() && self.dynamics.is_none()
+    }
+
+    /// The factors of the absent edges, unless the model has the sparse equations' or none.
+    pub(super) fn absence(&self, density: Density) -> Option<Absence> {
+        Some(density.absence(&self.exact_rates()?, self.beta, self.is_degree_corrected))
+    }
+
+    /// From the probability `p` of one arc, that of any between two nodes.
+    pub(super) fn either_way(&self, p: &Affinity) -> Affinity {
+        match self.is_directed {
+            true => p.map(|p| 1.0 - p).both_ways().map(|neither| 1.0 - neither),
+            false => p.clone(),
+        }
+    }
+
+    /// The model of the graph's complement, if that has fewer edges and says the same.
+    pub(super) fn complement(&self, density: Density) -> Option<Self> {
+        let is_plain = !self.is_degree_corrected && self.mark_laws.is_empty();
+        let rates = self.exact_rates().filter(|_| is_plain && density.share > 0.5)?;
+        let rates = rates.map(|c_ab| (density.nodes - c_ab).max(0.0));
+        let (coupling, field) = (rates.clone(), Some(rates));
+        Some(Self { coupling, field, beta: 1.0, ..self.clone() }.at_temperature(self.beta))
+    }
+
+    /// The c_ab, if the absent edges are weighed exactly.
+    fn exact_rates(&self) -> Option<Affinity> {
+        let is_exact = self.non_edges == NonEdges::Exact && self.beta > 0.0;
+        Some(self.field.as_ref().filter(|_| is_exact)?.map(|h| h / self.beta))
+    }
+
     /// The coupling of each kind of arc, as seen from the receiver. The kinds are the
     /// [ways](crate::Way) that an edge may point, or else its marks and then the step through time.
-    pub(super) fn couplings(&self) -> Vec<Affinity> {
+    /// Beside an arc with no reverse, the reverse's `absence` counts too.
+    pub(super) fn couplings(&self, absence: Option<&Absence>) -> Vec<Affinity> {
         let c = &self.coupling;
         let mut couplings = match &self.mark_laws[..] {
-            _ if self.is_directed => vec![c.both_ways(), c.clone(), c.transposed()],
+            _ if self.is_directed => {
+                let no_reverse =
+                    absence.map(|absence| absence.bernoulli.transposed().map(|p| 1.0 - p));
+                let one_way = no_reverse.map_or(c.clone(), |v| c.entrywise(&v, self.groups()));
+                vec![c.both_ways(), one_way.clone(), one_way.transposed()]
+            }
             [] => vec![c.clone()],
             laws => laws.iter().map(|law| c.entrywise(law, self.groups())).collect(),
         };
@@ -116,13 +210,13 @@ impl Model {
     }
 
     /// The graph on which messages pass.
-    pub(super) fn wiring<'g>(&self, graph: &'g Graph) -> Cow<'g, Graph> {
+    pub(super) fn wiring<'g>(&self, graph: Cow<'g, Graph>) -> Cow<'g, Graph> {
         let snapshots = self.dynamics.map_or(1, |dynamics| dynamics.snapshots);
         assert_eq!(snapshots, graph.snapshots(), "the model is of other snapshots");
         let ignores_marks = self.mark_laws.is_empty() && snapshots == 1;
         let marks = self.mark_laws.len().max(1);
         assert!(ignores_marks || marks == graph.mark_count(), "the model is of other marks");
-        if snapshots > 1 { Cow::Owned(graph.chained()) } else { Cow::Borrowed(graph) }
+        if snapshots > 1 { Cow::Owned(graph.chained()) } else { graph }
     }
 
     /// For each edge [i, j] of the `wiring`, its kind as seen from i and from j.
@@ -131,40 +225,6 @@ impl Model {
             true => [way as usize, way.reversed() as usize],
             false => [mark.into(); 2],
         })
-    }
-
-    /// The nodes' weights in the field: none, or one for the degree, or two for the out-degree and
-    /// in-degree. Each has mean 1.
-    pub(super) fn weights(&self, graph: &Graph) -> Vec<Vec<f32>> {
-        let degrees = match (self.is_degree_corrected, self.is_directed) {
-            (false, _) => Vec::new(),
-            (true, false) => vec![graph.degrees()],
-            (true, true) => graph.degrees_each_way().into(),
-        };
-        let relative = |degrees: Vec<u32>| {
-            let mean = degrees.iter().map(|&d| f64::from(d)).sum::<f64>() / degrees.len() as f64;
-            degrees
-                .iter()
-                .map(|&d| if mean > 0.0 { (f64::from(d) / mean) as f32 } else { 1.0 })
-                .collect()
-        };
-        degrees.into_iter().map(relative).collect()
-    }
-
-    /// The field h_a = Σ_b c_ab n̄_b for each weight, given the means n̄ under each weight. With no
-    /// weights there is one field, from the plain means.
-    pub(super) fn fields(&self, means: &[f64], fields: &mut [f64]) {
-        let q = self.groups();
-        let Some(c) = &self.field else { return fields.fill(0.0) };
-        let (senders, receivers) = (&means[..q], &means[means.len() - q..]);
-        c.multiply(receivers, &mut fields[..q]);
-        for a in (0..q).filter(|_| self.is_directed) {
-            let inward = (0..q).map(|b| senders[b] * c.get(b, a)).sum::<f64>();
-            match self.is_degree_corrected {
-                true => fields[q + a] = inward,
-                false => fields[a] += inward,
-            }
-        }
     }
 
     /// About how strongly the field answers an imbalance between the groups: c |λ| if they are equal.

@@ -76,7 +76,8 @@ impl Engine<'_> {
 
     #[inline(always)]
     fn run<S: Simd, const Q: usize, const W: usize>(&mut self, simd: S, pass: Pass) -> Totals {
-        let (couplings, mut draft) = (self.couplings.clone(), std::mem::take(&mut self.draft));
+        let (couplings, mut draft) =
+            (self.interactions.couplings.clone(), std::mem::take(&mut self.draft));
         let (q, mut totals) = (if Q <= 5 { Q } else { self.model.groups() }, Totals::default());
         // The other passes leave sums in the kernel, whose order would depend on the threads.
         let threads = match pass {
@@ -93,16 +94,21 @@ impl Engine<'_> {
         }
         let log_prior = Vec::from_iter(self.model.prior.iter().map(|&n_a| libm::log(n_a)));
         let (mut fields, mut tallied_rows) = (vec![0.0; self.field.means(0).len()], 0);
-        let mut common_fields = vec![0.0; self.graph.snapshots()];
+        let (mut source, mut common_fields) = (vec![0.0; q], vec![0.0; self.graph.snapshots()]);
+        let (poisson, bernoulli) = (&self.interactions.poisson, &self.interactions.bernoulli);
+        let mut log_shifts = vec![f32x16::splat(simd, 0.0); fields.len()];
         let mut ledger = Ledger::<S, Q>::new(simd, &self.model.prior, self.field.weights());
 
         for batch in &self.layout.batches {
-            self.model.fields(self.field.means(batch.snapshot), &mut fields);
+            self.field.fields(batch.snapshot, poisson.as_ref(), &mut fields, &mut source);
             let (log_weight, pulls) = if self.field.weights() == 0 {
                 (0..q).for_each(|a| fields[a] = log_prior[a] - fields[a]);
                 (&fields, &[][..])
             } else {
-                common_fields[batch.snapshot] = centre(&mut fields, &self.model.prior);
+                let common = |(weight, field): (usize, &mut [f64])| {
+                    self.field.total(batch.snapshot, weight) * centre(field, &self.model.prior)
+                };
+                common_fields[batch.snapshot] = fields.chunks_mut(q).enumerate().map(common).sum();
                 (&log_prior, &fields[..])
             };
             for kernel in &mut kernels {
@@ -115,6 +121,13 @@ impl Engine<'_> {
             let (blocks, first) = (&self.layout.blocks[batch.blocks.clone()], batch.blocks.start);
             let weights = &self.weights[first * self.field.weights()..];
             let stored = &mut self.marginals[first * q..];
+            if let (Some(bernoulli), Pass::Update { step, .. }) = (bernoulli, pass) {
+                let movement = (&*stored, &*draft.marginals, step);
+                bernoulli.shift::<S, Q>((blocks, weights), movement, &mut log_shifts);
+                for (log, shift) in self.field.logs()[batch.snapshot].iter_mut().zip(&log_shifts) {
+                    *log += f64::from(shift.reduce_sum());
+                }
+            }
             let mut enter = |step| ledger.enter(blocks, weights, &draft.marginals, step, stored);
             match pass {
                 Pass::Update { step, .. } => {
@@ -126,7 +139,7 @@ impl Engine<'_> {
             let Kernel { terms, pairs, .. } = &mut kernels[0];
             if let Pass::Measure = pass {
                 totals.log_z_nodes += terms.z_nodes.log();
-                totals.log_z_arcs += terms.z_arcs.log();
+                totals.log_z_arcs += terms.z_arcs.log() - terms.z_absent.log();
                 totals.contradictions += terms.contradictions;
                 continue;
             }
@@ -141,21 +154,15 @@ impl Engine<'_> {
                 tallied_rows = batch.rows.end;
             }
         }
-        for (snapshot, common) in common_fields.iter().enumerate() {
-            totals.log_z_nodes -= self.field.weight(snapshot) * common;
-        }
+        totals.log_z_nodes -= common_fields.iter().sum::<f64>();
         self.draft = draft;
         Totals { change: ledger.change, spread: ledger.spread, ..totals }
     }
 }
 
-/// Takes from each field what its groups have in common, which would cost a hub its precision.
-/// Returns the sum of those parts.
-fn centre(fields: &mut [f64], prior: &[f64]) -> f64 {
-    let centre_one = |field: &mut [f64]| {
-        let common: f64 = field.iter().zip(prior).map(|(h_a, n_a)| h_a * n_a).sum();
-        field.iter_mut().for_each(|h_a| *h_a -= common);
-        common
-    };
-    fields.chunks_mut(prior.len()).map(centre_one).sum()
+/// Takes from a field what its groups have in common, which would cost a hub its precision, and returns it.
+fn centre(field: &mut [f64], prior: &[f64]) -> f64 {
+    let common: f64 = field.iter().zip(prior).map(|(h_a, n_a)| h_a * n_a).sum();
+    field.iter_mut().for_each(|h_a| *h_a -= common);
+    common
 }

@@ -7,18 +7,14 @@
 
 use pathfinding::{kuhn_munkres::kuhn_munkres, matrix::Matrix};
 
+use super::Marginals;
 use super::engine::Engine;
-use super::{Marginals, Model};
 
 /// The marginals `stuck` under one set of names, unless they have one already. The `engine` holds
 /// the messages behind them.
-pub(super) fn realigned(
-    engine: &mut Engine,
-    model: &Model,
-    stuck: &Marginals,
-) -> Option<Marginals> {
-    let dynamics = model.dynamics.filter(|dynamics| dynamics.persistence > 0.0)?;
-    let (q, n) = (model.groups(), stuck.rows().len() / dynamics.snapshots);
+pub(super) fn realigned(engine: &mut Engine, stuck: &Marginals) -> Option<Marginals> {
+    let dynamics = engine.model.dynamics.filter(|dynamics| dynamics.persistence > 0.0)?;
+    let (q, n) = (stuck.groups(), stuck.rows().len() / dynamics.snapshots);
     let alone = engine.marginals_without_time();
     let (mut memory, mut all_names) = (vec![0.0; n * q], vec![Vec::from_iter(0..q)]);
     for first in (0..stuck.rows().len()).step_by(n) {

@@ -57,7 +57,10 @@ impl Engine<'_> {
         pass: Pass,
     ) {
         let (q, mut sent) = (kernel.groups(), Vec::new());
-        let is_plain = self.weights.is_empty() && self.kinds.is_empty() && self.revealed.is_empty();
+        let is_plain = self.weights.is_empty()
+            && self.kinds.is_empty()
+            && self.revealed.is_empty()
+            && self.interactions.bernoulli.is_none();
         for part in parts {
             let (tray, psi);
             (tray, trays) = trays.split_at_mut(part.rows.len() * width(q));
@@ -114,6 +117,13 @@ impl Engine<'_> {
                                 .filter(|_| !IS_PLAIN)
                                 .unwrap_or_default(),
                             incoming: &tray[place(block)],
+                            own_weights: self.own_weights.get(index).filter(|_| !IS_PLAIN),
+                            bernoulli: self.interactions.bernoulli.as_ref().filter(|_| !IS_PLAIN),
+                            marginals: if IS_PLAIN {
+                                &[]
+                            } else {
+                                &self.marginals[index * q..][..q]
+                            },
                             kept_at: block.rows.start - first.rows.start,
                         };
                         let marginals = &mut marginals[next * q..][..q];

@@ -10,11 +10,15 @@
 //! Each δψ takes a new random sign before every sweep, so that changes add as they would on an
 //! infinite graph, with no loop to bring them into step. At the uniform point their mean square
 //! is then multiplied by c λ².
+//!
+//! With Bernoulli factors the absent edges pass changes on too. There are (1 − p)/p of them for each
+//! edge, each p/(1 − p) times as strong, so an edge's term is divided by √(1 − p) to stand for them.
 
 use rand::RngExt;
 
 use super::Model;
 use super::coupling::FLOOR;
+use super::non_edges::LEAST_FACTOR;
 use crate::{Graph, MAX_GROUPS};
 
 /// The changes are left to find their fastest-growing shape for this many sweeps...
@@ -24,19 +28,25 @@ const SETTLING: usize = 8;
 const MEASURED: usize = 16;
 
 /// The factor by which the mean square grows in a sweep. `messages` holds q probabilities for
-/// i → j and then for j → i, for each edge [i, j].
-pub(super) fn growth(graph: &Graph, model: &Model, messages: &[f32]) -> f64 {
+/// i → j and then for j → i, for each edge [i, j]. `nodes` is n, if there are Bernoulli factors.
+pub(super) fn growth(graph: &Graph, model: &Model, nodes: Option<f64>, messages: &[f32]) -> f64 {
+    let per_node = nodes.map_or(0.0, |n| libm::pow(n, -model.beta));
     match model.groups() {
-        2 => growth_with::<2>(graph, model, messages),
-        3 => growth_with::<3>(graph, model, messages),
-        4 => growth_with::<4>(graph, model, messages),
-        5 => growth_with::<5>(graph, model, messages),
-        _ => growth_with::<MAX_GROUPS>(graph, model, messages),
+        2 => growth_with::<2>(graph, model, per_node, messages),
+        3 => growth_with::<3>(graph, model, per_node, messages),
+        4 => growth_with::<4>(graph, model, per_node, messages),
+        5 => growth_with::<5>(graph, model, per_node, messages),
+        _ => growth_with::<MAX_GROUPS>(graph, model, per_node, messages),
     }
 }
 
 /// For up to Q groups. Up to five it is exactly Q, and the loops over groups unroll.
-fn growth_with<const Q: usize>(graph: &Graph, model: &Model, messages: &[f32]) -> f64 {
+fn growth_with<const Q: usize>(
+    graph: &Graph,
+    model: &Model,
+    per_node: f64,
+    messages: &[f32],
+) -> f64 {
     // A generator of its own leaves the run that is being measured as it would have been.
     let (q, mut rng) = (if Q <= 5 { Q } else { model.groups() }, crate::seeded(0));
     let floor = f64::from(FLOOR) * model.coupling.quadratic_form(&model.prior) + f64::MIN_POSITIVE;
@@ -67,7 +77,8 @@ fn growth_with<const Q: usize>(graph: &Graph, model: &Model, messages: &[f32]) -
 
             model.coupling.multiply(&psi[..q], &mut u);
             model.coupling.multiply(&change[..q], &mut du);
-            (0..q).for_each(|a| terms[arc * q + a] = (du[a] / u[a].max(floor)) as f32);
+            let absent = |a: usize| (1.0 - u[a] * per_node).max(LEAST_FACTOR).sqrt();
+            (0..q).for_each(|a| terms[arc * q + a] = (du[a] / u[a].max(floor) / absent(a)) as f32);
         }
         if square == 0.0 {
             return 0.0;

@@ -23,10 +23,11 @@ pub(super) fn weighed<S: Simd, const Q: usize>(
         #[inline(always)]
         || {
             for (w, pulls) in weights.iter().zip(pulls.chunks_exact(pulls.len() / weights.len())) {
-                for (product, &pull) in product.iter_mut().zip(pulls) {
-                    product.times_power_of_two(
-                        (f32x16::load_array_ref(simd, w) * pull).max(-4e6).min(4e6),
-                    );
+                let w = f32x16::load_array_ref(simd, w);
+                if w.simd_gt(0.0).any_true() {
+                    for (product, &pull) in product.iter_mut().zip(pulls) {
+                        product.times_power_of_two((w * pull).max(-4e6).min(4e6));
+                    }
                 }
             }
         },

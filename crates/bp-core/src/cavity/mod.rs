@@ -9,6 +9,7 @@
 //! ```
 
 mod log_product;
+mod modes;
 mod population;
 mod settling;
 mod strata;
@@ -16,6 +17,7 @@ mod strata;
 use rand::Rng;
 
 use crate::{BlockModel, theory};
+use modes::Modes;
 use population::Population;
 
 /// The uninformed start has this confidence, times the smallest n_a. A stronger bias would carry
@@ -66,6 +68,9 @@ pub struct Outcome {
 /// The fixed point that BP reaches at n = ∞ with a fraction `alpha` of the labels revealed.
 /// A fraction `informed` of the messages begin at the truth: 0 is the uninformed start, and 1 the
 /// planted one.
+///
+/// # Panics
+/// If the model has directions, a tail, marks or snapshots.
 pub fn solve(
     model: &BlockModel,
     alpha: f64,
@@ -73,9 +78,11 @@ pub fn solve(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outcome {
+    assert!(model.is_plain(), "the cavity equations are those of the plain block model");
     let weak = WEAK * model.sizes().iter().copied().fold(1.0, f64::min);
     let mut population = Population::new(model, alpha, options.population, informed, weak.sqrt());
-    let mut history: Vec<State> = Vec::new();
+    let has_one_mode = model.groups() == 2 || model.has_alike_groups();
+    let (mut history, mut modes, mut since) = (Vec::<State>::new(), Vec::new(), 0);
     loop {
         history.push(population.sweep(rng));
         // The weak start puts a spread of `weak` in every direction, and all have died away.
@@ -85,7 +92,18 @@ pub fn solve(
         {
             return Outcome { state: State::uniform(model), converged: true, history };
         }
-        let converged = settling::has_settled(&history, options.tolerance);
+        if !has_one_mode && (history.len() - since).is_multiple_of(modes::INTERVAL) {
+            modes.push(Modes::of(population.messages(), model.sizes()));
+        }
+        let mut converged = settling::has_settled(&history[since..], options.tolerance);
+        if let (true, Some(now)) = (converged, modes.last()) {
+            // Two single measurements differ by about twice as much as the window's means do.
+            converged = !now.is_growing(&modes[modes.len() / 2 - 1], 2.0 * options.tolerance);
+            if converged && since == 0 && now.is_any_lost() {
+                population.lean(weak.sqrt());
+                (converged, since, modes) = (false, history.len(), Vec::new());
+            }
+        }
         if converged || history.len() >= options.max_sweeps {
             return Outcome { state: State::mean(settling::window(&history)), converged, history };
         }
@@ -94,7 +112,7 @@ pub fn solve(
 
 /// About the most bytes that [`solve`] uses.
 pub fn memory(population: f64, groups: usize) -> f64 {
-    population * (24 + 12 * groups) as f64
+    population * (24 + 20 * groups) as f64
 }
 
 impl State {

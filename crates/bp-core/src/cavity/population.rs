@@ -79,6 +79,19 @@ impl<'a> Population<'a> {
         }
     }
 
+    /// q probabilities for each message, those of each group in turn.
+    pub fn messages(&self) -> &[f64] {
+        &self.messages
+    }
+
+    /// Moves every message a fraction `bias` of the way towards the truth.
+    pub fn lean(&mut self, bias: f64) {
+        let q = self.model.groups();
+        for (k, psi) in self.messages.chunks_exact_mut(q).enumerate() {
+            (0..q).for_each(|b| psi[b] += bias * (f64::from(b == k / self.per_group) - psi[b]));
+        }
+    }
+
     /// Replaces every message.
     pub fn sweep(&mut self, rng: &mut impl Rng) -> State {
         match self.model.groups() {

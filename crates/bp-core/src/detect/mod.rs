@@ -14,6 +14,7 @@ pub use significance::{Null, Outcome, Significance};
 
 use rand::Rng;
 
+use crate::bp::NonEdges;
 use crate::{Generator, Graph, Labels, Revealed};
 use search::Search;
 
@@ -48,6 +49,8 @@ pub struct Request {
     pub groups: Option<usize>,
     /// Whether the degrees are taken as given.
     pub is_degree_corrected: bool,
+    /// Which equations stand for the absent edges.
+    pub non_edges: NonEdges,
     /// The labels that are known, which must be among the `groups`.
     pub revealed: Revealed,
     /// Whether the work is shared among the threads of the rayon pool in use. The result is the same.
@@ -56,8 +59,8 @@ pub struct Request {
 
 impl Default for Request {
     fn default() -> Self {
-        let (method, groups, revealed) = Default::default();
-        Self { method, groups, is_degree_corrected: true, revealed, is_parallel: false }
+        let (method, groups, non_edges, revealed) = Default::default();
+        Self { method, groups, is_degree_corrected: true, non_edges, revealed, is_parallel: false }
     }
 }
 

@@ -62,8 +62,8 @@ impl<'a> Search<'a> {
             rng,
         );
         let bp = bp::Options { tolerance: 1e-5, max_sweeps: 300, ..bp::Options::default() };
-        let Request { is_degree_corrected, ref revealed, .. } = *request;
-        let problem = Problem { graph, is_degree_corrected, revealed };
+        let Request { is_degree_corrected, non_edges, ref revealed, .. } = *request;
+        let problem = Problem { graph, is_degree_corrected, non_edges, revealed };
         let is_blind = request.method == Method::Bp || !is_seen_by_spectrum(graph);
         let work =
             graph.edges().len().max(1) * request.groups.unwrap_or(outliers.pairs.len()).max(2);

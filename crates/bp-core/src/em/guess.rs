@@ -7,13 +7,17 @@ use rand_distr::StandardNormal;
 
 use super::marks::leaning_laws;
 use super::{Fit, Problem};
+use crate::bp::NonEdges;
 use crate::graph::by_falling_degree;
 use crate::spectral::Outliers;
 use crate::{Affinity, BlockModel, Confusion, Dynamics, Group, Labels, Marginals, Mixing};
 
-/// A blind start assumes c λ² of this much. Just past the threshold, any detectable groups grow
+/// A blind start assumes c λ² of this many times its threshold. Just past the threshold, any detectable groups grow
 /// from noise, and noise alone barely does.
 const ASSUMED_STRENGTH: f64 = 1.2;
+
+/// A graph has hubs if its excess degree is this many times its mean. Without any, the two are equal.
+const HUBS: f64 = 2.0;
 
 /// The η that a start assumes, and that of a fleeting one.
 const PERSISTENCES: [f64; 2] = [0.7, 0.05];
@@ -27,6 +31,9 @@ pub(super) enum Guess<'a> {
     Spectral(&'a Outliers),
     /// Equal groups, assortative for the sign +1 and disassortative for −1.
     Potts(f64),
+    /// The same, but as strong as they would have to be without the hubs. Those lower the threshold
+    /// only for a few nodes, and can have an eigenvalue of their own.
+    Strong(f64),
     /// The same, but hardly lasting from one snapshot to the next.
     Fleeting(f64),
     /// Hubs first: a core and its periphery.
@@ -57,6 +64,9 @@ impl<'a> Guess<'a> {
                 || outliers.pairs[1..groups].iter().any(|p| p.value * sign > 0.0)
         };
         let potts = [1.0, -1.0].map(|sign| has(sign).then_some(Self::Potts(sign)));
+        let has_hubs = problem.is_degree_corrected
+            && problem.graph.excess_degree() > HUBS * problem.graph.mean_degree();
+        let strong = [1.0, -1.0].map(|sign| has_hubs.then_some(Self::Strong(sign)));
         let by_degree = (!problem.is_degree_corrected).then_some(Self::ByDegree);
         let flow = (problem.graph.is_directed() && groups > 2).then_some(Self::Flow);
         let random = Some(Self::Random);
@@ -67,6 +77,8 @@ impl<'a> Guess<'a> {
         let round = [
             high,
             spectral,
+            strong[0],
+            strong[1],
             potts[0],
             brief,
             potts[1],
@@ -88,8 +100,8 @@ impl<'a> Guess<'a> {
         rng: &mut impl Rng,
     ) -> (BlockModel, Option<Marginals>) {
         let graph = problem.graph;
-        let branching =
-            if problem.is_degree_corrected { graph.excess_degree() } else { graph.mean_degree() };
+        let counts_hubs = problem.is_degree_corrected && !matches!(self, Self::Strong(_));
+        let branching = if counts_hubs { graph.excess_degree() } else { graph.mean_degree() };
         let dynamics = match self {
             Self::Merged(fit, _) | Self::Split(fit, ..) => fit.parameters.dynamics(),
             _ => (graph.snapshots() > 1).then(|| Dynamics {
@@ -98,7 +110,12 @@ impl<'a> Guess<'a> {
             }),
         };
         let branching = branching.max(0.0) * dynamics.map_or(1.0, Dynamics::gain);
-        let signal = (ASSUMED_STRENGTH / branching).sqrt().min(0.9);
+        // The threshold is at c λ² = 1 − c/n, or at 1 for the sparse equations.
+        let threshold = match problem.non_edges {
+            NonEdges::Exact => (1.0 - graph.density()).max(1.0 / graph.individuals() as f64),
+            NonEdges::Sparse => 1.0,
+        };
+        let signal = (ASSUMED_STRENGTH * threshold / branching).sqrt().min(0.9);
 
         let (model, start) = self.rates(problem, q, signal, rng);
         let same = |a: usize, b: usize| f64::from(a == b);
@@ -145,7 +162,7 @@ impl<'a> Guess<'a> {
                 }
                 from_labels(problem, Labels::new(q, labels))
             }
-            Self::Potts(sign) | Self::Fleeting(sign) => {
+            Self::Potts(sign) | Self::Strong(sign) | Self::Fleeting(sign) => {
                 let signal = (sign * signal).max(-0.9 / (q - 1) as f64);
                 let rate = |a, b| c * (1.0 - signal + if a == b { signal * q as f64 } else { 0.0 });
                 (model(problem, &even, rate), None)

@@ -13,8 +13,11 @@ pub(crate) use groups::{Growth, choose_groups, merge_groups};
 
 use rand::Rng;
 
+use crate::bp::NonEdges;
 use crate::spectral::Outliers;
-use crate::{BlockModel, Confusion, Graph, Marginals, Mixing, Revealed, bp, parallel};
+use crate::{
+    Affinity, BlockModel, Confusion, Graph, Marginals, Mixing, ModelError, Revealed, bp, parallel,
+};
 use guess::Guess;
 
 /// Every start may use this many updates of one group on one arc, before only the best goes on...
@@ -33,6 +36,8 @@ pub struct Problem<'a> {
     pub graph: &'a Graph,
     /// Whether the degrees are taken as given, and need not be explained by the groups.
     pub is_degree_corrected: bool,
+    /// Which equations stand for the absent edges.
+    pub non_edges: NonEdges,
     /// The labels that are known.
     pub revealed: &'a Revealed,
 }
@@ -92,6 +97,9 @@ impl Outcome {
 }
 
 /// Fits `groups` groups. Some of the starts come from the `outliers` of the graph over all time.
+///
+/// # Panics
+/// If the graph has both directions and snapshots.
 pub fn fit(
     problem: &Problem,
     groups: usize,
@@ -99,6 +107,8 @@ pub fn fit(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outcome {
+    let is_solvable = !problem.graph.is_directed() || problem.graph.snapshots() == 1;
+    assert!(is_solvable, "{}", ModelError::Directions);
     let guesses = Guess::plan(problem, groups, outliers).take(options.starts.max(1));
     race(problem, groups, guesses, options, rng)
 }
@@ -148,17 +158,32 @@ impl Problem<'_> {
     pub fn model(&self, parameters: &BlockModel) -> bp::Model {
         bp::Model::new(parameters)
             .with_degree_correction(self.is_degree_corrected)
+            .with_non_edges(self.non_edges)
             .with_revealed(self.revealed.clone())
     }
 
-    /// The free energy of one group: c/2 − (m/n) log c, or c − c log c with c arcs for each node.
-    /// Marks add their entropy.
+    /// The free energy of one group. On a sparse graph it is c/2 − (m/n) log c, or c − c log c with c
+    /// arcs for each node. Marks add their entropy.
     pub fn uniform_free_energy(&self) -> f64 {
-        let (links, m) =
-            (self.graph.links() as f64 / self.graph.nodes() as f64, self.graph.edges().len());
-        let shares = self.graph.edges_by_mark().into_iter().map(|m_l| m_l / m as f64);
-        let entropy: f64 = shares.filter(|&p| p > 0.0).map(|p| -p * libm::log(p)).sum();
-        if links > 0.0 { links * (1.0 - libm::log(self.degree()) + entropy) } else { 0.0 }
+        let model =
+            |c: f64| Problem { revealed: &Revealed::default(), ..*self }.model(&self.alike(c));
+        let others = 1.0 - model(0.0).own_share(self.graph);
+        model(self.degree() / others.max(f64::EPSILON)).uniform_free_energy_on(self.graph)
+    }
+
+    /// Two groups that do not differ at all, of degree `c`.
+    fn alike(&self, c: f64) -> BlockModel {
+        let law = |m_l: f64| {
+            let share = m_l / self.graph.edges().len().max(1) as f64;
+            Affinity::Potts { within: share, between: share }
+        };
+        let alike = BlockModel::symmetric(2, c, c).expect("the degree is finite");
+        match self.graph.is_directed() {
+            true => alike.with_directions(),
+            false => {
+                alike.with_mark_laws(self.graph.edges_by_mark().into_iter().map(law).collect())
+            }
+        }
     }
 
     /// How much greater the log-likelihood of `fit` is than that of one group.
@@ -183,10 +208,9 @@ impl Problem<'_> {
         parameters.expect("expected counts are finite, and of at least two groups")
     }
 
-    /// The c of one group.
+    /// The mean degree or, with directions, out-degree.
     fn degree(&self) -> f64 {
-        let ends = if self.graph.is_directed() { 1.0 } else { 2.0 };
-        ends * self.graph.links() as f64 / self.graph.nodes() as f64
+        self.graph.density() * (self.graph.individuals() as f64 - 1.0)
     }
 
     fn is_same(&self, f: &Fit, g: &Fit, rng: &mut impl Rng) -> bool {
@@ -206,7 +230,8 @@ pub(crate) fn price(parameters: usize, observations: usize) -> f64 {
     parameters as f64 * libm::log1p(observations as f64 / parameters as f64) / 2.0
 }
 
-/// About the most bytes that [`fit`] uses on one thread, beside the graph and its outliers.
+/// About the most bytes that [`fit`] uses on one thread, beside the graph, its outliers and
+/// [BP's own](bp::memory).
 pub fn memory(nodes: f64, edges: f64, groups: usize, starts: usize) -> f64 {
-    bp::memory(nodes, edges, groups) + 8.0 * edges + nodes * (16 + 4 * groups * starts) as f64
+    8.0 * edges + nodes * (16 + 4 * groups * starts) as f64
 }

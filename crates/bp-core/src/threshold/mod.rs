@@ -18,6 +18,9 @@ pub use jump::FEWEST_RUNS;
 pub use scaling::{Scaling, extrapolate};
 pub use step::{Step, steepest_steps};
 
+/// An order parameter of this much is an overlap of about 0.5.
+const HIGHEST_FLOOR: f64 = 0.25;
+
 /// The runs at one value of the control.
 #[derive(Clone, Debug)]
 pub struct Point {
@@ -98,6 +101,12 @@ impl Noise {
         let (n, q) = (nodes as f64, groups as f64);
         let floor = 3.0 / n.sqrt() + (q - 1.0).powi(2) / (n * libm::log(q));
         Self { floor, tail: 1.5 * (q - 1.0) / n.sqrt() }
+    }
+
+    /// Whether the floor covers so much of a curve that no threshold can be placed. The curve would
+    /// seem to end where most nodes are still labelled correctly.
+    pub fn hides_thresholds(self) -> bool {
+        self.floor > HIGHEST_FLOOR
     }
 }
 

@@ -1,6 +1,6 @@
 //! The kernel against enumeration, against plain BP, and against itself on other instruction sets.
 
-use bp_core::bp::{self, InstructionSet, Model, Options, Start};
+use bp_core::bp::{self, InstructionSet, Model, NonEdges, Options, Start};
 use bp_core::{Affinity, BlockModel, Graph, Revealed, seeded};
 use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
 use proptest::prelude::*;
@@ -46,7 +46,9 @@ fn instances() -> Vec<Instance> {
 fn matches_plain_bp_up_to_the_names_of_the_groups() {
     for (k, instance) in instances().iter().enumerate() {
         let (graph, q) = (&instance.graph, instance.parameters.groups());
-        let fast = instance.infer();
+        let (model, rng) =
+            (instance.model().with_non_edges(NonEdges::Sparse), &mut instance.rng.clone());
+        let fast = bp::infer(graph, &model, Start::Random, &Options::default(), rng);
         // Plain BP cannot escape a poor fixed point, so it is started at the truth.
         let hint = instance.truth.reveal(1.0, &mut seeded(0));
         let slow = plain::solve(

@@ -59,11 +59,11 @@ fn below_the_threshold_it_reaches_the_uniform_point() {
         let outcome = instance.infer();
         assert!(outcome.converged);
         assert_close(outcome.marginals.confidence(model.sizes()), 0.0, 1e-6);
-        assert_close(
-            outcome.free_energy,
-            uniform_free_energy(&model, instance.graph.mean_degree()),
-            1e-5,
-        );
+        let (graph, exact) = (&instance.graph, instance.model());
+        assert_close(outcome.free_energy, exact.uniform_free_energy_on(graph), 1e-5);
+        let sparse =
+            exact.with_non_edges(bp_core::bp::NonEdges::Sparse).uniform_free_energy_on(graph);
+        assert_close(sparse, uniform_free_energy(&model, graph.mean_degree()), 1e-12);
     }
 }
 

@@ -177,3 +177,9 @@ fn a_complete_graph_has_no_structure() {
     let outcome = infer(&Graph::new(6, &complete_graph(0..6)), &Model::new(&parameters));
     assert_close(outcome.marginals.confidence(parameters.sizes()), 0.0, 1e-6);
 }
+
+#[test]
+fn a_small_group_is_not_left_inside_a_large_one() {
+    let sizes = Vec::from_iter((2..22).map(|k| f64::from(k) / 230.0));
+    assert_escapes(&BlockModel::with_signal(&sizes, 12.0, 0.85).unwrap(), 4600, 0.0, 3);
+}

@@ -1,6 +1,6 @@
-//! The degree-corrected, directed and modularity models, against their equations written out plainly.
+//! The degree-corrected, directed and modularity models, against their sparse equations written out plainly.
 
-use bp_core::bp::{self, Model, Options, Start};
+use bp_core::bp::{self, Model, NonEdges, Options, Start};
 use bp_core::em::{self, Problem};
 use bp_core::modularity::{self, Phase};
 use bp_core::{Affinity, BlockModel, Graph, Marginals, Revealed, Way, seeded, spectral};
@@ -141,6 +141,7 @@ fn weights_and_directions_solve_their_equations_on_every_instruction_set() {
         let (graph, truth) = parameters.sample(300, &mut seeded(1)).unwrap();
         assert!(!is_directed || q > 2 || graph.ways().any(|way| way == Way::Both));
         let model = Model::new(&parameters).with_degree_correction(is_degree_corrected);
+        let model = model.with_non_edges(NonEdges::Sparse);
         let infer = |options: Options| {
             bp::infer(&graph, &model, Start::Planted(&truth), &options, &mut seeded(2))
         };
@@ -168,8 +169,12 @@ fn em_ends_where_the_parameters_are_those_of_the_expected_counts() {
     for (q, is_directed, is_degree_corrected) in variants().filter(|variant| variant.0 < 7) {
         let rng = &mut seeded(3);
         let (graph, _) = model(q, is_directed).sample(300, rng).unwrap();
-        let problem =
-            Problem { graph: &graph, is_degree_corrected, revealed: &Revealed::default() };
+        let problem = Problem {
+            graph: &graph,
+            is_degree_corrected,
+            non_edges: NonEdges::Sparse,
+            revealed: &Revealed::default(),
+        };
         let outliers = spectral::non_backtracking(&graph, q, &spectral::Options::default(), rng);
         let fit =
             em::fit(&problem, q, &outliers, &em::Options { starts: 12, ..Default::default() }, rng)

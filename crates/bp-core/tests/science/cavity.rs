@@ -100,3 +100,16 @@ fn extreme_models_give_finite_results() {
         assert!(state.confidence.is_finite() && state.free_energy.is_finite(), "{state:?}");
     }
 }
+
+#[test]
+fn it_does_not_stop_before_a_weak_difference_has_grown() {
+    // The third group stands apart at once. The others are only just detectable.
+    let rates = vec![vec![18.0, 7.5, 0.2], vec![7.5, 18.0, 0.2], vec![0.2, 0.2, 2.0]];
+    let model = BlockModel::new(&[0.25, 0.25, 0.5], Affinity::General(rates)).unwrap();
+    let options = Options { population: 6000, ..Default::default() };
+    let accuracy =
+        |informed, seed| solve(&model, 0.0, informed, &options, &mut seeded(seed)).state.accuracy;
+    let planted = accuracy(1.0, 0);
+    assert!(planted > 0.78, "the plateau is at 0.75, and this is {planted}");
+    (1..5).for_each(|seed| assert_close(accuracy(0.0, seed), planted, 0.01));
+}

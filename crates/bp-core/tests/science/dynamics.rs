@@ -17,7 +17,12 @@ fn learn(
     Instance { graph, rng, parameters, .. }: &mut Instance,
     is_degree_corrected: bool,
 ) -> em::Fit {
-    let problem = Problem { graph, is_degree_corrected, revealed: &Revealed::default() };
+    let problem = Problem {
+        graph,
+        is_degree_corrected,
+        non_edges: Default::default(),
+        revealed: &Revealed::default(),
+    };
     let q = parameters.groups();
     let outliers = spectral::non_backtracking(&graph.over_all_time(), q, &Default::default(), rng);
     let options = em::Options {
@@ -222,4 +227,12 @@ fn a_random_graph_that_is_seen_again_and_again_has_no_groups() {
     let again =
         (0..4).flat_map(|t| graph.edges().iter().map(move |edge| edge.map(|i| 400 * t + i)));
     assert!(groups(&Graph::new(1600, &Vec::from_iter(again)).in_snapshots(4)).is_none());
+}
+
+#[test]
+fn walls_between_many_snapshots_are_removed_before_they_have_used_up_the_sweeps() {
+    let instance = Instance::new(&changing(planted(2, 5.0, 0.15), 1500, 0.9), 80, 1);
+    let (found, planted) = (instance.infer(), instance.infer_from_truth());
+    assert!(found.converged && found.sweeps_total < 100, "{}", found.sweeps_total);
+    assert_close(instance.overlap(&found), instance.overlap(&planted), 0.005);
 }

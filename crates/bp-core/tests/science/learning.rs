@@ -9,7 +9,10 @@ use bp_core::{
 use crate::support::{Instance, assert_close, assert_mean, planted};
 
 fn fit(graph: &Graph, groups: usize, is_degree_corrected: bool, revealed: &Revealed) -> em::Fit {
-    let (problem, rng) = (Problem { graph, is_degree_corrected, revealed }, &mut seeded(1));
+    let (problem, rng) = (
+        Problem { graph, is_degree_corrected, non_edges: Default::default(), revealed },
+        &mut seeded(1),
+    );
     let outliers = spectral::non_backtracking(graph, groups, &spectral::Options::default(), rng);
     let bp = bp_core::bp::Options { max_sweeps: 200, ..Default::default() };
     em::fit(&problem, groups, &outliers, &em::Options { bp, ..Default::default() }, rng)

@@ -155,7 +155,12 @@ fn a_survey_has_the_exact_marginals_and_information() {
     for (graph, is_degree_corrected) in
         graphs.iter().flat_map(|graph| [(graph, false), (graph, true)])
     {
-        let problem = Problem { graph, is_degree_corrected, revealed: &revealed };
+        let problem = Problem {
+            graph,
+            is_degree_corrected,
+            non_edges: Default::default(),
+            revealed: &revealed,
+        };
         let options = active::Options { chains: 20, sweeps: 2000, is_parallel: false };
         let survey = Survey::new(&problem, 2, &[None], &options, &mut seeded(1));
         let weights = Vec::from_iter((0..128).map(|code| integrated(&problem, code)));
@@ -181,8 +186,12 @@ fn a_survey_has_the_exact_marginals_and_information() {
 fn the_best_question_is_one_that_settles_others() {
     let cliques = [complete_graph(0..7), complete_graph(7..14), complete_graph(14..21)].concat();
     let graph = Graph::new(24, &cliques);
-    let problem =
-        Problem { graph: &graph, is_degree_corrected: true, revealed: &Revealed::new([(0, 0)]) };
+    let problem = Problem {
+        graph: &graph,
+        is_degree_corrected: true,
+        non_edges: Default::default(),
+        revealed: &Revealed::new([(0, 0)]),
+    };
     let survey = Survey::new(
         &problem,
         3,

@@ -1,5 +1,7 @@
 //! Tests of the science, from exact results down to seeded statistical ones.
 
+mod all_pairs;
+mod bp_dense;
 mod bp_exact;
 mod bp_study;
 mod bp_theory;

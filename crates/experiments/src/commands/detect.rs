@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bp_core::MAX_GROUPS;
+use bp_core::bp::NonEdges;
 use bp_core::detect::{Method, Request};
 use bp_core::topics::TEXT_WEIGHT;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -37,6 +38,9 @@ pub struct Detect {
     /// Take the degrees as given. Every method but bp does anyway
     #[arg(long)]
     degree_corrected: bool,
+    /// The equations for the absent edges: exact at any density, or those of a sparse graph
+    #[arg(long, value_name = "NAME", ignore_case = true, default_value = "exact", value_parser = non_edges())]
+    non_edges: NonEdges,
     /// Use the directions of the edges
     #[arg(long)]
     directed: bool,
@@ -112,6 +116,7 @@ impl Detect {
             method,
             groups: self.groups.map(usize::from),
             is_degree_corrected: self.degree_corrected || method != Method::Bp,
+            non_edges: self.non_edges,
             is_parallel: true,
             ..Request::default()
         };
@@ -171,6 +176,10 @@ impl Detect {
             (_, Some((flag, _))) => {
                 refuse(flag, "only the default method and bp can use that. Choose one of them")
             }
+            (Method::Modularity, None) if self.non_edges == NonEdges::Sparse => refuse(
+                "--non-edges",
+                "modularity fits no block model, so this has no effect. Leave it out",
+            ),
             (Method::Modularity, None) => Ok(()),
             _ if self.known.is_some() => refuse(
                 "--known",
@@ -179,6 +188,12 @@ impl Detect {
             _ => Ok(()),
         }
     }
+}
+
+fn non_edges() -> impl TypedValueParser<Value = NonEdges> {
+    PossibleValuesParser::new(["exact", "sparse"]).map(|given| {
+        if given.eq_ignore_ascii_case("sparse") { NonEdges::Sparse } else { NonEdges::Exact }
+    })
 }
 
 fn methods() -> impl TypedValueParser<Value = (&'static str, Method)> {

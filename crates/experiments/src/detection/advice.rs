@@ -36,7 +36,7 @@ impl Advice {
         plan: &Plan,
         rng: &mut Generator,
     ) -> Self {
-        let Request { is_degree_corrected, ref revealed, .. } = *request;
+        let Request { is_degree_corrected, non_edges, ref revealed, .. } = *request;
         let mut advice = Self::default();
         if let Some(count) = plan.links {
             let counted = best.mixing.parameters(is_degree_corrected, graph.is_directed());
@@ -53,7 +53,7 @@ impl Advice {
                 (rates.likeliest_missing(count), rates.most_doubtful(count));
         }
         if let Some(count) = plan.questions {
-            let problem = Problem { graph, is_degree_corrected, revealed };
+            let problem = Problem { graph, is_degree_corrected, non_edges, revealed };
             let groups = request.groups.unwrap_or(best.labels.groups()).max(2);
             let start = Some(&best.marginals).filter(|marginals| marginals.groups() == groups);
             let starts = [start, start.filter(|_| graph.nodes() > SMALL)];

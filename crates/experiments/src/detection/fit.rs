@@ -1,5 +1,6 @@
 //! `fit.json`: the numbers of a detection.
 
+use bp_core::bp::NonEdges;
 use bp_core::detect::{Method, Null};
 use bp_core::em::{Fit, Problem};
 use bp_core::{Affinity, BlockModel, Confusion};
@@ -18,7 +19,7 @@ impl Detection<'_> {
         let (candidate, test) = (self.candidate(), &self.finding.significance);
         let retrieval = candidate.and_then(|found| found.retrieval.as_ref());
         let optima = self.optima();
-        let Problem { is_degree_corrected, .. } = self.problem();
+        let Problem { is_degree_corrected, non_edges, .. } = self.problem();
         let counted = best.mixing.parameters(is_degree_corrected, graph.is_directed());
         let free_energy = match candidate {
             None => self.topics.is_none().then(|| self.problem().uniform_free_energy()),
@@ -48,6 +49,7 @@ impl Detection<'_> {
             "converged": optima.first().map(|fit| fit.converged).or(retrieval.map(|_| true)),
             "method": self.plan.method_name,
             "degree_corrected": is_degree_corrected,
+            "non_edges": if non_edges == NonEdges::Exact { "exact" } else { "sparse" },
             "directed": graph.is_directed(),
             "beta": retrieval.map(|run| number(run.beta)),
             "group_names": self.names,
@@ -87,6 +89,7 @@ impl Detection<'_> {
         Problem {
             graph: self.inputs.loaded.subject(),
             is_degree_corrected: self.request.is_degree_corrected,
+            non_edges: self.request.non_edges,
             revealed: &self.request.revealed,
         }
     }

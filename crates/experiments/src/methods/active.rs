@@ -1,6 +1,7 @@
 //! Active learning: ask for some labels, think again, and ask for more.
 
 use bp_core::active::{self, Options, Strategy, Survey};
+use bp_core::bp::NonEdges;
 use bp_core::em::Problem;
 use bp_core::{Generator, Marginals};
 
@@ -64,7 +65,12 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
     let (mut is_asked, mut left, mut last) =
         (vec![false; graph.nodes()], questions, None::<Marginals>);
     loop {
-        let problem = Problem { graph, is_degree_corrected, revealed: &oracle.answers() };
+        let problem = Problem {
+            graph,
+            is_degree_corrected,
+            non_edges: NonEdges::Exact,
+            revealed: &oracle.answers(),
+        };
         // Half of the chains build on what was found, and half look for what was not.
         let (starts, options) =
             ([last.as_ref(), None], Options { chains, sweeps, is_parallel: false });

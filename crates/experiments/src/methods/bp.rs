@@ -1,12 +1,12 @@
 //! Belief propagation with given parameters, or else with those that `learning` finds.
 
 use bp_core::Generator;
-use bp_core::bp::{self, Model, Options, Start};
+use bp_core::bp::{self, Model, NonEdges, Options, Start};
 
 use super::assumed::{self, ASSUMED};
 use super::learning::{self, LEARN, STARTS};
 use super::start::{self, START, START_OVERLAP};
-use super::{Ability, Answer, Evidence, Method, Needs, Run, partition};
+use super::{Ability, Answer, Evidence, Method, Needs, Run, Size, partition};
 use crate::key::{Key, Kind, Parameters};
 use crate::record::Record;
 use crate::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
@@ -33,13 +33,21 @@ pub(super) static DEGREE_CORRECTED: Key = Key::new(
     Kind::Switch,
 );
 
+static NON_EDGES: Key = Key::new(
+    "non_edges",
+    "non-edges",
+    "the equations for the absent edges",
+    Kind::Word(&["exact", "sparse"]),
+)
+.or(|| "exact".into());
+
 pub static BP: Method = Method {
     name: "bp",
     title: "BP",
     options: &[
         &[&START, &DAMPING, &TOLERANCE, &MAX_SWEEPS, &RESTARTS, &BETA, &START_OVERLAP],
         &ASSUMED,
-        &[&LEARN, &STARTS, &DEGREE_CORRECTED],
+        &[&LEARN, &STARTS, &DEGREE_CORRECTED, &NON_EDGES],
         &[&TRACE.flag, &STABILITY, &PARTITIONS.flag, &OPTIMA.flag, &LANDSCAPE.flag],
     ],
     columns: &[
@@ -83,11 +91,30 @@ pub static BP: Method = Method {
         let measures = f64::from(options.has(&STABILITY));
         Ok(Needs {
             seconds: (9e-8 + 3e-7 * measures) * size.entries(),
-            bytes: bp::memory(size.nodes, size.edges, size.groups)
+            bytes: memory(size)
                 + measures * bp::stability_memory(size.nodes, size.edges, size.groups),
         })
     },
 };
+
+/// About the most bytes that BP's engine uses.
+pub(super) fn memory(size: Size) -> f64 {
+    let Size { nodes, edges, groups, snapshots, graphs, .. } = size;
+    let has_kinds = graphs.is_directed || graphs.has_marks;
+    match snapshots {
+        1 => bp::memory(nodes, edges, groups) + f64::from(has_kinds) * bp::memory_of_kinds(edges),
+        _ => bp::memory_in_snapshots(nodes, edges, groups, snapshots),
+    }
+}
+
+/// Whether `options` ask for the textbook's equations, which hold only on sparse graphs.
+pub fn has_sparse_equations(options: &Parameters) -> bool {
+    options.text(&NON_EDGES) == Some("sparse")
+}
+
+pub(super) fn non_edges(options: &Parameters) -> NonEdges {
+    if has_sparse_equations(options) { NonEdges::Sparse } else { NonEdges::Exact }
+}
 
 /// The options that say how BP iterates.
 pub(super) fn iteration(given: &Parameters) -> Options {
@@ -111,6 +138,7 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
     }
     let model = Model::new(evidence.model())
         .with_degree_correction(evidence.is_degree_corrected(given))
+        .with_non_edges(non_edges(given))
         .with_revealed(evidence.revealed.clone())
         .at_temperature(given.number(&BETA));
     let start = match (evidence.planted, start::informed(given)) {

@@ -5,7 +5,7 @@ use bp_core::em::{self, Fit, Problem};
 use bp_core::{Affinity, BlockModel, Confusion, Generator, Mixing, spectral};
 
 use super::assumed::{self, ASSUMED};
-use super::bp::{BETA, STABILITY};
+use super::bp::{BETA, STABILITY, memory, non_edges};
 use super::start::{START, START_OVERLAP};
 use super::{Answer, Evidence, Needs, Refusal, Size, partition};
 use crate::key::{Key, Kind, Parameters};
@@ -38,7 +38,9 @@ pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> 
     let starts = starts(options);
     Ok(Needs {
         seconds: (3e-7 + 2e-7 * starts as f64) * size.entries(),
-        bytes: em::memory(nodes, edges, groups, starts) + spectral::memory(nodes, edges, groups),
+        bytes: memory(size)
+            + em::memory(nodes, edges, groups, starts)
+            + spectral::memory(nodes, edges, groups),
     })
 }
 
@@ -72,6 +74,7 @@ pub(super) fn run(
     let problem = Problem {
         graph,
         is_degree_corrected: evidence.is_degree_corrected(given),
+        non_edges: non_edges(given),
         revealed: evidence.revealed,
     };
     let outliers = spectral::non_backtracking(

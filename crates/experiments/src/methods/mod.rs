@@ -21,6 +21,7 @@ mod size;
 mod svi;
 mod topics;
 
+pub use bp::has_sparse_equations;
 pub use evidence::{Answer, Evidence};
 pub use size::{Graphs, Size};
 

@@ -15,6 +15,7 @@ pub struct Size {
     /// With those through time.
     pub edges: f64,
     pub groups: usize,
+    pub snapshots: usize,
     /// In all the documents together, and how many differ.
     pub words: f64,
     pub vocabulary: f64,
@@ -64,6 +65,7 @@ impl Size {
             nodes,
             edges: links + (nodes - n),
             groups: model.groups(),
+            snapshots,
             words,
             vocabulary,
             graphs,

@@ -50,7 +50,7 @@ pub fn thresholds(out: &mut dyn Write, spec: &Spec, thresholds: &[Threshold]) ->
     let columns = &spec.columns;
     let names = ["kind", "axis", "status", "measured", "error", "theory", "complete"];
     let mut table =
-        Table::begin(out, columns, names.iter().chain(&["exponent", "exponent_error"]))?;
+        Table::begin(out, columns, names.iter().chain(&["exponent", "exponent_error", "side"]))?;
     for threshold in thresholds {
         let fixed = columns.iter().map(|&column| threshold.value(column));
         let words = [threshold.kind.name(), threshold.axis.name, threshold.status.name()]
@@ -61,7 +61,8 @@ pub fn thresholds(out: &mut dyn Write, spec: &Spec, thresholds: &[Threshold]) ->
         let cells = (fixed.chain(words).map(cell))
             .chain(with_error(threshold.status.estimate()))
             .chain([number(threshold.theory, DIGITS), threshold.is_complete.to_string()])
-            .chain(with_error(threshold.scaling.map(|scaling| scaling.exponent)));
+            .chain(with_error(threshold.scaling.map(|scaling| scaling.exponent)))
+            .chain([cell(threshold.status.side().map(|side| side.name().into()))]);
         table.row(cells)?;
     }
     table.0.flush()

@@ -2,12 +2,12 @@
 
 use bp_core::threshold::{Estimate, FEWEST_RUNS};
 
-use crate::column::Column;
+use crate::column::{Column, partition};
 use crate::models;
 use crate::models::NODES;
 use crate::summary::{self, Row};
 use crate::sweep::Case;
-use crate::thresholds::{AGREEMENT, Kind, Status, Threshold};
+use crate::thresholds::{AGREEMENT, Kind, Side, Status, Threshold};
 use crate::value::{rounded, with_error};
 
 /// An error above this fraction of the threshold would agree with almost anything.
@@ -46,6 +46,19 @@ impl Verdict {
             verdict
                 .remarks
                 .push(format!("It takes {FEWEST_RUNS} replicates to place an abrupt transition."));
+        }
+        let is_dense = |row: &&Row| !row.case.is_sparse();
+        let has_theory = |row: &Row| {
+            rows.iter()
+                .any(|other| other.case.is_theory() && other.case.graph.name == row.case.graph.name)
+        };
+        if partition(rows.iter().filter(is_dense), &[Column::Graph], |row| row.case)
+            .iter()
+            .any(|dense| has_theory(dense[0]))
+        {
+            verdict.remarks.push(
+                "`cavity` is the theory of sparse graphs. Figures leave it out where the graphs are too dense for it.".into(),
+            );
         }
         let progress = summary::progress(rows);
         let runs = progress.done;
@@ -96,16 +109,9 @@ impl Verdict {
                     "too coarse".into(),
                     format!("add points or replicates around [{low}, {high}]"),
                 ),
-                (Status::NotBracketed { detects: true }, _)
-                    if threshold.kind == Kind::Jump && !threshold.case.has_onset() =>
-                {
-                    ("not bracketed".into(), "no jump at this resolution".into())
-                }
-                (Status::NotBracketed { detects: true }, _) => {
-                    ("not bracketed".into(), "the sweep does not get past it".into())
-                }
-                (Status::NotBracketed { .. }, _) => {
-                    ("not bracketed".into(), "finds no groups in this sweep".into())
+                (Status::TooSmall, _) => ("too small".into(), too_small(threshold)),
+                (Status::NotBracketed(side), _) => {
+                    ("not bracketed".into(), uncrossed(threshold, side))
                 }
             };
             let [method, graph] = describe(threshold.case, columns, &threshold.free);
@@ -120,6 +126,7 @@ impl Verdict {
         let compared: Vec<&Threshold> =
             thresholds.iter().filter(|threshold| threshold.deviation().is_some()).collect();
         let agreeing = compared.iter().filter(|threshold| agrees(threshold)).count();
+        let is_sparse = compared.iter().all(|t| t.case.is_sparse());
         let formula = match compared
             .iter()
             .map(|t| match t.case.temperature() {
@@ -132,9 +139,10 @@ impl Verdict {
             })
             .reduce(|a, b| if a == b { a } else { ("", 0) })
         {
-            Some(("planted", groups)) => format!("|c_in − c_out| = {groups}√c"),
+            Some(("planted", groups)) if is_sparse => format!("|c_in − c_out| = {groups}√c"),
             Some(_) if compared.iter().any(|t| has_its_own_formula(t.case)) => "theory".to_owned(),
-            Some(_) => "cλ² = 1".to_owned(),
+            Some(_) if is_sparse => "cλ² = 1".to_owned(),
+            Some(_) => "cλ² = 1 − c/n".to_owned(),
             None => return Self { table, remarks: Vec::new() },
         };
         let remark = format!(
@@ -171,6 +179,44 @@ impl std::fmt::Display for Verdict {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         writeln!(f, "{}", super::aligned(&self.table))?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "{remark}"))
+    }
+}
+
+/// The least and the greatest value at which the groups are found.
+fn found_between(threshold: &Threshold) -> String {
+    let found = || threshold.findings.iter().filter(|(_, is_found)| *is_found).map(|(x, _)| *x);
+    match found().next().zip(found().next_back()) {
+        Some((low, high)) if low < high => format!("between {low} and {high}"),
+        Some((only, _)) => format!("at {only}"),
+        None => "on some graphs".to_owned(),
+    }
+}
+
+fn too_small(threshold: &Threshold) -> String {
+    let (nodes, found) = (threshold.case.size.nodes, found_between(threshold));
+    format!("finds the groups {found}, but {nodes} nodes are too few to place a threshold")
+}
+
+/// What a sweep shows that does not cross `threshold`.
+fn uncrossed(threshold: &Threshold, side: Option<Side>) -> String {
+    match (side, threshold.kind) {
+        (Some(Side::Undetectable), _) => "finds no groups at any point".into(),
+        (Some(Side::Detectable(None)), _) => "finds the groups at every point".into(),
+        (Some(Side::Detectable(Some(end))), Kind::Retrieval) => {
+            format!("finds the groups from the first point; sweep nearer 0 than {end}")
+        }
+        (Some(Side::Detectable(Some(end))), _) => {
+            let way = if end == threshold.findings[0].0 { "below" } else { "above" };
+            format!("finds the groups at every point; sweep {way} {end}")
+        }
+        (Some(Side::Mixed), _) => format!(
+            "finds the groups {}, with no clear end; sweep further, or add nodes",
+            found_between(threshold)
+        ),
+        (None, Kind::Jump) => "no jump at this resolution".into(),
+        (None, Kind::Condensation) => "the accurate fixed point is nowhere the likelier".into(),
+        (None, Kind::CriticalPoint) => "the jumps go on to the edge of the sweep".into(),
+        (None, _) => "most graphs do not enter it".into(),
     }
 }
 

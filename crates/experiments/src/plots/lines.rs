@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use figures::{Panel, Point, Rule, Series, Style, Text};
 
-use super::phases::{self, Stretch};
+use super::phases::{self, Phases, Stretch};
 use super::{Plot, captions, measure, span};
 use crate::column::{Column, partition};
 use crate::methods::modularity::BETA;
@@ -14,6 +14,9 @@ use crate::prediction;
 use crate::summary::Row;
 use crate::sweep::Case;
 use crate::thresholds::{Threshold, temperature};
+
+/// Thresholds that are nearer than this share of the axis, as those of two large sizes are, get one rule.
+const SAME_RULE: f64 = 0.005;
 
 /// The rows of one line, across all the panels. It looks the same in each.
 pub struct Line<'r> {
@@ -74,14 +77,18 @@ pub fn panel(
     let longest =
         simulated.map(|(_, rows)| rows.iter().filter(|row| !row.case.is_extra).count()).max();
     let mut panel = Panel::default();
+    let (limits, [low, high]) = (sparse_limits(plot, rows), span(rows, x));
     for (line, rows) in parts {
+        let rows = Vec::from_iter(rows.into_iter().filter(|row| applies(plot, row.case, &limits)));
         let mut points: Vec<Point> = rows.iter().filter_map(point).collect();
         if points.is_empty() {
             continue;
         }
         points.sort_by(|p, q| p.x.total_cmp(&q.x));
         // Where the theory draws the line, the simulation needs none.
-        let style = match lines.iter().any(|other| is_theory_of(plot, other.case(), line.case())) {
+        let has_theory = lines.iter().any(|other| is_theory_of(plot, other.case(), line.case()))
+            && rows.iter().all(|row| row.case.is_sparse());
+        let style = match has_theory {
             true => Style::Markers(line.index),
             // Nor does a spot check, whose line would cut across what the others resolve.
             false if points.len() <= 3 && longest > Some(4 * points.len()) => {
@@ -92,20 +99,41 @@ pub fn panel(
         };
         panel.series.push(Series { label: line.label.clone(), style, points });
         for x in predictions(plot, &rows).into_iter().chain(temperatures(plot, &rows)) {
-            if !panel.rules.iter().any(|rule| rule.x == x) {
+            if !panel.rules.iter().any(|rule| (rule.x - x).abs() <= SAME_RULE * (high - low)) {
                 panel.rules.push(Rule { x, label: Text::plain("predicted threshold") });
             }
         }
     }
     let ensembles = partition(rows, &phases::ensemble_columns(plot.spec, x), |row| row.case);
     if plot.design.has_phases && ensembles.len() == 1 {
-        let [low, high] = span(rows, x);
-        let stretches =
-            phases::stretches(&phases::best_known(plot.spec, rows[0].case, x, thresholds));
+        let stretches = Phases::of(plot.spec, rows, x, thresholds).stretches;
         let is_seen = |s: &Stretch| s.has_width() && s.ends[0] < high && s.ends[1] > low;
         panel.regions.extend(stretches.into_iter().flatten().filter(is_seen).map(Stretch::band));
     }
     panel
+}
+
+/// For each ensemble and place along the axis, whether any graph that is simulated there is sparse.
+fn sparse_limits<'r>(plot: &Plot, rows: &[&Row<'r>]) -> Vec<(&'r Case<'r>, bool)> {
+    let mut columns = phases::ensemble_columns(plot.spec, plot.design.x);
+    columns.push(plot.design.x);
+    let simulated = rows.iter().map(|row| row.case).filter(|case| !case.is_theory());
+    let places = partition(simulated, &columns, |case| case).into_iter();
+    places.map(|cases| (cases[0], cases.iter().any(|case| case.is_sparse()))).collect()
+}
+
+/// Whether `case` may be drawn. The theory is not, where the graphs nearest to it are all too dense for it.
+fn applies(plot: &Plot, case: &Case, limits: &[(&Case, bool)]) -> bool {
+    if !case.is_theory() || limits.iter().all(|(_, is_sparse)| *is_sparse) {
+        return true;
+    }
+    let (x, columns) = (plot.design.x, phases::ensemble_columns(plot.spec, plot.design.x));
+    let alike =
+        limits.iter().filter(|(other, _)| columns.iter().all(|c| c.of(other) == c.of(case)));
+    let distance =
+        |other: &Case| x.number(other).zip(x.number(case)).map_or(0.0, |(u, v)| (u - v).abs());
+    let nearest = alike.min_by(|s, t| distance(s.0).total_cmp(&distance(t.0)));
+    nearest.is_none_or(|(_, is_sparse)| *is_sparse)
 }
 
 /// A measure against the seconds that it took.

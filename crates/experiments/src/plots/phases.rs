@@ -2,20 +2,28 @@
 //!
 //! Past the detectability threshold the groups are *easy* to find. Between that and condensation
 //! they are *hard*: the accurate fixed point is the likelier one, but BP does not reach it. Before
-//! condensation they are *impossible*. A stretch that the sweep leaves in doubt has no phase.
+//! condensation they are *impossible*. A stretch that the sweep leaves in doubt has no phase, and
+//! neither has a point at which some method does what its phase would rule out.
 
 use figures::{Region, Text};
 
 use crate::column::Column;
+use crate::methods::has_sparse_equations;
 use crate::models::NODES;
 use crate::spec::Spec;
-use crate::sweep::Case;
-use crate::thresholds::{AGREEMENT, Kind, Status, Threshold};
+use crate::summary::Row;
+use crate::thresholds::{self, AGREEMENT, Kind, Threshold};
 
 /// Along one axis there may be easy, hard, impossible, hard and easy stretches, in that order.
 pub const STRETCHES: usize = 5;
 
+/// A phase stops this many errors short of each of its boundaries.
+const DOUBT: f64 = 2.0;
+
 const NAMES: [&str; 3] = ["easy", "hard", "impossible"];
+const EASY: usize = 0;
+const HARD: usize = 1;
+const IMPOSSIBLE: usize = 2;
 
 #[derive(Clone, Copy)]
 pub struct Stretch {
@@ -28,6 +36,23 @@ pub struct Stretch {
 impl Stretch {
     pub fn has_width(&self) -> bool {
         self.ends[0] < self.ends[1]
+    }
+
+    /// Its longest part without a point at which the groups are found, unless it is easy.
+    /// `findings` are in order along the axis.
+    fn without(self, findings: &[(f64, bool)]) -> Option<Self> {
+        let [low, high] = self.ends;
+        let inside = Vec::from_iter(findings.iter().filter(|(x, _)| (low..=high).contains(x)));
+        if self.phase == EASY || !inside.iter().any(|(_, is_found)| *is_found) {
+            return Some(self);
+        }
+        let part = inside.split(|(_, is_found)| *is_found).max_by_key(|part| part.len())?;
+        let (first, last) = (part.first()?.0, part.last()?.0);
+        let ends = [
+            if first == inside[0].0 { low } else { first },
+            if last == inside[inside.len() - 1].0 { high } else { last },
+        ];
+        Some(Self { ends, ..self })
     }
 
     /// As an upright band.
@@ -45,24 +70,53 @@ pub fn ensemble_columns(spec: &Spec, axis: Column) -> Vec<Column> {
     columns
 }
 
-/// Each transition of `case`'s ensemble along `axis`, as the nearest thing to n = ∞ measured it.
-/// One that was mostly cut short, or that contradicts theory, says more of the run than of a phase.
-pub fn best_known<'t>(
-    spec: &Spec,
-    case: &Case,
-    axis: Column,
-    thresholds: &'t [Threshold],
-) -> Vec<&'t Threshold<'t>> {
-    let columns = ensemble_columns(spec, axis);
+/// What is known of the phases along `axis`, for some `rows` of one ensemble.
+pub struct Phases<'t> {
+    /// Each transition, as the nearest thing to n = ∞ measured it.
+    pub transitions: Vec<&'t Threshold<'t>>,
+    pub stretches: [Option<Stretch>; STRETCHES],
+}
+
+impl<'t> Phases<'t> {
+    pub fn of(spec: &Spec, rows: &[&Row], axis: Column, thresholds: &'t [Threshold]) -> Self {
+        let (columns, size) = (ensemble_columns(spec, axis), Column::Parameter(&NODES));
+        let is_along =
+            |t: &&Threshold| Column::Parameter(t.axis) == axis && t.is_of(rows[0].case, &columns);
+        let along = Vec::from_iter(thresholds.iter().filter(is_along));
+        let mut sizes = Vec::from_iter(rows.iter().filter_map(|row| size.of(row.case)));
+        sizes.sort();
+        sizes.dedup();
+
+        // Dense graphs have boundaries of their own for each size.
+        let is_sparse = rows.iter().all(|row| row.case.is_sparse());
+        let applies = |t: &&Threshold| match is_sparse {
+            true => t.case.is_sparse(),
+            false => t.value(size).as_slice() == sizes && !has_sparse_equations(&t.case.options),
+        };
+        let transitions = best_known(along.iter().copied().filter(applies));
+
+        let is_unaided = |t: &&&Threshold| {
+            t.kind == Kind::Detectability && t.value(size).is_some_and(|n| sizes.contains(&n))
+        };
+        let findings = along.iter().filter(is_unaided).flat_map(|t| &t.findings);
+        let mut findings = Vec::from_iter(findings.copied());
+        findings.sort_by(|s, t| s.0.total_cmp(&t.0).then(t.1.cmp(&s.1)));
+        findings.dedup_by_key(|(x, _)| *x);
+        let stretches = stretches(&transitions).map(|stretch| stretch?.without(&findings));
+        Self { transitions, stretches }
+    }
+}
+
+/// The best measurement of each transition. One that was mostly cut short, or that contradicts theory,
+/// says more of the run than of a phase.
+fn best_known<'t>(thresholds: impl Iterator<Item = &'t Threshold<'t>>) -> Vec<&'t Threshold<'t>> {
     let is_relevant = |t: &&Threshold| {
         [Kind::Detectability, Kind::Spinodal, Kind::Condensation].contains(&t.kind)
-            && Column::Parameter(t.axis) == axis
             && t.case.is_optimal()
             && t.is_settled
             && t.deviation() <= Some(AGREEMENT)
-            && t.is_of(case, &columns)
     };
-    let mut best: Vec<&Threshold> = thresholds.iter().filter(is_relevant).collect();
+    let mut best: Vec<&Threshold> = thresholds.filter(is_relevant).collect();
     let merit = |t: &Threshold| {
         (
             t.status.estimate().is_some(),
@@ -77,57 +131,76 @@ pub fn best_known<'t>(
 }
 
 /// The stretches that an ensemble's `transitions` bound.
-pub fn stretches(transitions: &[&Threshold]) -> [Option<Stretch>; STRETCHES] {
+fn stretches(transitions: &[&Threshold]) -> [Option<Stretch>; STRETCHES] {
     let [below, above] = [false, true].map(|rising| Side::of(transitions, rising));
-    let stretch =
-        |phase, low: Option<f64>, high: Option<f64>| Some(Stretch { phase, ends: [low?, high?] });
+    let stretch = |phase, low: Option<f64>, high: Option<f64>| {
+        Some(Stretch { phase, ends: [low?, high?.max(low?)] })
+    };
     let is_crossed = transitions.iter().any(|threshold| threshold.rising.is_some());
     [
-        stretch(0, Some(f64::NEG_INFINITY), below.easy),
-        stretch(1, below.easy, below.hard),
-        stretch(2, below.impossible, above.impossible),
-        stretch(1, above.hard, above.easy),
-        stretch(0, above.easy, Some(f64::INFINITY)),
+        stretch(EASY, Some(f64::NEG_INFINITY), below.easy),
+        stretch(HARD, below.hard[0], below.hard[1]),
+        stretch(IMPOSSIBLE, below.impossible, above.impossible),
+        stretch(HARD, above.hard[1], above.hard[0]),
+        stretch(EASY, above.easy, Some(f64::INFINITY)),
     ]
     .map(|stretch| stretch.filter(|_| is_crossed))
 }
 
-/// Where each phase ends on one side of the impossible one.
+/// Where each phase surely ends, on one side of the impossible one.
 struct Side {
-    /// The end of the easy phase that is nearer the impossible one, and likewise of the hard.
     easy: Option<f64>,
-    hard: Option<f64>,
+    /// Its end beside the easy phase, and its other end.
+    hard: [Option<f64>; 2],
     impossible: Option<f64>,
 }
 
 impl Side {
     fn of(transitions: &[&Threshold], rising: bool) -> Self {
-        let edge = if rising { f64::INFINITY } else { f64::NEG_INFINITY };
+        // The way along the axis in which the groups grow stronger.
+        let stronger = if rising { 1.0 } else { -1.0 };
+        let edge = stronger * f64::INFINITY;
         if !transitions.iter().any(|threshold| threshold.rising == Some(rising)) {
-            return Self { easy: None, hard: None, impossible: Some(edge) };
+            return Self { easy: None, hard: [None; 2], impossible: Some(edge) };
         }
+        // The weakest place that a transition may have, and the strongest.
         let place = |kind: Kind| {
             let found = transitions.iter().find(|t| t.kind == kind && t.rising == Some(rising));
-            found.and_then(|threshold| threshold.status.estimate())
+            let estimate = found.and_then(|threshold| threshold.status.estimate());
+            [-stronger, stronger].map(|way| estimate.map(|e| e.value + way * DOUBT * e.error))
         };
         let never_detects = transitions.iter().any(|t| {
-            t.kind == Kind::Detectability
-                && matches!(t.status, Status::NotBracketed { detects: false })
+            t.kind == Kind::Detectability && t.status.side() == Some(thresholds::Side::Undetectable)
         });
-        let (onset, spinodal) = (place(Kind::Detectability), place(Kind::Spinodal));
-        let easy = onset.map(|e| e.value).or(never_detects.then_some(edge));
+        let [onset, spinodal, condensation] =
+            [Kind::Detectability, Kind::Spinodal, Kind::Condensation].map(place);
 
-        // Two equal groups are proved to have no hard phase. Others show it by a spinodal that
-        // cannot be told from the threshold.
-        let has_none = transitions[0].case.model().sizes() == [0.5, 0.5]
-            || onset
-                .zip(spinodal)
-                .is_some_and(|(a, b)| (a.value - b.value).abs() < a.error.hypot(b.error));
-        let hard = place(Kind::Condensation).map(|e| e.value).or(easy.filter(|_| has_none));
-        // Scatter may put a boundary inside the easy phase, where it cannot be.
+        // Two equal groups are proved to have no hard phase. Others are impossible at least until the spinodal.
+        let has_none = transitions[0].case.model().sizes() == [0.5, 0.5];
+        let impossible = onset[0].filter(|_| has_none).or(condensation[0]).or(spinodal[0]);
+        // Scatter may put a boundary beyond the threshold, where it cannot be.
         let bounded =
-            |x: f64| easy.map_or(x, |easy| if rising { x.min(easy) } else { x.max(easy) });
-        let impossible = hard.or(spinodal.map(|e| e.value)).map(bounded);
-        Self { easy, hard: hard.map(bounded), impossible }
+            |x: f64| onset[0].map_or(x, |end| if rising { x.min(end) } else { x.max(end) });
+        Self {
+            easy: onset[1],
+            hard: [onset[0].or(never_detects.then_some(edge)), condensation[1].map(bounded)],
+            impossible: impossible.map(bounded),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phase_gives_way_to_points_at_which_the_groups_are_found() {
+        let findings =
+            [(1.0, true), (2.0, true), (3.0, false), (4.0, false), (5.0, true), (6.0, false)];
+        let ends = |phase, ends| Some(Stretch { phase, ends }.without(&findings)?.ends);
+        assert_eq!(ends(IMPOSSIBLE, [1.5, 4.5]), Some([3.0, 4.5]));
+        assert_eq!(ends(HARD, [2.5, 9.0]), Some([2.5, 4.0]));
+        assert_eq!(ends(IMPOSSIBLE, [0.0, 2.5]), None);
+        assert_eq!(ends(EASY, [0.0, 2.5]), Some([0.0, 2.5]));
     }
 }

@@ -3,7 +3,7 @@
 
 use figures::{Cell, Mark, Panel, Point, Region, Series, Style, Text};
 
-use super::phases::{self, Stretch};
+use super::phases::{self, Phases, Stretch};
 use super::{Plot, measure, span};
 use crate::column::{Column, partition};
 use crate::key::{Key, Kind};
@@ -57,9 +57,9 @@ pub fn phases(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) -
     let (along, across) = if is_upright { (y, x) } else { (x, y) };
     let (mut shown, mut slices) = (Vec::new(), Vec::new());
     for slice in partition(rows.iter().copied(), &[across], |row| row.case) {
-        let best = phases::best_known(plot.spec, slice[0].case, along, thresholds);
-        slices.extend(across.number(slice[0].case).map(|u| (u, phases::stretches(&best))));
-        shown.extend(best);
+        let Phases { transitions, stretches } = Phases::of(plot.spec, &slice, along, thresholds);
+        slices.extend(across.number(slice[0].case).map(|u| (u, stretches)));
+        shown.extend(transitions);
     }
     slices.sort_by(|s, t| s.0.total_cmp(&t.0));
 
@@ -119,7 +119,7 @@ fn measured(x: Column, y: Column, thresholds: &[&Threshold]) -> Vec<Series> {
     series
 }
 
-/// The branches of the curve c λ² = 1 that cross the plane.
+/// The branches of the curve c λ² = 1 − c/n that cross the plane.
 fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
     if rows[0].case.temperature().is_some() {
         return end_of_paramagnet(rows, x, y);
@@ -143,11 +143,12 @@ fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
             branches[usize::from(prediction.rising)].push((Point::at(x, y), prediction.value));
         }
     }
-    let label =
-        match (along == &DIFFERENCE && across == Column::Parameter(&DEGREE), case.size.groups) {
-            (true, groups) => Text::markup(&format!("predicted, ±{groups}√*c*")),
-            _ => Text::plain("predicted threshold"),
-        };
+    let is_sparse = rows.iter().all(|row| row.case.is_sparse());
+    let has_formula = is_sparse && along == &DIFFERENCE && across == Column::Parameter(&DEGREE);
+    let label = match (has_formula, case.size.groups) {
+        (true, groups) => Text::markup(&format!("predicted, ±{groups}√*c*")),
+        _ => Text::plain("predicted threshold"),
+    };
     let is_visible =
         |branch: &Vec<(Point, f64)>| branch.iter().any(|(_, v)| (range[0]..=range[1]).contains(v));
     let series = |branch: Vec<(Point, f64)>| Series {

@@ -1,9 +1,11 @@
 //! What random matrix theory says of the spectra of the adjacency and non-backtracking matrices.
 //!
-//! | | Bulk | Outlier, while s = cλ has s² > c |
+//! With s = cλ, and v = c (1 − c/n) the variance of a degree:
+//!
+//! | | Bulk | Outlier, while s² > v |
 //! |---|---|---|
-//! | A, at large c | A semicircle out to ±2√c | s + c/s |
-//! | B | A disc of radius √c | s |
+//! | A, at large c | A semicircle out to ±2√v | α = s + v/s |
+//! | B | A disc of radius √c | The larger root of μ² − αμ + c, if it is real. On a sparse graph that is s |
 
 use std::f64::consts::{PI, TAU};
 
@@ -12,7 +14,9 @@ use figures::{Point, Series, Style, Text};
 
 use super::span;
 use crate::column::{Column, partition};
+use crate::key::Parameters;
 use crate::methods::spectral::{ADJACENCY, NON_BACKTRACKING};
+use crate::models::NODES;
 use crate::spec::{Design, View};
 use crate::summary::Row;
 use crate::sweep::Case;
@@ -45,7 +49,8 @@ pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
     {
         return Vec::new();
     }
-    let root = model.degree().sqrt();
+    let variance = |c: f64, point: &Parameters| c * (1.0 - c / point.number(&NODES));
+    let root = if is_b { model.degree() } else { variance(model.degree(), &case.point) }.sqrt();
     let curves = match (design.x, y) {
         _ if is_b && is_complex_plane(design) => {
             vec![curve("radius √*c*", |t| Some((root * (TAU * t).cos(), root * (TAU * t).sin())))]
@@ -55,21 +60,26 @@ pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
         })],
         (Column::Parameter(x), Some(y)) if y == &REAL || y == &EIGENVALUE => {
             let [low, high] = span(rows, design.x);
-            let along = |of: &dyn Fn(f64, f64) -> Option<f64>| {
+            let along = |of: &dyn Fn(f64, f64, f64) -> Option<f64>| {
                 curve("predicted outlier and edge of the bulk", |t| {
                     let value = low + t * (high - low);
-                    let model: BlockModel =
-                        case.graph.form.build(&case.point.with(x, value)).ok()?;
-                    Some((value, of(model.degree(), model.degree() * theory::signal(&model)?)?))
+                    let point = case.point.with(x, value);
+                    let model: BlockModel = case.graph.form.build(&point).ok()?;
+                    let c = model.degree();
+                    Some((value, of(c, variance(c, &point), c * theory::signal(&model)?)?))
                 })
             };
-            let edge = |c: f64| c.sqrt() * if is_b { 1.0 } else { 2.0 };
-            let outlier = |c: f64, s: f64| (s * s > c).then(|| if is_b { s } else { s + c / s });
+            let edge = |c: f64, v: f64| if is_b { c.sqrt() } else { 2.0 * v.sqrt() };
+            let outlier = |c: f64, v: f64, s: f64| {
+                let alpha = (s * s > v).then(|| s + v / s)?;
+                let of_b = (alpha + (alpha * alpha - 4.0 * c).sqrt().copysign(s)) / 2.0;
+                Some(if is_b { of_b } else { alpha }).filter(|value| value.is_finite())
+            };
             vec![
-                along(&|c, _| Some(edge(c))),
-                along(&|c, _| Some(-edge(c))),
-                along(&|c, s| outlier(c, s).filter(|_| s > 0.0)),
-                along(&|c, s| outlier(c, s).filter(|_| s < 0.0)),
+                along(&|c, v, _| Some(edge(c, v))),
+                along(&|c, v, _| Some(-edge(c, v))),
+                along(&|c, v, s| outlier(c, v, s).filter(|_| s > 0.0)),
+                along(&|c, v, s| outlier(c, v, s).filter(|_| s < 0.0)),
             ]
         }
         _ => Vec::new(),

@@ -2,7 +2,7 @@
 
 use bp_core::threshold::{self, Crossing, Noise, Point};
 
-use super::{Kind, Status, Threshold};
+use super::{Kind, Status, Threshold, side};
 use crate::column::{Column, partition};
 use crate::key::{Axis, Key};
 use crate::models::{ALPHA, CONTROLS};
@@ -150,6 +150,7 @@ impl<'r, 'a> Curve<'r, 'a> {
             scaling: None,
             is_complete,
             is_settled,
+            findings: side::findings(self),
         }
     }
 }

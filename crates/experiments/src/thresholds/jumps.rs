@@ -15,7 +15,7 @@ pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
     };
     let steps = threshold::steepest_steps(&curve.points).into_iter();
     match &Vec::from_iter(steps.filter(Step::is_high))[..] {
-        [] => vec![curve.threshold(Kind::Jump, Status::NotBracketed { detects: true }, None)],
+        [] => vec![curve.threshold(Kind::Jump, Status::NotBracketed(None), None)],
         jumps => jumps.iter().copied().map(crossed).collect(),
     }
 }
@@ -58,7 +58,7 @@ fn end_of_jumps<'a>(family: &[&Curve<'_, 'a>], across: &'static Key) -> Option<[
         threshold::critical_point(&curves, next, step.level)
             .map_or(too_coarse, |e| e.map(Status::Found))
     } else {
-        [Status::NotBracketed { detects: true }; 2]
+        [Status::NotBracketed(None); 2]
     };
     let axes = [across, family[end].axis];
     Some([0, 1].map(|k| Threshold {

@@ -3,10 +3,12 @@
 mod curve;
 mod jumps;
 mod onset;
+mod side;
 mod sizes;
 pub mod temperature;
 
 pub use curve::{control, curves, jump_axis, order, steps_to_refine};
+pub use side::Side;
 pub use sizes::FEWEST_SIZES;
 
 use bp_core::threshold::{Crossing, Estimate, Scaling};
@@ -40,6 +42,8 @@ pub struct Threshold<'a> {
     pub is_complete: bool,
     /// Whether most of those converged.
     pub is_settled: bool,
+    /// Each value along its curve, and whether the groups are found there.
+    pub findings: Vec<(f64, bool)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,10 +60,10 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub enum Status {
     Found(Estimate),
-    /// The sweep stays on one side: where the method finds the groups, or where it does not.
-    NotBracketed {
-        detects: bool,
-    },
+    /// The sweep does not cross it. For the loss of the groups, this says on which side it lies.
+    NotBracketed(Option<Side>),
+    /// Chance scores so much on graphs of this size that it cannot be placed.
+    TooSmall,
     /// It is crossed between these values, with too few points nearby for an honest error.
     TooCoarse([f64; 2]),
 }
@@ -125,9 +129,14 @@ impl Status {
     pub fn name(self) -> &'static str {
         match self {
             Self::Found(_) => "found",
-            Self::NotBracketed { .. } => "not-bracketed",
+            Self::NotBracketed(_) => "not-bracketed",
+            Self::TooSmall => "too-small",
             Self::TooCoarse(_) => "too-coarse",
         }
+    }
+
+    pub fn side(self) -> Option<Side> {
+        if let Self::NotBracketed(side) = self { side } else { None }
     }
 
     pub fn estimate(self) -> Option<Estimate> {

@@ -3,15 +3,17 @@
 use bp_core::threshold::{self, Crossing, Point};
 
 use super::curve::{Curve, order};
-use super::{Kind, Status, Threshold};
+use super::{Kind, Side, Status, Threshold};
+use crate::key::Parameters;
 use crate::methods::start;
 use crate::prediction::{self, Prediction};
 use crate::summary::Row;
 
 pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
-    let mut found = Vec::new();
-    for crossing in curve.crossings() {
-        let threshold = crossed(curve, crossing);
+    let (mut found, [low, high]) = (Vec::new(), curve.span());
+    let is_hidden = curve.noise.hides_thresholds();
+    for crossing in curve.crossings().into_iter().filter(|_| !is_hidden) {
+        let threshold = crossed(curve, &curve.case.point, crossing);
         let is_spinodal = threshold.kind == Kind::Spinodal && threshold.theory.is_none();
         found.push(threshold);
         if is_spinodal && curve.case.is_optimal() {
@@ -19,21 +21,24 @@ pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
         }
     }
     if found.is_empty() {
-        let detects = curve.points.iter().any(|point| point.is_ordered(curve.noise.floor));
-        let [low, high] = curve.span();
-        found.push(compared(curve, Status::NotBracketed { detects }, low.midpoint(high), None));
+        let side = Side::of(curve);
+        let is_too_small = is_hidden && side == Side::Mixed;
+        let status = if is_too_small { Status::TooSmall } else { Status::NotBracketed(Some(side)) };
+        found.push(compared(curve, &curve.case.point, status, low.midpoint(high), None));
     }
     found
 }
 
-pub fn crossed<'a>(curve: &Curve<'_, 'a>, crossing: Crossing) -> Threshold<'a> {
+/// The row for a `crossing`, with the prediction for `point`.
+pub fn crossed<'a>(curve: &Curve<'_, 'a>, point: &Parameters, crossing: Crossing) -> Threshold<'a> {
     let [low, high] = crossing.between;
-    compared(curve, Status::of(crossing), low.midpoint(high), Some(crossing.rising))
+    compared(curve, point, Status::of(crossing), low.midpoint(high), Some(crossing.rising))
 }
 
-/// The row for `status`, with the prediction that is nearest to `x`.
+/// The row for `status`, with the prediction for `point` that is nearest to `x`.
 fn compared<'a>(
     curve: &Curve<'_, 'a>,
+    point: &Parameters,
     status: Status,
     x: f64,
     rising: Option<bool>,
@@ -47,7 +52,7 @@ fn compared<'a>(
         _ => Kind::Jump,
     };
     let predictions = match kind == Kind::Detectability || case.model().sizes() == [0.5, 0.5] {
-        true => prediction::along(case.graph.form, &case.point, curve.axis, curve.span()),
+        true => prediction::along(case.graph.form, point, curve.axis, curve.span()),
         false => Vec::new(),
     };
     let alike = predictions.iter().filter(|p| rising.is_none_or(|rising| p.rising == rising));
@@ -79,7 +84,7 @@ fn condensation<'a>(curve: &Curve<'_, 'a>, spinodal: Crossing) -> Option<Thresho
         None => match branch.iter().find(|point| point.mean() < 0.0) {
             Some(point) => Status::TooCoarse([low.min(point.x), high.max(point.x)]),
             None if branch.is_empty() => Status::TooCoarse([low, high]),
-            None => Status::NotBracketed { detects: true },
+            None => Status::NotBracketed(None),
         },
     };
     Some(curve.threshold(Kind::Condensation, status, Some(rising)))

@@ -36,8 +36,9 @@ pub fn extrapolated<'a>(spec: &Spec, curves: &[&Curve<'_, 'a>]) -> Vec<Threshold
 /// `family` is in order of size.
 fn in_the_limit<'a>(family: &[&Curve<'_, 'a>], rising: bool) -> Option<Threshold<'a>> {
     let crossing = |curve: &&Curve| curve.crossings().into_iter().find(|c| c.rising == rising);
-    let largest = family.last()?;
-    let mut threshold = onset::crossed(largest, crossing(largest)?);
+    let largest = family.last().filter(|curve| !curve.noise.hides_thresholds())?;
+    let infinite = largest.case.point.without(|key| key == &NODES);
+    let mut threshold = onset::crossed(largest, &infinite, crossing(largest)?);
     let crossings: Vec<Crossing> = family.iter().filter_map(crossing).collect();
     let curves = Vec::from_iter(family.iter().map(|c| (c.case.size.nodes, c.points.clone())));
 

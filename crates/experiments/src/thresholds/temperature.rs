@@ -6,7 +6,7 @@ use bp_core::modularity::{glassy_beta, retrieval_beta};
 use bp_core::threshold::Estimate;
 use bp_core::{Affinity, BlockModel, theory};
 
-use super::{Kind, Status, Threshold};
+use super::{Kind, Side, Status, Threshold};
 use crate::column::{Column, partition};
 use crate::methods::modularity::BETA;
 use crate::spec::Spec;
@@ -49,13 +49,11 @@ pub fn along<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
                 [(Kind::Retrieval, retrieval as fn(&[Run]) -> _), (Kind::SpinGlass, spin_glass)]
             {
                 let steps = Vec::from_iter(graphs.iter().filter_map(|runs| step(runs)));
-                let is_past = graphs.iter().any(|runs| runs.iter().any(|run| run.2));
                 let status = match 2 * steps.len() > graphs.len() {
                     true => status(&steps, nodes),
-                    false => Status::NotBracketed {
-                        detects: is_past && graphs.iter().all(|runs| runs[0].2)
-                            || kind == Kind::SpinGlass,
-                    },
+                    false => {
+                        Status::NotBracketed((kind == Kind::Retrieval).then(|| retrieves(&graphs)))
+                    }
                 };
                 found.push(Threshold {
                     case,
@@ -68,11 +66,21 @@ pub fn along<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
                     scaling: None,
                     is_complete,
                     is_settled: true,
+                    findings: Vec::new(),
                 });
             }
         }
     }
     found
+}
+
+/// Where a sweep lies in which most `graphs` show no start of retrieval.
+fn retrieves(graphs: &[Vec<Run>]) -> Side {
+    match () {
+        () if !graphs.iter().flatten().any(|run| run.2) => Side::Undetectable,
+        () if graphs.iter().all(|runs| runs[0].2) => Side::Detectable(Some(graphs[0][0].0)),
+        () => Side::Mixed,
+    }
 }
 
 /// Which phase follows the paramagnetic one in theory, and where, for equal groups and this sign of β.

@@ -22,4 +22,5 @@ mod sweeps;
 mod tables;
 mod theory;
 mod thresholds;
+mod verdicts;
 mod versions;

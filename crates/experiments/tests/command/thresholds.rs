@@ -14,12 +14,14 @@ fn look(graph: &str, method: &str) -> (Vec<Row>, String) {
 fn both_branches_are_found_where_theory_puts_them() {
     let (rows, verdict) = look("degree = 9\ndifference = { from = -10, to = 10, step = 0.25 }", "");
     assert_eq!(rows.len(), 2);
-    for (row, theory) in rows.iter().zip([-6.0, 6.0]) {
+    for (row, theory) in
+        rows.iter().zip([-1.0, 1.0].map(|sign| sign * 6.0 * f64::sqrt(1.0 - 9.0 / 4000.0)))
+    {
         assert_eq!(
             [&row["kind"], &row["axis"], &row["status"], &row["difference"]],
             ["detectability", "difference", "found", ""]
         );
-        assert_eq!(number(row, "theory"), theory);
+        assert!((number(row, "theory") - theory).abs() < 1e-7);
         assert!(
             (number(row, "measured") - theory).abs() < 3.0 * number(row, "error")
                 && number(row, "error") < 0.6
@@ -58,7 +60,7 @@ fn a_sweep_that_cannot_place_the_threshold_says_so() {
         let (rows, verdict) = look(&format!("degree = 3\nratio = {ratios}"), "");
         assert_eq!(
             [&rows[0]["status"], &rows[0]["measured"], &rows[0]["theory"]],
-            [status, "", "0.267949192"]
+            [status, "", "0.268123287"]
         );
         assert!(verdict.contains(&status.replace('-', " ")));
     }

@@ -1,0 +1,60 @@
+//! Whether a method finds the groups at a point, and so on which side of its threshold a sweep lies.
+
+use super::curve::{Curve, order};
+use crate::summary::{Row, mean_and_sem};
+
+/// An NMI below this, which is an overlap of about 0.1, lingers past any threshold on a finite graph.
+const LEAST_NMI: f64 = 0.01;
+
+/// Where a sweep lies that does not cross its threshold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    /// The groups are found at every point. The weaker end, if the two differ.
+    Detectable(Option<f64>),
+    /// They are found at some points only.
+    Mixed,
+    /// They are found at none.
+    Undetectable,
+}
+
+impl Side {
+    pub(super) fn of(curve: &Curve) -> Self {
+        let findings = findings(curve);
+        let ends = [&curve.points[0], &curve.points[curve.points.len() - 1]];
+        let [first, last] = ends.map(|point| point.mean());
+        match findings.iter().filter(|(_, is_found)| *is_found).count() {
+            0 => Self::Undetectable,
+            count if count < findings.len() => Self::Mixed,
+            _ => Self::Detectable((first != last).then(|| ends[usize::from(last < first)].x)),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Detectable(_) => "detectable",
+            Self::Mixed => "mixed",
+            Self::Undetectable => "undetectable",
+        }
+    }
+}
+
+/// Each swept value that has runs, and whether they find the groups.
+pub(super) fn findings(curve: &Curve) -> Vec<(f64, bool)> {
+    let finding = |row: &&Row| {
+        let (level, _) = mean_and_sem(&Vec::from_iter(
+            row.runs.iter().filter_map(|(_, run)| order(row.case)(run)),
+        ))?;
+        // A small group can show in the marginals before it shows in any label.
+        let is_found = level > 2.0 * curve.noise.floor || row.mean("nmi") > Some(chance_nmi(row));
+        Some((row.case.point.number(curve.axis), is_found))
+    };
+    curve.rows.iter().filter_map(finding).collect()
+}
+
+/// The most that unrelated labels score, on average over a row's runs. Their mutual information is
+/// χ²/2n, with (q − 1)² degrees of freedom. That is a quarter too low where groups have few nodes.
+fn chance_nmi(row: &Row) -> f64 {
+    let (n, q, runs) = (row.case.size.nodes, row.case.size.groups as f64, row.runs.len() as f64);
+    let freedom = (q - 1.0).powi(2);
+    LEAST_NMI + (1.25 * freedom + 4.0 * (2.0 * freedom / runs).sqrt()) / (2.0 * n * q.ln())
+}
