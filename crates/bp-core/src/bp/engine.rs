@@ -75,7 +75,9 @@ impl<'a> Engine<'a> {
     /// The layout suits this model, and any later one that is no stiffer than `stiffness`.
     pub fn new(graph: &'a Graph, model: &Model, stiffness: f64, options: &Options) -> Self {
         let (q, density) = (model.groups(), Density::of(graph, model.is_directed));
-        let (graph, model, is_complement) = match model.complement(density) {
+        // A rate of zero is a constraint, which only the edges' own factors can keep.
+        let complement = model.complement(density).filter(|_| model.coupling.range().0 > 0.0);
+        let (graph, model, is_complement) = match complement {
             Some(model) => (Cow::Owned(graph.complement(model.is_directed)), model, true),
             None => (Cow::Borrowed(graph), model.clone(), false),
         };
@@ -124,7 +126,7 @@ impl<'a> Engine<'a> {
     /// Changes the model's parameters, and keeps the messages.
     pub fn retune(&mut self, parameters: &BlockModel) {
         let model = self.model.with_parameters(parameters);
-        self.model = model.complement(self.density).unwrap_or(model);
+        self.model = model.complement(self.density).filter(|_| self.is_complement).unwrap_or(model);
         // Once the Bernoulli factors are needed they stay, or EM might swing between two sets of equations.
         let is_needed = |absence: &_| {
             self.interactions.bernoulli.is_some() || !self.density.is_negligible(absence)

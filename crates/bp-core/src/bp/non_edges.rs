@@ -61,10 +61,11 @@ impl Density {
     /// For the `rates` c_ab, raised to the power β.
     ///
     /// Degree correction lets c_ab / n pass 1, in a tight group of nodes of low degree. So there the
-    /// Bernoulli form stops at about three times the density, which spans the contrast of any groups
-    /// that are hard to find. What is left of a rate is Poisson, and the likeliest rate is the same.
+    /// Bernoulli form stops at about three times the density, or halfway to 1, which spans the contrast
+    /// of any groups that are hard to find. What is left of a rate is Poisson, and the likeliest rate is the same.
     pub fn absence(self, rates: &Affinity, beta: f64, is_degree_corrected: bool) -> Absence {
-        let least = if is_degree_corrected { (1.0 - self.share).powi(3) } else { 0.0 };
+        let absent = 1.0 - self.share;
+        let least = if is_degree_corrected { absent.powi(3).max(absent / 2.0) } else { 0.0 };
         let most = 1.0 - least.max(LEAST_FACTOR);
         let bernoulli = |c: f64| -libm::expm1(beta * libm::log1p(-(c / self.nodes).min(most)));
         let poisson = |c: f64| beta * (c - most * self.nodes).max(0.0);

@@ -23,8 +23,8 @@ pub struct Growth<'a> {
     pub is_wanted: &'a dyn Fn(&Fit, &Fit) -> bool,
 }
 
-/// From the fit `best`, merges groups for as long as that adds to the evidence, down to two. If no
-/// merger does, it splits them likewise.
+/// From the fit `best`, merges groups for as long as that adds to the evidence, down to two, and then
+/// splits them likewise.
 pub fn choose_groups(
     problem: &Problem,
     mut best: Outcome,
@@ -32,9 +32,8 @@ pub fn choose_groups(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outcome {
-    let first = best.groups();
     best = merge_groups(problem, best, 0.0, options, rng);
-    while (first..growth.most).contains(&best.groups()) && problem.evidence(&best.optima[0]) > 0.0 {
+    while best.groups() < growth.most && problem.evidence(&best.optima[0]) > 0.0 {
         let old = &best.optima[0];
         let more = split(problem, old, growth.splits, options, rng);
         let new = &more.optima[0];

@@ -189,7 +189,18 @@ impl Problem<'_> {
     /// How much greater the log-likelihood of `fit` is than that of one group.
     pub fn gain(&self, fit: &Fit) -> f64 {
         let gain = self.graph.nodes() as f64 * (self.uniform_free_energy() - fit.free_energy);
-        if fit.is_steady { gain } else { 0.0 }
+        if fit.is_steady { gain.min(self.entropy()) } else { 0.0 }
+    }
+
+    /// The entropy of the random graphs of this density and these marks. No fit can gain more, though
+    /// the approximate free energy may say so where nearly every pair is joined.
+    fn entropy(&self) -> f64 {
+        let of_count =
+            |count: f64, share: f64| if count > 0.0 { -count * libm::log(share) } else { 0.0 };
+        let (links, p) = (self.graph.links() as f64, self.graph.density());
+        let of_mark = |m_l: f64| of_count(m_l, m_l / self.graph.edges().len() as f64);
+        let marks: f64 = self.graph.edges_by_mark().into_iter().map(of_mark).sum();
+        of_count(links, p) + of_count(links / p - links, 1.0 - p) + marks
     }
 
     /// The gain, less the price of the further rates, sizes and laws of marks.

@@ -42,7 +42,8 @@ fn a_file_is_swept_drawn_and_named_by_its_contents() {
         );
         assert!(!row["granted"].contains("parameters"));
     }
-    assert_eq!(project.table("tables/partitions.csv").len(), 600);
+    let ranks = project.column("tables/partitions.csv", "rank");
+    assert_eq!(ranks.iter().filter(|rank| *rank == "1").count(), 600);
     for name in ["network", "blocks", "hierarchy"] {
         assert!(project.path(&format!("results/spec/figures/{name}.png")).exists());
     }

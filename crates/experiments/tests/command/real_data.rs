@@ -33,7 +33,11 @@ fn karate_has_two_factions_and_the_plain_model_two_optima() {
     assert!(fit["groups"] == 2 && fit["significant"] == true);
     assert_near(&fit["accuracy"], 1.0, 0.03);
 
-    let fit = detect("karate", "karate.gml", "--truth factions.csv --method bp --groups 2");
+    let fit = detect(
+        "karate",
+        "karate.gml",
+        "--truth factions.csv --method bp --groups 2 --non-edges sparse",
+    );
     let [core, factions] = [0, 1].map(|k| &fit["optima"][k]);
     assert_near(&core["free_energy"], -1.9474, 0.002);
     assert_near(&core["parameters"]["sizes"][1], 0.147, 0.002);

@@ -53,7 +53,10 @@ fn a_dynamic_sweep_is_scored_both_ways_and_drawn() {
     let [bp, spectral, nothing] = [0, 1, 2].map(|k| number(&rows[k], "overlap_per_snapshot_mean"));
     assert!((bp - 0.756).abs() < 0.04 && spectral > 0.6 && nothing < 0.05, "{rows:?}");
     assert_eq!(rows[1]["granted"], "groups+parameters");
-    assert!((number(&project.table("thresholds.csv")[0], "theory") - 0.4746).abs() < 1e-4);
+    // The ratio is 0.4746 on an infinite graph, and λ is smaller by √(1 − c/n) on these.
+    let signal = (1.0 - 0.4746) / (1.0 + 0.4746) * f64::sqrt(1.0 - 3.0 / 1500.0);
+    let theory = number(&project.table("thresholds.csv")[0], "theory");
+    assert!((theory - (1.0 - signal) / (1.0 + signal)).abs() < 1e-4);
     assert!(project.result("figures/timeline.svg").contains("snapshot"));
     assert!(project.result("figures/overlap_per_snapshot-seconds.svg").contains("seconds"));
 }

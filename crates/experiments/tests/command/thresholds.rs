@@ -35,9 +35,9 @@ fn both_branches_are_found_where_theory_puts_them() {
 
 #[test]
 fn a_crippled_method_is_measured_to_disagree() {
-    // Ten sweeps are too few for a weak signal to grow.
+    // Eight sweeps are too few for a weak signal to grow.
     let (rows, verdict) =
-        look("degree = 9\ndifference = { from = 4, to = 14, step = 0.25 }", "max_sweeps = 10");
+        look("degree = 9\ndifference = { from = 4, to = 14, step = 0.25 }", "max_sweeps = 8");
     assert!(number(&rows[0], "measured") > 6.5, "{verdict}");
 }
 

@@ -53,5 +53,7 @@ fn the_sparse_equations_are_an_option() {
          [[method]]\nname = 'bp'\nnon_edges = ['exact', 'sparse']",
     );
     let rows = project.table("summary.csv");
-    assert!(number(&rows[0], "overlap_mean") > 0.6 && number(&rows[1], "overlap_mean") < 0.2);
+    assert!(number(&rows[0], "overlap_mean") > 0.6);
+    // Their Onsager term is too large here, and makes them oscillate.
+    assert_eq!(project.column("summary.csv", "converged_fraction"), ["1", "0"]);
 }
