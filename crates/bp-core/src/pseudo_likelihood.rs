@@ -8,6 +8,9 @@
 //! ```
 //!
 //! Each node then takes its likeliest group, and all is repeated. The first labels are spectral.
+//!
+//! Where a share p of the pairs are edges, counts vary by only 1 − p of what a multinomial expects,
+//! and EM would merge groups that are plain to see. So each edge counts as 1/(1 − p).
 
 use rand::Rng;
 
@@ -47,7 +50,7 @@ pub fn infer(graph: &Graph, groups: usize, rounds: usize, rng: &mut impl Rng) ->
     Some(Outcome { marginals, objectives, converged })
 }
 
-/// k_ib, by rows.
+/// k_ib / (1 − p), by rows.
 fn neighbours_by_group(graph: &Graph, labels: &Labels) -> Vec<f32> {
     let (q, group) = (labels.groups(), labels.as_slice());
     let mut counts = vec![0.0; graph.nodes() * q];
@@ -55,6 +58,8 @@ fn neighbours_by_group(graph: &Graph, labels: &Labels) -> Vec<f32> {
         counts[i * q + usize::from(group[j])] += 1.0;
         counts[j * q + usize::from(group[i])] += 1.0;
     }
+    let dispersion = (1.0 - spectral::density(graph)).max(1.0 / graph.nodes() as f64) as f32;
+    counts.iter_mut().for_each(|count| *count /= dispersion);
     counts
 }
 

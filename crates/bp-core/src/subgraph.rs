@@ -15,6 +15,14 @@ pub struct Subgraph {
 impl Subgraph {
     /// The largest connected component, or of several the one with the lowest node.
     pub fn giant(graph: &Graph) -> Self {
+        let (roots, mut sizes) = (Self::component_roots(graph), vec![0u32; graph.nodes()]);
+        roots.iter().for_each(|&root| sizes[root] += 1);
+        let largest = (0..graph.nodes()).min_by_key(|&root| Reverse(sizes[root]));
+        Self::induced(graph, roots.iter().map(|&root| Some(root) == largest).collect())
+    }
+
+    /// For each node, the lowest node of its component.
+    pub(crate) fn component_roots(graph: &Graph) -> Vec<usize> {
         // Union–find, in which a node's parent never has a higher number.
         let mut parent: Vec<usize> = (0..graph.nodes()).collect();
         for edge in graph.edges() {
@@ -28,13 +36,10 @@ impl Subgraph {
             });
             parent[i.max(j)] = i.min(j);
         }
-        let mut sizes = vec![0u32; graph.nodes()];
         for i in 0..graph.nodes() {
             parent[i] = parent[parent[i]];
-            sizes[parent[i]] += 1;
         }
-        let largest = (0..graph.nodes()).min_by_key(|&root| Reverse(sizes[root]));
-        Self::induced(graph, parent.iter().map(|&root| Some(root) == largest).collect())
+        parent
     }
 
     /// What is left when leaves are plucked until there are none, and how many were plucked.

@@ -2,32 +2,37 @@
 //!
 //! At large c its bulk is a semicircle out to ±2√c, and each group adds an eigenvalue outside it.
 //! On sparse graphs every hub adds some too, with eigenvectors that say nothing about the groups.
+//! The diagonal is empty where the other entries have the mean p, so the bulk is centred on −p.
 //!
-//! Chebyshev's recurrence x_{t+1} = (2A/E) x_t − x_{t−1} maps a bulk between ±E to the unit
-//! circle, and an eigenvalue λ to the μ with μ + 1/μ = 2λ/E.
+//! Chebyshev's recurrence x_{t+1} = (2(A + p)/E) x_t − x_{t−1} maps a bulk of radius E to the unit
+//! circle, and an eigenvalue λ to the μ with μ + 1/μ = 2(λ + p)/E.
 
 use rand::Rng;
 
+use super::contrast::density;
+use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
-use super::recurrence::{Diagonal, Links, Recurrence};
-use super::search::{Search, resolution};
-use super::{Options, Outliers};
+use super::recurrence::Links;
+use super::search::Search;
+use super::symmetric::Symmetric;
+use super::{Options, Outliers, Structure};
 use crate::Graph;
 
-/// Up to `wanted` eigenvalues of A outside the semicircle, by falling magnitude.
+/// Up to `wanted` eigenvalues of A outside the semicircle, the furthest first.
 pub fn adjacency(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
-    let edge = edge_of_bulk(graph);
-    let recurrence = Recurrence {
-        links: Links::Adjacency,
-        neighbours: 2.0 / edge,
-        current: Diagonal::uniform(0.0),
-        previous: Diagonal::uniform(-1.0),
-    };
-    let search =
-        Search { recurrence, bulk: |_| 1.0, resolution: resolution(graph.nodes()), wanted };
-    search
-        .run(&Neighbours::new(graph, options.is_parallel), options, rng)
-        .map_values(|mu| edge * (mu + 1.0 / mu) / 2.0)
+    let (matrix, p, edge) = (Symmetric::of(Links::Adjacency), density(graph), edge_of_bulk(graph));
+    let neighbours = Neighbours::new(graph, options.is_parallel);
+    let recurrence = matrix.rescaled(-p, edge / 2.0).recurrence(-1.0);
+    let search = Search { recurrence, bulk: |_| 1.0, resolution: resolution_for(graph), wanted };
+    let found =
+        search.run(&neighbours, options, rng).map_values(|mu| edge * (mu + 1.0 / mu) / 2.0 - p);
+
+    let Some(leading) = found.pairs.first().map(|pair| pair.value.abs()) else { return found };
+    // The margin is for the error in the leading eigenvalue.
+    let ends = || move |sign: f64| matrix.rescaled(0.0, sign * 1.01 * leading);
+    let rho = graph.excess_degree();
+    let inside = Inside { graph, neighbours: &neighbours, rho, structure: Structure::Either };
+    inside.fill(found, wanted, ends, options, rng).on(graph)
 }
 
 /// E = 2σ + 1/σ, where σ² = c (1 − c/n) is the variance of a degree. The second term is the first

@@ -12,9 +12,11 @@
 
 use rand::Rng;
 
+use super::contrast::Contrast;
+use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::{Diagonal, Links, Recurrence};
-use super::search::{Search, resolution};
+use super::search::Search;
 use super::symmetric::Symmetric;
 use super::vectors::Vectors;
 use super::{Options, Outliers, Structure, non_backtracking};
@@ -27,15 +29,31 @@ pub fn bethe_hessian(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    let neighbours = Neighbours::new(graph, options.is_parallel);
-    let mut found = non_backtracking::outliers(&neighbours, 1, options, rng);
-    let Some(rho) = found.pairs.pop().map(|leading| leading.value.abs()) else { return found };
+    solve(graph, wanted, options, rng).0
+}
+
+/// Whether the spectrum shows any groups, by more than noise does on one graph in a hundred or so.
+pub fn shows_groups(graph: &Graph, rng: &mut impl Rng) -> bool {
+    let (found, rho) = solve(graph, 2, &Options::default(), rng);
+    let contrast = Contrast::new(graph, rho);
+    found.vectors().get(1).is_some_and(|second| contrast.is_clear(contrast.of(second)))
+}
+
+/// The eigenpairs, and ρ.
+fn solve(graph: &Graph, groups: usize, options: &Options, rng: &mut impl Rng) -> (Outliers, f64) {
+    let (neighbours, structure) = (Neighbours::new(graph, options.is_parallel), options.structure);
+    let mut found = non_backtracking::outliers(&neighbours, resolution_for(graph), 1, options, rng);
+    let Some(rho) = found.pairs.pop().map(|leading| leading.value.abs()) else {
+        return (found, 1.0);
+    };
     let top = upper_bound(&neighbours, rho.sqrt());
 
+    // The leading vector belongs to H(+√ρ), so H(−√ρ) alone has one fewer.
+    let has_leading = structure != Structure::Disassortative;
+    let wanted = if has_leading { groups } else { groups.max(2) - 1 };
     // An eigenvalue of B at (1 + δ) √ρ makes one of H near −ρ δ².
-    let mut resolution = 2.0 * resolution(graph.nodes()) * (rho / top).sqrt();
-    let signs = [(1.0, Structure::Disassortative), (-1.0, Structure::Assortative)];
-    for (sign, _) in signs.into_iter().filter(|&(_, other)| options.structure != other) {
+    let mut resolution = 2.0 * resolution_for(graph) * (rho / top).sqrt();
+    for sign in [1.0, -1.0].into_iter().filter(|&sign| structure.allows(sign)) {
         let r = sign * rho.sqrt();
         let recurrence = Recurrence {
             links: Links::Adjacency,
@@ -52,7 +70,26 @@ pub fn bethe_hessian(
             resolution = resolution.max(weakest.value - 1.0);
         }
     }
-    found.map_values(|mu| top * (2.0 - mu - 1.0 / mu) / 4.0)
+    let found = found.map_values(|mu| top * (2.0 - mu - 1.0 / mu) / 4.0);
+    let found = if has_leading { found } else { found.with_degrees_for_leading(graph) };
+    let inside = Inside { graph, neighbours: &neighbours, rho, structure };
+    (fill_from_hessian(&inside, found, groups, options, rng).on(graph), rho)
+}
+
+/// Makes up the `wanted` vectors with the next lowest of H(±√ρ).
+pub(super) fn fill_from_hessian(
+    inside: &Inside,
+    found: Outliers,
+    wanted: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
+    let ends = || {
+        let r = inside.rho.sqrt();
+        let top = upper_bound(inside.neighbours, r);
+        move |sign: f64| hessian(sign * r).rescaled(0.0, -top)
+    };
+    inside.fill(found, wanted, ends, options, rng)
 }
 
 /// H(r).

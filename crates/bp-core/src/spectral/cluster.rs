@@ -3,131 +3,154 @@
 //! Each node's entries in the eigenvectors are a point. Its length mostly reflects the node's
 //! degree and its direction the group, so k-means is run on the directions. The tuned Bethe
 //! Hessian's vectors do not reflect the degrees, and its points are clustered where they lie.
+//!
+//! k-means puts each boundary halfway between two centres, which is right only for equal groups.
+//! So its labels start a mixture model, which replaces them if it finds other sizes.
 
 use faer::Mat;
-use rand::{Rng, RngExt, seq::index};
+use rand::{Rng, seq::IndexedRandom, seq::index};
 
-use super::Eigenpair;
+use super::cut::Cut;
+use super::k_means::Centres;
+use super::mixture::{Mixture, Point};
 use super::vectors::orthonormaliser;
 use crate::{Group, Labels};
 
-/// The centres are fitted to this many points for each group, and then to all of them once.
+/// Centres are fitted to this many points for each group, and then to all of them once.
 const SAMPLE_PER_GROUP: usize = 500;
-const MAX_ROUNDS: usize = 50;
+
+/// The mixture needs more, so that a group of 1% of the nodes has twenty of them.
+const MIXTURE_SAMPLE_PER_GROUP: usize = 1000;
+
+/// The restarts of k-means. Positions are less evenly spread, and leave it more local minima.
+const RESTARTS: usize = 8;
+const POSITION_RESTARTS: usize = 64;
+
+/// A point shorter than this is zero but for rounding: the eigenvectors do not reach its node.
+const SHORTEST: f64 = 1e-12;
+
+/// A group of this share of the largest ties with it, since the sizes that are found are rough.
+const TIED: f64 = 0.8;
+
+/// How eigenvectors become groups.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Rounding {
+    /// By k-means on the directions in all the vectors, and then the mixture.
+    Directions,
+    /// The same, but with k-means on the positions.
+    Positions,
+    /// For groups that are known to be equal, or vectors that may be localised, whose peaks a
+    /// mixture would take for groups. The eigenpairs after the `trivial` ones go to k-means, by
+    /// their directions, unless there is only one, with its `cut`.
+    Even { trivial: usize, cut: Option<Cut> },
+}
 
 /// What k-means is run on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Points {
     Directions,
     Positions,
 }
 
-impl Points {
-    /// Positions are less evenly spread, and leave k-means more local minima.
-    fn restarts(self) -> usize {
-        match self {
-            Self::Directions => 8,
-            Self::Positions => 64,
+/// The group of each node that the eigenvectors reach.
+pub(super) type Partial = Vec<Option<usize>>;
+
+pub(super) struct Embedding<'a> {
+    /// One node to a column.
+    positions: Mat<f64>,
+    /// The nodes that the vectors reach.
+    reached: Vec<usize>,
+    degrees: &'a [u32],
+}
+
+impl<'a> Embedding<'a> {
+    /// Only the mixture must have the `degrees`.
+    pub fn new(vectors: &[&[f64]], degrees: &'a [u32]) -> Self {
+        let x = Mat::from_fn(vectors[0].len(), vectors.len(), |i, k| vectors[k][i]);
+        // Orthonormal vectors make the points the same for any basis of the eigenvectors.
+        let positions = (&x * orthonormaliser(&(x.transpose() * &x))).transpose().to_owned();
+        // On a node with no edges, an iterated vector is only nearly zero.
+        let is_reached =
+            |&i: &usize| degrees.get(i) != Some(&0) && length(positions.col_as_slice(i)) > SHORTEST;
+        Self { reached: (0..x.nrows()).filter(is_reached).collect(), positions, degrees }
+    }
+
+    /// The groups of k-means, or of the mixture if it finds other sizes.
+    pub fn groups(&self, kind: Points, groups: usize, rng: &mut impl Rng) -> Partial {
+        let first = self.k_means(kind, groups, rng);
+        self.mixture(&first, groups, rng).unwrap_or(first)
+    }
+
+    pub fn k_means(&self, kind: Points, groups: usize, rng: &mut impl Rng) -> Partial {
+        match kind {
+            Points::Directions => self.nearest(&self.divided_by(length), groups, RESTARTS, rng),
+            Points::Positions => self.nearest(&self.positions, groups, POSITION_RESTARTS, rng),
         }
+    }
+
+    fn nearest(
+        &self,
+        all: &Mat<f64>,
+        groups: usize,
+        restarts: usize,
+        rng: &mut impl Rng,
+    ) -> Partial {
+        let points = Vec::from_iter(self.reached.iter().map(|&i| all.col_as_slice(i)));
+        let chosen = sample(&points, SAMPLE_PER_GROUP * groups, rng);
+        let mut centres = Centres::best(&chosen, groups, restarts, rng);
+        centres.fit(&points, 1);
+        self.labelled(|i| centres.nearest(all.col_as_slice(i)).0)
+    }
+
+    fn mixture(&self, first: &Partial, groups: usize, rng: &mut impl Rng) -> Option<Partial> {
+        // The leading vector is taken as the combination that is nearest to a constant, which is
+        // positive on every component, whatever the basis.
+        let mix = Vec::from_iter(self.positions.row_iter().map(|vector| vector.sum()));
+        let ratios = self.divided_by(|x| x.iter().zip(&mix).map(|(x, m)| x * m).sum::<f64>().abs());
+        let point = |i: usize| Point { y: ratios.col_as_slice(i), degree: self.degrees[i].into() };
+        let chosen = sample(&self.reached, MIXTURE_SAMPLE_PER_GROUP * groups, rng);
+        let points = Vec::from_iter(chosen.iter().map(|&i| point(i)));
+        let start = |labels: &Partial| Vec::from_iter(chosen.iter().filter_map(|&i| labels[i]));
+
+        // With more than two groups, directions can split a large one and merge two small ones.
+        // EM cannot undo that, so it gets a second start from the positions.
+        let second =
+            (groups > 2).then(|| start(&self.nearest(&self.positions, groups, RESTARTS, rng)));
+        let mixture = Mixture::with_other_sizes(&points, groups, &start(first), second.as_deref())?;
+        Some(self.labelled(|i| mixture.likeliest(point(i))))
+    }
+
+    /// Each point over its own `divisor`.
+    fn divided_by(&self, divisor: impl Fn(&[f64]) -> f64) -> Mat<f64> {
+        let mut points = self.positions.clone();
+        for &i in &self.reached {
+            let divisor = divisor(points.col_as_slice(i)).max(SHORTEST);
+            points.col_as_slice_mut(i).iter_mut().for_each(|x| *x /= divisor);
+        }
+        points
+    }
+
+    fn labelled(&self, group_of: impl Fn(usize) -> usize) -> Partial {
+        let mut labels = vec![None; self.positions.ncols()];
+        self.reached.iter().for_each(|&i| labels[i] = Some(group_of(i)));
+        labels
     }
 }
 
-pub(super) fn cluster(
-    pairs: &[Eigenpair],
-    kind: Points,
-    groups: usize,
-    rng: &mut impl Rng,
-) -> Labels {
-    let vectors = Mat::from_fn(pairs[0].vector.len(), pairs.len(), |i, k| pairs[k].vector[i]);
-    // Orthonormal columns make the points the same for any basis of the eigenvectors.
-    let mut columns =
-        (&vectors * orthonormaliser(&(vectors.transpose() * &vectors))).transpose().to_owned();
-    let mut has_direction = vec![false; columns.ncols()];
-    for (node, mut point) in columns.col_iter_mut().enumerate() {
-        let length = point.norm_l2();
-        has_direction[node] = length > 1e-12;
-        if kind == Points::Directions {
-            point /= length.max(1e-12);
-        }
-    }
-    let point = |node: usize| columns.col_as_slice(node);
-    let points: Vec<&[f64]> =
-        (0..columns.ncols()).filter(|&i| has_direction[i]).map(point).collect();
-
-    let chosen = index::sample(rng, points.len(), points.len().min(SAMPLE_PER_GROUP * groups));
-    let sample: Vec<&[f64]> = chosen.iter().map(|k| points[k]).collect();
-    let fits = (0..kind.restarts()).map(|_| {
-        let mut centres = Centres::spread_over(&sample, groups, rng);
-        (centres.fit(&sample, MAX_ROUNDS), centres)
-    });
-    let (_, mut centres) = fits.min_by(|f, g| f.0.total_cmp(&g.0)).expect("there are restarts");
-    centres.fit(&points, 1);
-
-    let label = |node: usize| match has_direction[node] {
-        true => centres.nearest(point(node)).0 as Group,
-        false => rng.random_range(0..groups as Group),
-    };
-    Labels::new(groups, (0..has_direction.len()).map(label).collect())
+fn length(x: &[f64]) -> f64 {
+    x.iter().map(|x| x * x).sum::<f64>().sqrt()
 }
 
-struct Centres(Vec<Vec<f64>>);
-
-impl Centres {
-    /// Greedy k-means++: each centre is the best of a few points drawn far from the earlier ones.
-    fn spread_over(points: &[&[f64]], groups: usize, rng: &mut impl Rng) -> Self {
-        // No two points are further apart than this.
-        let mut gaps = vec![4.0; points.len()];
-        let mut centres = Vec::new();
-        for _ in 0..groups {
-            let total: f64 = gaps.iter().sum();
-            let trials = (0..2 + groups.ilog2()).map(|_| {
-                let mut left = total * rng.random::<f64>();
-                let drawn = gaps.iter().position(|gap| {
-                    left -= gap;
-                    left < 0.0
-                });
-                let centre = points[drawn.unwrap_or(0)];
-                let closer = points.iter().zip(&gaps).map(|(p, &gap)| distance(p, centre).min(gap));
-                let gaps: Vec<f64> = closer.collect();
-                (gaps.iter().sum::<f64>(), centre, gaps)
-            });
-            let best = trials.min_by(|s, t| s.0.total_cmp(&t.0)).expect("there are trials");
-            centres.push(best.1.to_vec());
-            gaps = best.2;
-        }
-        Self(centres)
-    }
-
-    /// Lloyd's iteration. Returns the sum of squared distances from the points to their centres.
-    fn fit(&mut self, points: &[&[f64]], rounds: usize) -> f64 {
-        let mut cost = f64::INFINITY;
-        for _ in 0..rounds {
-            let before = std::mem::take(&mut cost);
-            let mut sums = vec![(0.0, vec![0.0; self.0[0].len()]); self.0.len()];
-            for point in points {
-                let (k, gap) = self.nearest(point);
-                cost += gap;
-                sums[k].0 += 1.0;
-                sums[k].1.iter_mut().zip(*point).for_each(|(sum, x)| *sum += x);
-            }
-            for (centre, (count, sum)) in self.0.iter_mut().zip(sums).filter(|(_, sum)| sum.0 > 0.0)
-            {
-                *centre = sum.iter().map(|x| x / count).collect();
-            }
-            if cost >= before * (1.0 - 1e-4) {
-                break;
-            }
-        }
-        cost
-    }
-
-    fn nearest(&self, point: &[f64]) -> (usize, f64) {
-        let gaps = self.0.iter().map(|centre| distance(point, centre)).enumerate();
-        gaps.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are centres")
-    }
+/// Puts the nodes that have no group in the largest, with ties broken at random.
+pub(super) fn completed(labels: &Partial, groups: usize, rng: &mut impl Rng) -> Labels {
+    let mut sizes = vec![0.0; groups];
+    labels.iter().flatten().for_each(|&a| sizes[a] += 1.0);
+    let most = sizes.iter().copied().fold(0.0, f64::max);
+    let largest = Vec::from_iter((0..groups).filter(|&a| sizes[a] >= TIED * most));
+    let mut guess = || *largest.choose(rng).expect("some group is the largest");
+    Labels::new(groups, labels.iter().map(|a| a.unwrap_or_else(&mut guess) as Group).collect())
 }
 
-/// The squared distance.
-fn distance(x: &[f64], y: &[f64]) -> f64 {
-    x.iter().zip(y).map(|(x, y)| (x - y) * (x - y)).sum()
+fn sample<T: Copy>(all: &[T], most: usize, rng: &mut impl Rng) -> Vec<T> {
+    index::sample(rng, all.len(), all.len().min(most)).iter().map(|k| all[k]).collect()
 }

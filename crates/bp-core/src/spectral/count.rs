@@ -23,5 +23,5 @@ pub fn count_groups(graph: &Graph, most: usize, options: &Options, rng: &mut imp
     // On a bipartite graph −μ ties with μ, and comes second.
     let size = |mu: f64| mu.abs() + 1e-6 * mu;
     found.pairs.sort_by(|p, q| size(q.value).total_cmp(&size(p.value)));
-    found
+    found.on(graph)
 }

@@ -21,7 +21,6 @@ use super::recurrence::Links;
 use super::search::patience;
 use super::subspace::{Subspace, width};
 use super::symmetric::Symmetric;
-use super::vectors::Real;
 use super::{Eigenpair, Options, Outliers};
 use crate::Graph;
 use crate::Subgraph;
@@ -74,6 +73,11 @@ impl<'a> Crossings<'a> {
             let count = this.count(most, rng);
             (this, count)
         })
+    }
+
+    /// r², which is ρ until r moves from the edge of the bulk.
+    pub fn rho(&self) -> f64 {
+        self.r * self.r
     }
 
     /// Moves r towards `end`, until only `left` of the `count` largest |κ| have yet to cross 1.
@@ -182,19 +186,7 @@ impl<'a> Crossings<'a> {
         let [below, above] = [clearance / 2.0, clearance]
             .map(|clearance| lowest.min(weakest * (1.0 - clearance)).max(0.01));
         let (centre, radius) = ((above - below) / 2.0, (above + below) / 2.0);
-        let growth = libm::acosh((gains[0] / above).max(1.1));
-        let safe = (libm::log(f64::MAX_GROWTH) / growth).max(1.0) as usize;
-
-        // T_1 = z, and T_{k+1} = 2z T_k − T_{k−1}.
-        let [z, twice_z] = [radius, radius / 2.0].map(|unit| walk(self.r).rescaled(centre, unit));
-        self.subspace.follow(z.recurrence(0.0)).advance(1);
-        self.subspace.follow(twice_z.recurrence(-1.0));
-        for k in 1..degree {
-            if k % safe == 0 {
-                self.subspace.orthonormalise();
-            }
-            self.subspace.advance(1);
-        }
+        self.subspace.filter(walk(self.r), [centre, radius], gains[0] / above, degree);
         self.products += degree;
     }
 

@@ -1,7 +1,7 @@
 //! The Laplacian L = D − A, and the random walk P = D⁻¹A.
 //!
 //! Every component has a constant eigenvector, with eigenvalue 0 of L and 1 of P. Those of the
-//! small components would crowd out the groups, so both matrices are taken on the giant component.
+//! small components would crowd out the groups, so both matrices are taken on the large components.
 //!
 //! At large c, groups add eigenvalues near c(1 − λ) to L, and near λ to P. The bulk of P ends near
 //! ±2/√c, but that of L is as wide as the range of the degrees. On sparse graphs, dangling trees
@@ -9,12 +9,12 @@
 
 use rand::Rng;
 
+use super::components::Components;
 use super::ends::Ends;
 use super::recurrence::{Diagonal, Links};
 use super::symmetric::Symmetric;
 use super::{Options, Outliers};
 use crate::Graph;
-use crate::Subgraph;
 
 pub(super) const LAPLACIAN: Symmetric = Symmetric {
     links: Links::Adjacency,
@@ -23,34 +23,38 @@ pub(super) const LAPLACIAN: Symmetric = Symmetric {
 };
 
 /// The eigenvalue 0 of L, and up to `wanted` − 1 more from the ends of its spectrum. The vectors
-/// are zero outside the giant component.
+/// are zero on small components.
 pub fn laplacian(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
-    on_giant(graph, |giant| {
-        let degrees = giant.degrees();
+    on_large_components(graph, wanted, |large, known| {
+        let degrees = large.degrees();
         // No eigenvalue exceeds the largest d_i + d_j on an edge.
-        let sums = giant.edges().iter().map(|&[i, j]| degrees[i as usize] + degrees[j as usize]);
+        let sums = large.edges().iter().map(|&[i, j]| degrees[i as usize] + degrees[j as usize]);
         let bounds = [0.0, sums.max().unwrap_or(0).into()];
-        Ends { matrix: LAPLACIAN, bounds, middle: giant.mean_degree(), trivial: 1 }
-            .run(giant, wanted, options, rng)
+        Ends { matrix: LAPLACIAN, bounds, middle: large.mean_degree(), known }
+            .run(large, wanted, options, rng)
     })
 }
 
 /// The eigenvalue 1 of P, and up to `wanted` − 1 more from the ends of its spectrum. The vectors
-/// are right eigenvectors, and zero outside the giant component.
+/// are right eigenvectors, and zero on small components.
 pub fn random_walk(
     graph: &Graph,
     wanted: usize,
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    let matrix = Symmetric::of(Links::Walk);
-    let ends = Ends { matrix, bounds: [1.0, -1.0], middle: 0.0, trivial: 1 };
-    on_giant(graph, |giant| ends.run(giant, wanted, options, rng))
+    on_large_components(graph, wanted, |large, known| {
+        Ends { matrix: Symmetric::of(Links::Walk), bounds: [1.0, -1.0], middle: 0.0, known }
+            .run(large, wanted, options, rng)
+    })
 }
 
-fn on_giant(graph: &Graph, solve: impl FnOnce(&Graph) -> Outliers) -> Outliers {
-    let giant = Subgraph::giant(graph);
-    let mut found = solve(&giant.graph);
-    found.pairs.iter_mut().for_each(|pair| pair.vector = giant.extend(&pair.vector));
-    found
+/// Hands `solve` the large components and their constant vectors.
+fn on_large_components(
+    graph: &Graph,
+    most: usize,
+    solve: impl FnOnce(&Graph, Vec<Vec<f64>>) -> Outliers,
+) -> Outliers {
+    let large = Components::large(graph, most);
+    solve(&large.subgraph.graph, large.constants()).extended(&large.subgraph).on(graph)
 }

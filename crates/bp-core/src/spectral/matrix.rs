@@ -3,13 +3,13 @@
 use rand::Rng;
 
 use super::bethe_hessian::hessian;
+use super::components::Components;
 use super::laplacians::LAPLACIAN;
 use super::recurrence::Links;
 use super::spectrum::{self, Eigenvalue, falling, rising};
 use super::symmetric::Symmetric;
 use super::{Options, Outliers};
-use crate::Graph;
-use crate::Subgraph;
+use crate::{Graph, MAX_GROUPS};
 
 /// The matrix of a spectral method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,9 +20,9 @@ pub enum Matrix {
     BetheHessian,
     /// A.
     Adjacency,
-    /// D − A, on the giant component.
+    /// D − A, on the large components.
     Laplacian,
-    /// D⁻¹A, on the giant component.
+    /// D⁻¹A, on the large components.
     RandomWalk,
     /// A − ddᵀ/2m.
     Modularity,
@@ -51,12 +51,13 @@ impl Matrix {
     /// Every eigenvalue, as often as it is repeated, from the end where assortative groups show:
     /// rising for the Laplacian and the Bethe Hessian, and otherwise by falling real part.
     pub fn spectrum(self, graph: &Graph) -> Vec<Eigenvalue> {
+        let large = || Components::large(graph, MAX_GROUPS).subgraph.graph;
         match self {
             Self::NonBacktracking => spectrum::of_non_backtracking(graph),
             Self::BetheHessian => rising(hessian(spectrum::leading(graph).sqrt()), graph),
             Self::Adjacency => falling(Symmetric::of(Links::Adjacency), graph),
-            Self::Laplacian => rising(LAPLACIAN, &Subgraph::giant(graph).graph),
-            Self::RandomWalk => falling(Symmetric::of(Links::Walk), &Subgraph::giant(graph).graph),
+            Self::Laplacian => rising(LAPLACIAN, &large()),
+            Self::RandomWalk => falling(Symmetric::of(Links::Walk), &large()),
             Self::Modularity => falling(Symmetric::of(Links::Modularity), graph),
         }
     }

@@ -4,15 +4,21 @@
 mod adjacency;
 mod bethe_hessian;
 mod cluster;
+mod components;
+mod contrast;
 mod count;
 mod crossings;
 mod cut;
 mod ends;
+mod inside;
+mod k_means;
 mod laplacians;
 mod matrix;
+mod mixture;
 mod modularity;
 mod neighbours;
 mod non_backtracking;
+mod outliers;
 mod projection;
 mod recurrence;
 mod search;
@@ -21,16 +27,18 @@ mod space_time;
 mod spectrum;
 mod subspace;
 mod symmetric;
+mod top;
 mod tuned;
 mod vectors;
 
 pub use adjacency::adjacency;
-pub use bethe_hessian::bethe_hessian;
+pub use bethe_hessian::{bethe_hessian, shows_groups};
 pub use count::count_groups;
 pub use laplacians::{laplacian, random_walk};
 pub use matrix::Matrix;
 pub use modularity::modularity_matrix;
 pub use non_backtracking::non_backtracking;
+pub use outliers::{Eigenpair, Outliers};
 pub use space_time::space_time;
 pub use spectrum::Eigenvalue;
 pub use tuned::tuned_bethe_hessian;
@@ -38,8 +46,8 @@ pub use tuned::tuned_bethe_hessian;
 use rand::Rng;
 
 use crate::{Graph, Labels};
-use cluster::{Points, cluster};
-use cut::Cut;
+use cluster::Rounding;
+pub(crate) use contrast::density;
 
 /// How the eigensolver iterates.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +74,13 @@ pub enum Structure {
     Disassortative,
 }
 
+impl Structure {
+    /// Whether it includes assortative groups, for the sign +1, or disassortative ones, for −1.
+    fn allows(self, sign: f64) -> bool {
+        self != if sign > 0.0 { Self::Disassortative } else { Self::Assortative }
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -77,82 +92,10 @@ impl Default for Options {
     }
 }
 
-/// An eigenvalue and its eigenvector.
-#[derive(Clone, Debug)]
-pub struct Eigenpair {
-    /// The eigenvalue.
-    pub value: f64,
-    /// A unit vector, with one entry for each node.
-    pub vector: Vec<f64>,
-}
-
-impl Eigenpair {
-    /// The inverse participation ratio Σ x_i⁴, which is 1/k for a vector spread evenly on k nodes.
-    pub fn localisation(&self) -> f64 {
-        self.vector.iter().map(|x| (x * x) * (x * x)).sum()
-    }
-}
-
-/// What was found outside the bulk. The Laplacians and the modularity matrix give the ends of their
-/// spectra, whether or not those stand apart from it.
-#[derive(Clone, Debug)]
-pub struct Outliers {
-    /// The eigenpairs, from the strongest. Even a graph with no groups usually has one.
-    pub pairs: Vec<Eigenpair>,
-    /// How many times the matrix was applied.
-    pub products: usize,
-    /// False if the search was cut off at `max_products`.
-    pub converged: bool,
-    rounding: Rounding,
-}
-
-/// How eigenvectors become groups.
-#[derive(Clone, Copy, Debug)]
-enum Rounding {
-    /// All are clustered, though the first is there even without groups, and means nothing alone.
-    WithLeading,
-    /// The same, but by the nodes' positions and not their directions.
-    Positions,
-    /// Those after the `trivial` ones are clustered, unless there is only one, with its `cut`.
-    Informative { trivial: usize, cut: Option<Cut> },
-}
-
-impl Outliers {
-    /// The nodes in `groups` groups, or `None` if the spectrum shows no structure.
-    pub fn labels(&self, groups: usize, rng: &mut impl Rng) -> Option<Labels> {
-        match self.rounding {
-            Rounding::WithLeading => (self.pairs.len() > 1)
-                .then(|| cluster(&self.pairs, Points::Directions, groups, rng)),
-            Rounding::Positions => {
-                (self.pairs.len() > 1).then(|| cluster(&self.pairs, Points::Positions, groups, rng))
-            }
-            Rounding::Informative { trivial, cut } => match (self.pairs.get(trivial..)?, cut) {
-                ([], _) => None,
-                ([pair], Some(cut)) if groups == 2 => Some(cut.labels(&pair.vector, rng)),
-                (pairs, _) => Some(cluster(pairs, Points::Directions, groups, rng)),
-            },
-        }
-    }
-
-    /// The first `count` of them.
-    pub(crate) fn strongest(&self, count: usize) -> Self {
-        Self { pairs: self.pairs.iter().take(count).cloned().collect(), ..*self }
-    }
-
-    fn new(pairs: Vec<Eigenpair>, products: usize, converged: bool) -> Self {
-        Self { pairs, products, converged, rounding: Rounding::WithLeading }
-    }
-
-    fn absorb(&mut self, more: Self) {
-        self.products += more.products;
-        self.converged &= more.converged;
-        self.pairs.extend(more.pairs);
-    }
-
-    fn map_values(mut self, eigenvalue: impl Fn(f64) -> f64) -> Self {
-        self.pairs.iter_mut().for_each(|pair| pair.value = eigenvalue(pair.value));
-        self
-    }
+/// The unit vector along these entries.
+fn unit(entries: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
+    let length = entries.clone().map(|x| x * x).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
+    entries.map(|x| x / length).collect()
 }
 
 /// Labels for another method to start from: those of the Bethe Hessian, a regularised spectral method
@@ -163,6 +106,6 @@ pub(crate) fn first_labels(graph: &Graph, groups: usize, rng: &mut impl Rng) -> 
 
 /// About the most bytes that a spectral method uses, beside the graph.
 pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    // The Laplacians also hold a copy of the giant component.
+    // The Laplacians also hold a copy of the large components.
     nodes * (64 + 24 * subspace::width(groups) + 16 * groups) as f64 + 16.0 * edges
 }

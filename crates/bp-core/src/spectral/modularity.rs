@@ -21,5 +21,6 @@ pub fn modularity_matrix(
     // D^−½ M D^−½ is the walk with its eigenvalue 1 moved to 0, so |M| is at most the top degree.
     let most = f64::from(graph.degrees().into_iter().max().unwrap_or(0));
     let matrix = Symmetric::of(Links::Modularity);
-    Ends { matrix, bounds: [most, -most], middle: 0.0, trivial: 0 }.run(graph, wanted, options, rng)
+    let ends = Ends { matrix, bounds: [most, -most], middle: 0.0, known: Vec::new() };
+    ends.run(graph, wanted, options, rng).with_degrees_for_leading(graph).on(graph)
 }

@@ -12,10 +12,12 @@
 
 use rand::Rng;
 
+use super::bethe_hessian::fill_from_hessian;
+use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::{Diagonal, Links, Recurrence};
-use super::search::{Search, resolution};
-use super::{Options, Outliers};
+use super::search::Search;
+use super::{Options, Outliers, Structure};
 use crate::Graph;
 
 /// Up to `wanted` real eigenvalues of B outside its bulk, by falling magnitude, each with the
@@ -26,11 +28,16 @@ pub fn non_backtracking(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    outliers(&Neighbours::new(graph, options.is_parallel), wanted, options, rng)
+    let neighbours = Neighbours::new(graph, options.is_parallel);
+    let found = outliers(&neighbours, resolution_for(graph), wanted, options, rng);
+    let Some(rho) = found.pairs.first().map(|leading| leading.value.abs()) else { return found };
+    let inside = Inside { graph, neighbours: &neighbours, rho, structure: Structure::Either };
+    fill_from_hessian(&inside, found, wanted, options, rng).on(graph)
 }
 
 pub(super) fn outliers(
     graph: &Neighbours,
+    resolution: f64,
     wanted: usize,
     options: &Options,
     rng: &mut impl Rng,
@@ -42,6 +49,5 @@ pub(super) fn outliers(
         previous: Diagonal { constant: 1.0, per_degree: -1.0 },
     };
     let bulk = |rho: f64| rho.max(1.0).sqrt();
-    Search { recurrence, bulk, resolution: resolution(graph.nodes()), wanted }
-        .run(graph, options, rng)
+    Search { recurrence, bulk, resolution, wanted }.run(graph, options, rng)
 }

@@ -46,7 +46,10 @@ pub(super) fn patience(nodes: usize, resolution: f64) -> f64 {
 
 impl Search {
     /// The fastest modes outside the bulk. Their `value` is μ.
-    pub fn run(&self, graph: &Neighbours, options: &Options, rng: &mut impl Rng) -> Outliers {
+    ///
+    /// The generator is `dyn` so that the products are compiled once, and with this crate's optimisation.
+    pub fn run(&self, graph: &Neighbours, options: &Options, mut rng: &mut dyn Rng) -> Outliers {
+        let rng = &mut rng;
         if graph.nodes() == 0 {
             return Outliers::new(Vec::new(), 0, true);
         }

@@ -82,8 +82,8 @@ pub fn space_time(
             Eigenpair { value: within[(k, k)], vector: x.iter().map(|x| x / length).collect() }
         };
         let pairs = (0..if is_found { within.ncols() } else { 0 }).map(pair).collect();
-        let rounding = Rounding::Informative { trivial: 0, cut: None };
-        return Outliers { pairs, products: products + more * ROUND, converged, rounding };
+        let rounding = Rounding::Even { trivial: 0, cut: None };
+        return Outliers { rounding, ..Outliers::new(pairs, products + more * ROUND, converged) };
     }
 }
 

@@ -10,6 +10,7 @@ use rand::{Rng, RngExt};
 
 use super::neighbours::Neighbours;
 use super::recurrence::{Links, Recurrence};
+use super::symmetric::Symmetric;
 use super::vectors::{BUNDLE, Real, Vectors, orthonormaliser, surviving_basis};
 
 /// Up to this many nodes the subspace is the whole space, and the answer is that of a dense solver.
@@ -208,6 +209,28 @@ impl Subspace<'_> {
         let (xwx, xwy) = (self.spare.dot(x), self.spare.dot(y));
         self.spare.set_weighted(&self.graph.degrees, tau, y);
         [x.dot(x), xwx, xwy, self.spare.dot(y)]
+    }
+
+    /// Applies Chebyshev's polynomial T_k(z) of this `degree`, with z = (S − centre) / radius. No
+    /// eigenvalue of z is much beyond ±`largest`.
+    pub fn filter(
+        &mut self,
+        matrix: Symmetric,
+        [centre, radius]: [f64; 2],
+        largest: f64,
+        degree: usize,
+    ) {
+        let safe = (libm::log(f64::MAX_GROWTH) / libm::acosh(largest.max(1.1))).max(1.0) as usize;
+        // T_1 = z, and T_{k+1} = 2z T_k − T_{k−1}.
+        let [z, twice_z] = [radius, radius / 2.0].map(|unit| matrix.rescaled(centre, unit));
+        self.follow(z.recurrence(0.0)).advance(degree.min(1));
+        self.follow(twice_z.recurrence(-1.0));
+        for k in 1..degree {
+            if k % safe == 0 {
+                self.orthonormalise();
+            }
+            self.advance(1);
+        }
     }
 
     /// Makes x_t orthonormal, and puts S x_t in the place of x_{t−1}.

@@ -14,16 +14,15 @@
 
 use rand::Rng;
 
+use super::bethe_hessian::fill_from_hessian;
+use super::components::Components;
 use super::crossings::Crossings;
+use super::inside::Inside;
 use super::neighbours::Neighbours;
-use super::{Eigenpair, Options, Outliers, Rounding};
+use super::{Eigenpair, Options, Outliers, Rounding, Structure};
 use crate::Graph;
-use crate::Subgraph;
 
-/// A component is left out if the largest has over this many times its nodes.
-const SMALL: usize = 10;
-
-/// The least r. At 1 itself, the regularised walk would divide by 0 on isolated nodes.
+/// The least r. At 1 itself, every component has an eigenvalue of 0.
 const LEAST_R: f64 = 1.0 + 1e-9;
 
 /// Up to `wanted` values of r at which H(r) is singular, by rising magnitude from r = 1, each with
@@ -35,44 +34,26 @@ pub fn tuned_bethe_hessian(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    let (graph, components) = large_components(graph, wanted);
-    let neighbours = Neighbours::new(&graph, options.is_parallel);
+    let components = Components::large(graph, wanted);
+    let large = &components.subgraph.graph;
+    let neighbours = Neighbours::new(large, options.is_parallel);
     let Some((crossings, count)) =
-        Crossings::at_bulk_edge(&graph, &neighbours, wanted, options, rng)
+        Crossings::at_bulk_edge(large, &neighbours, wanted, options, rng)
     else {
         return Outliers::new(Vec::new(), 0, true);
     };
-    let mut found = crossings.follow(count, components.len(), LEAST_R);
+    let rho = crossings.rho();
+    let mut found = crossings.follow(count, components.count, LEAST_R);
 
-    let degrees = graph.degrees();
-    for pair in &mut found.pairs {
-        pair.vector.iter_mut().zip(&degrees).filter(|(_, d)| **d == 0).for_each(|(x, _)| *x = 0.0);
-    }
-    let constant = components.into_iter().map(|vector| Eigenpair { value: 1.0, vector });
+    let constant =
+        components.constants().into_iter().map(|vector| Eigenpair { value: 1.0, vector });
     found.pairs.splice(..0, constant.take(count - found.pairs.len()));
     // On a bipartite graph −1 ties with 1, and comes second.
     let size = |r: f64| r.abs() - 1e-6 * r;
     found.pairs.sort_by(|p, q| size(p.value).total_cmp(&size(q.value)));
-    Outliers { rounding: Rounding::Positions, ..found }
-}
 
-/// The edges of up to `most` large components with more than one cycle, and the constant unit
-/// vector on each.
-fn large_components(graph: &Graph, most: usize) -> (Graph, Vec<Vec<f64>>) {
-    let (mut rest, mut kept) = (graph.edges().to_vec(), Vec::new());
-    let (mut constants, mut largest) = (Vec::new(), 0);
-    for _ in 0..most {
-        let giant = Subgraph::giant(&Graph::new(graph.nodes(), &rest));
-        let nodes = giant.graph.nodes();
-        if rest.is_empty() || SMALL * nodes < largest {
-            break;
-        }
-        let edges = Vec::from_iter(rest.extract_if(.., |edge| giant.contains[edge[0] as usize]));
-        if edges.len() > nodes {
-            kept.extend(edges);
-            constants.push(giant.extend(&vec![1.0 / (nodes as f64).sqrt(); nodes]));
-            largest = largest.max(nodes);
-        }
-    }
-    (Graph::new(graph.nodes(), &kept), constants)
+    let inside =
+        Inside { graph: large, neighbours: &neighbours, rho, structure: Structure::Either };
+    let found = fill_from_hessian(&inside, found, wanted, options, rng);
+    Outliers { rounding: Rounding::Positions, ..found }.extended(&components.subgraph).on(graph)
 }

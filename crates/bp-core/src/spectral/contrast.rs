@@ -1,0 +1,81 @@
+//! How far a vector stands out from noise, whichever matrix it came from:
+//!
+//! ```text
+//! κ(x) = r xᵀ(A + p)x / ( xᵀ(D + r² − 1)x √(1 − p) ),      r = √ρ,      p = c/(n − 1)
+//! ```
+//!
+//! At p = 0, |κ| > 1 proves that the Bethe Hessian has a negative eigenvalue. On a dense graph the
+//! entries of A have the variance p(1 − p), which narrows the bulk, and its empty diagonal moves
+//! the bulk down by p. So at any density noise has |κ| up to 1, and a vector localised on a hub or
+//! a tree has less. κ is positive for assortative groups and negative for disassortative ones.
+
+use crate::Graph;
+
+/// The edge of the bulk fluctuates by about n^(−2/3) of itself (Tracy and Widom). Noise passes it
+/// by this many times that on about one graph in a hundred.
+const MARGIN: f64 = 1.5;
+
+pub(super) struct Contrast<'a> {
+    graph: &'a Graph,
+    degrees: Vec<u32>,
+    rho: f64,
+}
+
+/// A vector from one end of a spectrum, or anything that goes with it.
+pub(super) struct Candidate<T> {
+    pub item: T,
+    /// Whether it stands out from noise.
+    pub is_clear: bool,
+    /// How well it parts the graph. Vectors of either end are compared by this.
+    pub merit: f64,
+}
+
+/// p, the share of the pairs that are edges.
+pub(crate) fn density(graph: &Graph) -> f64 {
+    graph.mean_degree() / (graph.nodes().max(2) - 1) as f64
+}
+
+impl<'a> Contrast<'a> {
+    pub fn new(graph: &'a Graph, rho: f64) -> Self {
+        Self { graph, degrees: graph.degrees(), rho: rho.max(1.0) }
+    }
+
+    /// κ(x). It is 0 on a complete graph, which has nothing to show.
+    pub fn of(&self, x: &[f64]) -> f64 {
+        let p = density(self.graph);
+        let across = self.graph.edges().iter().map(|&[i, j]| 2.0 * x[i as usize] * x[j as usize]);
+        let (mut square, mut weighted) = (0.0, 0.0);
+        for (x_i, &d_i) in x.iter().zip(&self.degrees) {
+            square += x_i * x_i;
+            weighted += x_i * x_i * (f64::from(d_i) + self.rho - 1.0);
+        }
+        let noise = weighted * ((1.0 - p).max(0.0) / self.rho).sqrt();
+        if noise > 0.0 { (across.sum::<f64>() + p * square) / noise } else { 0.0 }
+    }
+
+    pub fn is_clear(&self, kappa: f64) -> bool {
+        kappa.abs() > 1.0 + MARGIN / libm::cbrt(self.graph.nodes() as f64).powi(2)
+    }
+}
+
+/// The best `count` vectors of the assortative and the disassortative end.
+///
+/// Those that are clear of the noise come first, from either end. The others cannot be told from
+/// noise one by one, and the outermost noise of one end would often displace a weak group of the
+/// other. So they all come from one end: that which has more clear vectors, counting those that
+/// are `known` already, or else more merit in all.
+pub(super) fn choose<T>(ends: [Vec<Candidate<T>>; 2], known: [usize; 2], count: usize) -> Vec<T> {
+    let promise = |end: usize| {
+        let clear = ends[end].iter().filter(|candidate| candidate.is_clear).count();
+        (known[end] + clear, ends[end].iter().map(|candidate| candidate.merit).sum::<f64>())
+    };
+    let favoured = usize::from(promise(1) > promise(0));
+    let mut ranked = Vec::new();
+    for (end, candidates) in ends.into_iter().enumerate() {
+        ranked.extend(
+            candidates.into_iter().map(|c| ((c.is_clear, c.is_clear || end == favoured), c)),
+        );
+    }
+    ranked.sort_by(|(a, c), (b, d)| b.cmp(a).then(d.merit.total_cmp(&c.merit)));
+    ranked.into_iter().take(count).map(|(_, candidate)| candidate.item).collect()
+}

@@ -1,0 +1,175 @@
+//! A mixture model for the points of an embedding, in which groups may have any sizes.
+//!
+//! A node's entry in an eigenvector is a sum over its d_i neighbours. Divided by its entry in the
+//! leading vector, it has a mean that depends only on its group, and a variance ∝ 1/d_i:
+//!
+//! ```text
+//! P(y_i) ∝ Σ_a n_a v^(−k/2) (1 + d_i |y_i − m_a|² / νv)^(−(ν + k)/2)
+//! ```
+//!
+//! These ratios span k dimensions, one fewer than there are vectors. The noise is Student's t,
+//! since a Gaussian would spend a whole group on the few nodes with a tiny leading entry. EM fits
+//! the sizes n_a, the means m_a and the scale v.
+
+use super::k_means::distance;
+use crate::boltzmann::exponentiate;
+
+/// ν. On planted graphs 20 does as well, and lighter tails than that lose graphs with hubs.
+const FREEDOM: f64 = 8.0;
+
+/// EM stops when a step adds less than this to the log-likelihood of a point, or after so many steps.
+const TOLERANCE: f64 = 1e-4;
+const MAX_STEPS: usize = 100;
+
+/// The noise is only roughly Student's, so free sizes gain up to this much for each point even on
+/// equal groups. Sizes of 0.3 and 0.7 gain more, as soon as they can be found.
+const MISFIT: f64 = 2e-3;
+
+/// The least v, for groups whose points coincide.
+const LEAST_SCALE: f64 = 1e-20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Point<'a> {
+    pub y: &'a [f64],
+    pub degree: f64,
+}
+
+#[derive(Clone)]
+pub(super) struct Mixture {
+    log_sizes: Vec<f64>,
+    means: Vec<Vec<f64>>,
+    scale: f64,
+    /// The mean of log P(y_i).
+    log_likelihood: f64,
+}
+
+/// Whether EM may change the n_a.
+#[derive(Clone, Copy, PartialEq)]
+enum Sizes {
+    Held,
+    Free,
+}
+
+impl Mixture {
+    /// The better fit from the `first` labels and the `second`, if it beats one that is held to the
+    /// sizes of the first by Akaike's criterion: 1 in log-likelihood for each free size.
+    pub fn with_other_sizes(
+        points: &[Point],
+        groups: usize,
+        first: &[usize],
+        second: Option<&[usize]>,
+    ) -> Option<Self> {
+        let held = Self::of_labels(points, groups, first)?.fit(points, Sizes::Held);
+        let to_beat = held.log_likelihood + MISFIT.max((groups - 1) as f64 / points.len() as f64);
+        let starts = [Some(held), second.and_then(|other| Self::of_labels(points, groups, other))];
+        let fits = starts.into_iter().flatten().map(|start| start.fit(points, Sizes::Free));
+        let best = fits.max_by(|f, g| f.log_likelihood.total_cmp(&g.log_likelihood))?;
+        (best.log_likelihood > to_beat).then_some(best)
+    }
+
+    pub fn likeliest(&self, point: Point) -> usize {
+        let weight = |a: usize| self.log_weight(a, self.spread(a, point));
+        let weights = (0..self.means.len()).map(weight).enumerate();
+        weights.max_by(|v, w| v.1.total_cmp(&w.1)).expect("there are groups").0
+    }
+
+    /// The start from these labels, if there are points, in at least one dimension.
+    fn of_labels(points: &[Point], groups: usize, labels: &[usize]) -> Option<Self> {
+        let vectors = points.first().map(|point| point.y.len()).filter(|&count| count > 1)?;
+        let mut sums = Sums::new(groups, vectors);
+        points.iter().zip(labels).for_each(|(point, &a)| sums.add(a, point.y, 1.0, point.degree));
+        let means = sums.means();
+        // The median, unlike the mean, is deaf to the points that lie far out.
+        let square = |(point, &a): (&Point, &usize)| point.degree * distance(point.y, &means[a]);
+        let mut squares = Vec::from_iter(points.iter().zip(labels).map(square));
+        let median = *squares.select_nth_unstable_by(points.len() / 2, f64::total_cmp).1;
+        let scale = (median / (vectors - 1) as f64).max(LEAST_SCALE);
+        Some(Self { log_sizes: sums.log_sizes(), means, scale, log_likelihood: f64::MIN })
+    }
+
+    fn fit(mut self, points: &[Point], sizes: Sizes) -> Self {
+        let mut last = f64::MIN;
+        for _ in 0..MAX_STEPS {
+            self.step(points, sizes);
+            if self.log_likelihood - last < TOLERANCE {
+                break;
+            }
+            last = self.log_likelihood;
+        }
+        self
+    }
+
+    /// One step of EM.
+    fn step(&mut self, points: &[Point], sizes: Sizes) {
+        let (q, k, n) = (self.means.len(), self.dimensions(), points.len() as f64);
+        let (mut sums, mut squares, mut log_likelihood) =
+            (Sums::new(q, points[0].y.len()), 0.0, 0.0);
+        let (mut spreads, mut weights) = (vec![0.0; q], vec![0.0; q]);
+        for &point in points {
+            for a in 0..q {
+                spreads[a] = self.spread(a, point);
+                weights[a] = self.log_weight(a, spreads[a]);
+            }
+            let top = weights.iter().copied().fold(f64::MIN, f64::max);
+            let total = exponentiate(&mut weights);
+            log_likelihood += top + libm::log(total);
+            for a in (0..q).filter(|&a| weights[a] > 0.0) {
+                // Student's t is a Gaussian whose precision varies, and is low for a distant point.
+                let (share, precision) =
+                    (weights[a] / total, (FREEDOM + k) / (FREEDOM + spreads[a]));
+                sums.add(a, point.y, share, precision * point.degree);
+                squares += share * precision * spreads[a];
+            }
+        }
+        self.log_likelihood = log_likelihood / n - k / 2.0 * libm::log(self.scale);
+        self.scale = (self.scale * squares / (n * k)).max(LEAST_SCALE);
+        self.means = sums.means();
+        if sizes == Sizes::Free {
+            self.log_sizes = sums.log_sizes();
+        }
+    }
+
+    /// d_i |y_i − m_a|² / v.
+    fn spread(&self, a: usize, point: Point) -> f64 {
+        point.degree * distance(point.y, &self.means[a]) / self.scale
+    }
+
+    fn log_weight(&self, a: usize, spread: f64) -> f64 {
+        self.log_sizes[a] - (FREEDOM + self.dimensions()) / 2.0 * libm::log(1.0 + spread / FREEDOM)
+    }
+
+    fn dimensions(&self) -> f64 {
+        (self.means[0].len() - 1) as f64
+    }
+}
+
+/// For each group: its share of the points, their total precision, and their sum weighted by that.
+struct Sums {
+    counts: Vec<f64>,
+    precisions: Vec<f64>,
+    points: Vec<Vec<f64>>,
+}
+
+impl Sums {
+    fn new(groups: usize, vectors: usize) -> Self {
+        // An empty group must not divide by zero.
+        let tiny = vec![f64::MIN_POSITIVE; groups];
+        Self { counts: tiny.clone(), precisions: tiny, points: vec![vec![0.0; vectors]; groups] }
+    }
+
+    fn add(&mut self, a: usize, y: &[f64], share: f64, precision: f64) {
+        self.counts[a] += share;
+        self.precisions[a] += share * precision;
+        self.points[a].iter_mut().zip(y).for_each(|(sum, y)| *sum += share * precision * y);
+    }
+
+    fn means(&self) -> Vec<Vec<f64>> {
+        let mean = |(sum, total): (&Vec<f64>, &f64)| sum.iter().map(|y| y / total).collect();
+        self.points.iter().zip(&self.precisions).map(mean).collect()
+    }
+
+    fn log_sizes(&self) -> Vec<f64> {
+        let total: f64 = self.counts.iter().sum();
+        self.counts.iter().map(|count| libm::log(count / total)).collect()
+    }
+}
