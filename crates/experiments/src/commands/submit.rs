@@ -13,12 +13,16 @@ use crate::error::{BadInput, Origin};
 use crate::folder::Folder;
 use crate::identity::Identity;
 use crate::journal::Journal;
+use crate::owned::{Owned, Owner, Update};
 use crate::shard::{MAX_SHARDS, Shares};
 use crate::slurm::{self, Queued, Submission};
 use crate::sweep::Case;
+use crate::version::Version;
 
 /// The jobs are found again by their names, and the shards are the array's indices.
 const RESERVED: [&str; 5] = ["--array", "-a", "--job-name", "-J", "--wrap"];
+
+static SUBMIT: Owner = Owner { name: "submit", recognise: |_| Vec::new() };
 
 #[derive(clap::Args)]
 pub struct Submit {
@@ -45,7 +49,7 @@ struct Sending<'a> {
     folder: &'a Path,
     /// The start of the name of every job for this folder.
     prefix: String,
-    /// Stands for the spec, its settings and the number of shards.
+    /// Stands for all that decides the shards: the spec, its settings, their number and the program's version.
     version: String,
 }
 
@@ -53,10 +57,10 @@ impl Submit {
     pub fn execute(self) -> Result<()> {
         self.check_options()?;
         let (spec, path) = self.target.load()?;
-        let (cases, journal) = (checked_cases(&spec)?, Journal::of(&path));
-        crate::output::check_nothing_is_in_the_way(&path)?;
+        let (current, journal) = (checked_cases(&spec)?, Journal::of(&path));
+        crate::output::check_nothing_is_in_the_way(&path, &spec, &current.cases, true)?;
         // The queue is read before the journal, so that a task that ends in between is not sent again.
-        let (_turn, path, queue) = match self.dry_run {
+        let (turn, path, queue) = match self.dry_run {
             true => (None, absolute(&path)?, Vec::new()),
             false => {
                 let queue = slurm::queue()?;
@@ -68,12 +72,17 @@ impl Submit {
             submit: &self,
             folder: &path,
             prefix: format!("blockphase-{}-", short_hash(path.display().to_string())),
-            version: short_hash(format!("{:?}", (&spec.text, &spec.settings, self.shards))),
+            version: short_hash(format!(
+                "{:?}",
+                (&spec.text, &spec.settings, self.shards, Version::CURRENT)
+            )),
         };
         let tasks = sending.own_tasks(queue)?;
 
-        let (records, shares) = (journal.read()?, Shares::new(&cases, self.shards as usize));
-        let wanted = effort::wanted(&spec, &cases, &records);
+        let (records, shares) =
+            (journal.read()?, Shares::new(&current.cases, self.shards as usize));
+        let wanted = effort::wanted(&spec, &current.cases, &records);
+        current.outdated(&spec, &records).iter().for_each(|line| eprintln!("{line}"));
         let missing = wanted.iter().flat_map(Case::jobs).filter(|job| !job.is_done(&records));
         let mut shards: BTreeSet<usize> = missing.map(|job| shares.owner(&job)).collect();
         if shards.is_empty() {
@@ -93,8 +102,10 @@ impl Submit {
             return print(format_args!("{}\n{}", array.as_command()?, gather.as_command()?));
         }
         // The tasks read a copy, so the spec may be edited while they wait.
-        Folder::open(&path)?
-            .write(&sending.copy_of_spec(), |out| out.write_all(spec.text.as_bytes()))?;
+        let mut update = Update::new(Owned::read(&path, &SUBMIT), turn.expect("it is no dry run"));
+        update.keep("slurm");
+        update.write(&sending.copy_of_spec(), |out| out.write_all(spec.text.as_bytes()))?;
+        update.commit()?;
         let array = array.send()?;
         print(format_args!("Sent shards {shards} of {} as job {array}.\n", self.shards))?;
         let awaited = tasks.iter().map(|queued| queued.id.as_str()).chain([array.as_str()]);
@@ -122,7 +133,7 @@ impl Sending<'_> {
         queue.retain(|job| job.task.is_some() && job.name.starts_with(&self.prefix));
         if let Some(other) = queue.iter().find(|job| !job.name.ends_with(&self.version)) {
             bail!(
-                "job {0} is queued for this folder with another spec or number of shards. Wait for it, or run `scancel {0}`",
+                "job {0} is queued for this folder with another spec, number of shards or version of blockphase. Wait for it, or run `scancel {0}`",
                 other.id
             );
         }

@@ -2,11 +2,14 @@
 
 mod bad_specs;
 mod commands;
+mod defaults;
 mod detect;
 mod effort;
 mod figures;
+mod files;
 mod journal;
 mod networks;
+mod pins;
 mod real_data;
 mod report;
 mod richer;
@@ -18,3 +21,4 @@ mod sweeps;
 mod tables;
 mod theory;
 mod thresholds;
+mod versions;
