@@ -12,7 +12,6 @@
 
 use rand::Rng;
 
-use super::contrast::Contrast;
 use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::{Diagonal, Links, Recurrence};
@@ -29,28 +28,16 @@ pub fn bethe_hessian(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    solve(graph, wanted, options, rng).0
-}
-
-/// Whether the spectrum shows any groups, by more than noise does on one graph in a hundred or so.
-pub fn shows_groups(graph: &Graph, rng: &mut impl Rng) -> bool {
-    let (found, rho) = solve(graph, 2, &Options::default(), rng);
-    let contrast = Contrast::new(graph, rho);
-    found.vectors().get(1).is_some_and(|second| contrast.is_clear(contrast.of(second)))
-}
-
-/// The eigenpairs, and ρ.
-fn solve(graph: &Graph, groups: usize, options: &Options, rng: &mut impl Rng) -> (Outliers, f64) {
     let (neighbours, structure) = (Neighbours::new(graph, options.is_parallel), options.structure);
     let mut found = non_backtracking::outliers(&neighbours, resolution_for(graph), 1, options, rng);
     let Some(rho) = found.pairs.pop().map(|leading| leading.value.abs()) else {
-        return (found, 1.0);
+        return found;
     };
     let top = upper_bound(&neighbours, rho.sqrt());
 
     // The leading vector belongs to H(+√ρ), so H(−√ρ) alone has one fewer.
     let has_leading = structure != Structure::Disassortative;
-    let wanted = if has_leading { groups } else { groups.max(2) - 1 };
+    let (groups, wanted) = (wanted, if has_leading { wanted } else { wanted.max(2) - 1 });
     // An eigenvalue of B at (1 + δ) √ρ makes one of H near −ρ δ².
     let mut resolution = 2.0 * resolution_for(graph) * (rho / top).sqrt();
     for sign in [1.0, -1.0].into_iter().filter(|&sign| structure.allows(sign)) {
@@ -73,7 +60,7 @@ fn solve(graph: &Graph, groups: usize, options: &Options, rng: &mut impl Rng) ->
     let found = found.map_values(|mu| top * (2.0 - mu - 1.0 / mu) / 4.0);
     let found = if has_leading { found } else { found.with_degrees_for_leading(graph) };
     let inside = Inside { graph, neighbours: &neighbours, rho, structure };
-    (fill_from_hessian(&inside, found, groups, options, rng).on(graph), rho)
+    fill_from_hessian(&inside, found, groups, options, rng).on(graph)
 }
 
 /// Makes up the `wanted` vectors with the next lowest of H(±√ρ).

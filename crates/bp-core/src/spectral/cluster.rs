@@ -26,6 +26,9 @@ const MIXTURE_SAMPLE_PER_GROUP: usize = 1000;
 const RESTARTS: usize = 8;
 const POSITION_RESTARTS: usize = 64;
 
+/// The mixture's second start is only a rival to its first, and gets fewer.
+const SECOND_RESTARTS: usize = 3;
+
 /// A point shorter than this is zero but for rounding: the eigenvectors do not reach its node.
 const SHORTEST: f64 = 1e-12;
 
@@ -114,8 +117,8 @@ impl<'a> Embedding<'a> {
 
         // With more than two groups, directions can split a large one and merge two small ones.
         // EM cannot undo that, so it gets a second start from the positions.
-        let second =
-            (groups > 2).then(|| start(&self.nearest(&self.positions, groups, RESTARTS, rng)));
+        let second = (groups > 2)
+            .then(|| start(&self.nearest(&self.positions, groups, SECOND_RESTARTS, rng)));
         let mixture = Mixture::with_other_sizes(&points, groups, &start(first), second.as_deref())?;
         Some(self.labelled(|i| mixture.likeliest(point(i))))
     }

@@ -9,7 +9,7 @@
 //! the bulk down by p. So at any density noise has |κ| up to 1, and a vector localised on a hub or
 //! a tree has less. κ is positive for assortative groups and negative for disassortative ones.
 
-use crate::Graph;
+use crate::{Graph, Labels};
 
 /// The edge of the bulk fluctuates by about n^(−2/3) of itself (Tracy and Widom). Noise passes it
 /// by this many times that on about one graph in a hundred.
@@ -28,6 +28,26 @@ pub(super) struct Candidate<T> {
     pub is_clear: bool,
     /// How well it parts the graph. Vectors of either end are compared by this.
     pub merit: f64,
+}
+
+/// Labels are rough, and so many steps of the lazy walk turn them into the eigenvector that they
+/// lean towards. Many more would find that vector from any labels at all.
+const SMOOTHING: usize = 16;
+
+/// Whether some group of these `labels` stands out from the noise of the graph, once smoothed.
+/// A method that must return groups returns some on any graph, and this tells when they are noise.
+pub fn stands_out(graph: &Graph, labels: &Labels) -> bool {
+    let contrast = Contrast::new(graph, graph.excess_degree());
+    (0..labels.groups()).any(|a| {
+        let is_member = labels.as_slice().iter().map(|&own| f64::from(usize::from(own) == a));
+        let mut x = contrast.step(&Vec::from_iter(is_member));
+        let sign = contrast.of(&x).signum();
+        (0..SMOOTHING).any(|_| {
+            let image = contrast.step(&x);
+            x.iter_mut().zip(image).for_each(|(x, y)| *x = (*x + sign * y) / 2.0);
+            contrast.is_clear(contrast.of(&x))
+        })
+    })
 }
 
 /// p, the share of the pairs that are edges.
@@ -51,6 +71,26 @@ impl<'a> Contrast<'a> {
         }
         let noise = weighted * ((1.0 - p).max(0.0) / self.rho).sqrt();
         if noise > 0.0 { (across.sum::<f64>() + p * square) / noise } else { 0.0 }
+    }
+
+    /// κ after one step of the regularised walk, which gives each degree its due weight and
+    /// leaves out the leading vector. It suits the vectors of other matrices than H.
+    pub fn after_step(&self, x: &[f64]) -> f64 {
+        self.of(&self.step(x))
+    }
+
+    /// r (D + r² − 1)⁻¹ (A − ddᵀ/2m) x.
+    fn step(&self, x: &[f64]) -> Vec<f64> {
+        let mut sums = vec![0.0; x.len()];
+        for [i, j] in self.graph.edges().iter().map(|edge| edge.map(|i| i as usize)) {
+            sums[i] += x[j];
+            sums[j] += x[i];
+        }
+        let mean = sums.iter().sum::<f64>() / (2 * self.graph.edges().len()).max(1) as f64;
+        let entry = |(sum, d): (&f64, f64)| {
+            self.rho.sqrt() * (sum - d * mean) / (d + self.rho - 1.0).max(1.0)
+        };
+        sums.iter().zip(self.degrees.iter().map(|&d| d.into())).map(entry).collect()
     }
 
     pub fn is_clear(&self, kappa: f64) -> bool {

@@ -14,8 +14,17 @@ use crate::Graph;
 /// The real eigenvalues of B outside its bulk, up to `most`, by falling magnitude, each with the
 /// first n entries of its eigenvector. The cost grows with the number found, and not with `most`.
 pub fn count_groups(graph: &Graph, most: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
-    let neighbours = Neighbours::new(graph, options.is_parallel);
-    let Some((crossings, count)) = Crossings::at_bulk_edge(graph, &neighbours, most, options, rng)
+    real_outliers(graph, &Neighbours::new(graph, options.is_parallel), most, options, rng).on(graph)
+}
+
+pub(super) fn real_outliers(
+    graph: &Graph,
+    neighbours: &Neighbours,
+    most: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
+    let Some((crossings, count)) = Crossings::at_bulk_edge(graph, neighbours, most, options, rng)
     else {
         return Outliers::new(Vec::new(), 0, true);
     };
@@ -23,5 +32,5 @@ pub fn count_groups(graph: &Graph, most: usize, options: &Options, rng: &mut imp
     // On a bipartite graph −μ ties with μ, and comes second.
     let size = |mu: f64| mu.abs() + 1e-6 * mu;
     found.pairs.sort_by(|p, q| size(q.value).total_cmp(&size(p.value)));
-    found.on(graph)
+    found
 }

@@ -52,20 +52,23 @@ impl Ends {
             found.products += end.products;
             found.converged &= end.converged;
             end.pairs.retain(|pair| pair.value > NEUTRAL);
-            let candidate = |item: Eigenpair| Candidate {
-                is_clear: contrast.is_clear(contrast.of(&item.vector)),
-                merit: Cut::best(graph, &item.vector).strength,
-                item,
+            let candidate = |item: Eigenpair| {
+                // A vector past the edge of the bulk is not localised, and κ judges it better than
+                // a cut does, whose modularity is low for unequal groups and always below 1.
+                let kappa = sign * contrast.after_step(&item.vector);
+                let merit =
+                    if kappa > 1.0 { kappa } else { Cut::best(graph, &item.vector).strength };
+                Candidate { item, is_clear: contrast.is_clear(kappa), merit }
             };
             let pairs = end.map_values(|value| self.middle + unit * value).pairs;
             pairs.into_iter().skip(skipped).map(candidate).collect()
         });
 
-        let has_clear = known > trivial || candidates.iter().flatten().any(|c| c.is_clear);
+        let is_spread = known > trivial || candidates.iter().flatten().any(|c| c.merit > 1.0);
         let at_bound = |vector| Eigenpair { value: self.bounds[0], vector };
         found.pairs.extend(self.known.into_iter().take(q.max(1)).map(at_bound));
         found.pairs.extend(choose(candidates, [known - trivial, 0], missing));
-        if !has_clear {
+        if !is_spread {
             let cut = found.pairs.get(trivial).map(|pair| Cut::best(graph, &pair.vector));
             found.rounding = Rounding::Even { trivial, cut };
         }

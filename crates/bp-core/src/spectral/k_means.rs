@@ -8,7 +8,7 @@ pub(super) struct Centres(Vec<Vec<f64>>);
 
 impl Centres {
     /// The best of so many fits, to points that lie in the unit ball.
-    pub fn best(points: &[&[f64]], groups: usize, restarts: usize, rng: &mut impl Rng) -> Self {
+    pub fn best(points: &[&[f64]], groups: usize, restarts: usize, rng: &mut dyn Rng) -> Self {
         let fits = (0..restarts).map(|_| {
             let mut centres = Self::spread_over(points, groups, rng);
             (centres.fit(points, MAX_ROUNDS), centres)
@@ -17,7 +17,7 @@ impl Centres {
     }
 
     /// Greedy k-means++: each centre is the best of a few points drawn far from the earlier ones.
-    fn spread_over(points: &[&[f64]], groups: usize, rng: &mut impl Rng) -> Self {
+    fn spread_over(points: &[&[f64]], groups: usize, rng: &mut dyn Rng) -> Self {
         // No two points are further apart than this.
         let mut gaps = vec![4.0; points.len()];
         let mut centres = Vec::new();

@@ -32,7 +32,8 @@ mod tuned;
 mod vectors;
 
 pub use adjacency::adjacency;
-pub use bethe_hessian::{bethe_hessian, shows_groups};
+pub use bethe_hessian::bethe_hessian;
+pub use contrast::stands_out;
 pub use count::count_groups;
 pub use laplacians::{laplacian, random_walk};
 pub use matrix::Matrix;

@@ -9,16 +9,24 @@
 //!
 //! The leading one, ρ, is about c. The bulk is a disc of radius √ρ, and each real eigenvalue
 //! outside it, of either sign, is one more group.
+//!
+//! Hubs that are all joined to each other add large complex eigenvalues, which crowd a search, and
+//! a negative one that only parts the hubs from the rest. So where there are hubs, the real
+//! eigenvalues are found through the Bethe Hessian, which ranks that one low.
 
 use rand::Rng;
 
 use super::bethe_hessian::fill_from_hessian;
+use super::count::real_outliers;
 use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::{Diagonal, Links, Recurrence};
 use super::search::Search;
 use super::{Options, Outliers, Structure};
 use crate::Graph;
+
+/// A graph has hubs if its excess degree is so many times that of Poisson degrees, with one to spare.
+const HUBS: f64 = 2.0;
 
 /// Up to `wanted` real eigenvalues of B outside its bulk, by falling magnitude, each with the
 /// first n entries of its eigenvector.
@@ -29,7 +37,11 @@ pub fn non_backtracking(
     rng: &mut impl Rng,
 ) -> Outliers {
     let neighbours = Neighbours::new(graph, options.is_parallel);
-    let found = outliers(&neighbours, resolution_for(graph), wanted, options, rng);
+    let has_hubs = graph.excess_degree() > HUBS * (graph.mean_degree() + 1.0);
+    let found = match has_hubs && wanted > 1 {
+        true => real_outliers(graph, &neighbours, wanted, options, rng),
+        false => outliers(&neighbours, resolution_for(graph), wanted, options, rng),
+    };
     let Some(rho) = found.pairs.first().map(|leading| leading.value.abs()) else { return found };
     let inside = Inside { graph, neighbours: &neighbours, rho, structure: Structure::Either };
     fill_from_hessian(&inside, found, wanted, options, rng).on(graph)
