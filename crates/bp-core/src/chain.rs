@@ -7,8 +7,9 @@ use std::rc::Rc;
 use rand::{Rng, RngExt};
 
 use crate::adjacency_list::AdjacencyList;
+use crate::naming::{self, Move};
 use crate::posterior::Posterior;
-use crate::{Graph, Group, Labels, Revealed, boltzmann, naming};
+use crate::{Graph, Group, Labels, Revealed, boltzmann};
 
 #[derive(Clone)]
 pub(crate) struct Chain {
@@ -84,10 +85,17 @@ impl Chain {
         }
     }
 
-    /// Swaps the names of two groups, among the nodes that are not revealed.
-    pub fn swap_names(&mut self, pair: [usize; 2], revealed: &Revealed) {
+    /// Moves whole groups, except for the nodes that are revealed.
+    pub fn make(&mut self, next: Move, revealed: &Revealed) {
         for i in (0..self.nodes()).filter(|&i| revealed.get(i).is_none()) {
-            self.relabel(i, naming::swapped(self.group(i), pair));
+            let to = match next {
+                Move::Stay => return,
+                Move::Swap(pair) => naming::swapped(self.group(i), pair),
+                Move::Restart(labels) => labels.as_slice()[i].into(),
+            };
+            if to != self.group(i) {
+                self.relabel(i, to);
+            }
         }
     }
 

@@ -15,15 +15,15 @@
 use rand::Rng;
 
 use crate::chain::Chain;
-use crate::naming::{self, SETTLING};
+use crate::naming::{Moves, SETTLING};
 use crate::posterior::{Posterior, with_field};
-use crate::{BlockModel, Graph, Labels, Marginals, Revealed};
+use crate::{BlockModel, Graph, Labels, Marginals, Revealed, spectral};
 
 /// How long the chain runs.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// The sweeps that are thrown away. From a random start, the structure of the model is raised
-    /// from nothing over the first half of them, and other names for the groups are tried in the second.
+    /// from nothing over the first half of them, and moves of whole groups are tried in the second.
     pub burn_in: usize,
     /// The sweeps that are averaged. At least one is made.
     pub samples: usize,
@@ -63,7 +63,7 @@ pub fn infer(
 
     let prepared = match planted {
         Some(_) => 0,
-        None => warm_up(&mut chain, model, revealed, options.burn_in / 2, rng),
+        None => warm_up(&mut chain, graph, model, revealed, options.burn_in / 2, rng),
     };
     for _ in prepared..options.burn_in {
         sweep(&mut chain, &posterior, revealed, rng, |_, _, _| {});
@@ -84,10 +84,11 @@ pub fn infer(
     Outcome { marginals: Marginals::new(q, averages), sweeps: options.burn_in + samples }
 }
 
-/// Raises the structure over `sweeps` sweeps, and spends at most as many again on naming the groups.
+/// Raises the structure over `sweeps` sweeps, and spends at most as many again on moves of whole groups.
 /// Returns the number made.
 fn warm_up(
     chain: &mut Chain,
+    graph: &Graph,
     model: &BlockModel,
     revealed: &Revealed,
     sweeps: usize,
@@ -99,11 +100,10 @@ fn warm_up(
         sweep(chain, &weakened, revealed, rng, |_, _, _| {});
     }
     let posterior = Posterior::new(model, n);
-    let trials = naming::improve(chain, model, sweeps / SETTLING, |chain, swap| {
-        if let Some(pair) = swap {
-            chain.swap_names(pair, revealed);
-        }
-        (0..SETTLING).for_each(|_| sweep(chain, &posterior, revealed, rng, |_, _, _| {}));
+    let moves = Moves::new(graph, model, revealed, rng);
+    let trials = moves.improve(chain, sweeps / SETTLING, |chain, next, settling| {
+        chain.make(next, revealed);
+        (0..settling).for_each(|_| sweep(chain, &posterior, revealed, rng, |_, _, _| {}));
         chain.log_weight(&posterior, revealed)
     });
     sweeps + trials * SETTLING
@@ -132,5 +132,7 @@ fn sweep(
 
 /// About the most bytes that [`infer`] uses, beside the graph.
 pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    Chain::memory(nodes, edges, groups) + nodes * (2 + 12 * groups) as f64
+    Chain::memory(nodes, edges, groups)
+        + spectral::memory(nodes, edges, groups)
+        + nodes * (2 + 12 * groups) as f64
 }

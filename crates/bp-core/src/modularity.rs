@@ -12,7 +12,7 @@
 use rand::Rng;
 
 use crate::bp::{self, Model, Start};
-use crate::spectral::Outliers;
+use crate::spectral::{self, Outliers};
 use crate::{Graph, Labels, Marginals, Mixing, Revealed, parallel};
 
 /// Below this confidence the marginals are uniform.
@@ -92,13 +92,41 @@ pub struct Problem<'a> {
 
 /// Runs BP from random starts, and keeps the converged one of least free energy.
 pub fn infer(problem: &Problem, options: &crate::em::Options, rng: &mut impl Rng) -> Outcome {
+    infer_from(problem, None, options, rng)
+}
+
+/// The same, but if the state that it retrieves leaves a group empty, it tries again from spectral
+/// labels. Among many groups, two often form as one from a random start.
+pub fn infer_with_restart(
+    problem: &Problem,
+    options: &crate::em::Options,
+    rng: &mut impl Rng,
+) -> Outcome {
+    let first = infer(problem, options, rng);
+    let (_, used) = first.labels.ranks(&problem.graph.degrees());
+    let is_stuck = first.phase == Phase::Retrieval && used < problem.groups;
+    let labels = is_stuck.then(|| spectral::first_labels(problem.graph, problem.groups, rng));
+    let Some(labels) = labels.flatten() else { return first };
+    let second =
+        infer_from(problem, Some(&labels), &crate::em::Options { starts: 1, ..*options }, rng);
+    let sweeps_total = first.sweeps_total + second.sweeps_total;
+    let is_better = second.phase == Phase::Retrieval && second.gain > first.gain;
+    Outcome { sweeps_total, ..if is_better { second } else { first } }
+}
+
+fn infer_from(
+    problem: &Problem,
+    labels: Option<&Labels>,
+    options: &crate::em::Options,
+    rng: &mut impl Rng,
+) -> Outcome {
     let Problem { graph, groups, beta, revealed } = *problem;
     let model =
         Model::modularity(groups, beta, graph.mean_degree()).with_revealed(revealed.clone());
     // Groups of any sizes are welcome here, so unequal ones are no reason to restart.
     let single = bp::Options { restarts: 0, ..options.bp };
     let runs = parallel::each(0..options.starts.max(1), options.is_parallel, rng, |_, rng| {
-        bp::infer(graph, &model, Start::Random, &single, rng)
+        bp::infer(graph, &model, labels.map_or(Start::Random, Start::Planted), &single, rng)
     });
     let sweeps_total = runs.iter().map(|run| run.sweeps).sum();
     let best = (runs.into_iter())

@@ -166,9 +166,10 @@ impl State {
         change
     }
 
-    /// The mean b_k.
+    /// The mean b_k. It is a rate, and may pass 1: on a dense graph, a cap would leave only one
+    /// community of all the nodes able to account for the links.
     fn density(&self, k: usize) -> f64 {
-        (1.0 + self.links[k]) / (2.0 + (self.sizes[k].powi(2) / 2.0).max(self.links[k]))
+        (1.0 + self.links[k]) / (2.0 + self.sizes[k].powi(2) / 2.0)
     }
 
     /// exp(E log b_k), over the greatest of them.

@@ -16,15 +16,15 @@ mod schedule;
 use rand::Rng;
 
 use crate::chain::Chain;
-use crate::naming::{self, SETTLING};
-use crate::{BlockModel, Graph, Labels, Revealed, posterior};
+use crate::naming::{Moves, SETTLING};
+use crate::{BlockModel, Graph, Labels, Revealed, posterior, spectral};
 use quota::Quota;
 use schedule::Schedule;
 
 /// The most temperatures that a run passes through.
 const STAGES: usize = 200;
 
-/// Trying other names for groups that are not alike adds at most one sweep in this many.
+/// Trying moves of whole groups adds at most one sweep in this many.
 const NAMING_SHARE: usize = 4;
 
 /// How slowly to cool.
@@ -79,12 +79,11 @@ pub fn ground_state(
         let (beta, bath) = schedule.at((stage + 1) as f64 / stages as f64);
         if stage == stages / 2 {
             let trials = options.sweeps / NAMING_SHARE / SETTLING;
-            naming::improve(&mut chain, model, trials, |chain, swap| {
-                if let Some(pair) = swap {
-                    chain.swap_names(pair, revealed);
-                    quota.impose(chain, rng);
-                }
-                (0..SETTLING).for_each(|_| quota.sweep(chain, beta, &bath, rng));
+            let moves = Moves::new(graph, model, revealed, rng);
+            moves.improve(&mut chain, trials, |chain, next, settling| {
+                chain.make(next, revealed);
+                quota.impose(chain, rng);
+                (0..settling).for_each(|_| quota.sweep(chain, beta, &bath, rng));
                 quota.restore(chain, &objective);
                 chain.log_weight(&objective, revealed)
             });
@@ -106,7 +105,7 @@ pub fn ground_state(
 
 /// About the most bytes that [`ground_state`] uses, beside the graph.
 pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    Chain::memory(nodes, edges, groups) + 20.0 * nodes
+    Chain::memory(nodes, edges, groups) + spectral::memory(nodes, edges, groups) + 20.0 * nodes
 }
 
 fn cut(graph: &Graph, labels: &Labels) -> f64 {

@@ -17,16 +17,16 @@ mod product;
 use rand::{Rng, RngExt};
 
 use crate::adjacency_list::AdjacencyList;
-use crate::naming::{self, SETTLING};
+use crate::naming::{Moves, SETTLING};
 use crate::posterior::{self, Posterior};
-use crate::{BlockModel, Graph, Labels, Marginals, Revealed};
+use crate::{BlockModel, Graph, Labels, Marginals, Revealed, spectral};
 use product::{Movement, Product};
 
 /// The sweeps over which the structure is raised.
 const RAMP: usize = 1000;
 
-/// The most namings that are tried for groups that are not alike.
-const NAMINGS: usize = 32;
+/// The most moves of whole groups that are tried.
+const TRIALS: usize = 32;
 
 /// The width of the random field in the warm-up. Without it the marginals would settle on the
 /// uniform point while that is stable, and have nothing left to grow from.
@@ -82,7 +82,8 @@ pub fn infer(
     let start = planted.cloned().unwrap_or_else(|| Labels::random(n, model.sizes(), rng));
     let adjacency = AdjacencyList::new(graph);
     let mut state = Product::new(&adjacency, model, revealed, &start);
-    let warming = if planted.is_none() { warm_up(&mut state, model, n, rng) } else { 0 };
+    let warming =
+        if planted.is_none() { warm_up(&mut state, graph, model, revealed, rng) } else { 0 };
 
     let posterior = Posterior::new(model, n);
     let (mut sweeps, mut converged, mut last_spread) = (0, false, 0.0);
@@ -105,17 +106,23 @@ pub fn infer(
 }
 
 /// Returns the number of sweeps made.
-fn warm_up(state: &mut Product, model: &BlockModel, n: usize, rng: &mut impl Rng) -> usize {
+fn warm_up(
+    state: &mut Product,
+    graph: &Graph,
+    model: &BlockModel,
+    revealed: &Revealed,
+    rng: &mut impl Rng,
+) -> usize {
+    let n = graph.nodes();
     for step in 0..RAMP {
         let weakened = Posterior::weakened(model, n, step as f64 / RAMP as f64);
         state.sweep(&weakened, || NOISE * rng.random::<f64>());
     }
     let posterior = Posterior::new(model, n);
-    let trials = naming::improve(state, model, NAMINGS, |state, swap| {
-        if let Some(pair) = swap {
-            state.swap_names(pair);
-        }
-        for _ in 0..SETTLING {
+    let moves = Moves::new(graph, model, revealed, rng);
+    let trials = moves.improve(state, TRIALS, |state, next, settling| {
+        state.make(next);
+        for _ in 0..settling {
             state.sweep(&posterior, || 0.0);
         }
         state.mean_log_weight(&posterior) + state.entropy()
@@ -125,5 +132,7 @@ fn warm_up(state: &mut Product, model: &BlockModel, n: usize, rng: &mut impl Rng
 
 /// About the most bytes that [`infer`] uses, beside the graph.
 pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    AdjacencyList::memory(nodes, edges) + nodes * (2 + 16 * groups) as f64
+    AdjacencyList::memory(nodes, edges)
+        + spectral::memory(nodes, edges, groups)
+        + nodes * (2 + 16 * groups) as f64
 }

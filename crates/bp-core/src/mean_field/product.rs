@@ -2,6 +2,7 @@
 
 use crate::adjacency_list::AdjacencyList;
 use crate::chain::revealed_over;
+use crate::naming::Move;
 use crate::posterior::{Posterior, with_field};
 use crate::{BlockModel, Labels, MAX_GROUPS, Marginals, Revealed, boltzmann};
 
@@ -57,9 +58,19 @@ impl<'a> Product<'a> {
         Movement { change: change / entries, spread: spread / entries }
     }
 
-    pub fn swap_names(&mut self, [a, b]: [usize; 2]) {
+    /// Moves whole groups, except for the nodes that are revealed.
+    pub fn make(&mut self, next: Move) {
         let rows = self.psi.chunks_exact_mut(self.prior.len()).enumerate();
-        rows.filter(|&(i, _)| self.revealed.get(i).is_none()).for_each(|(_, psi)| psi.swap(a, b));
+        for (i, psi) in rows.filter(|&(i, _)| self.revealed.get(i).is_none()) {
+            match next {
+                Move::Stay => return,
+                Move::Swap([a, b]) => psi.swap(a, b),
+                Move::Restart(labels) => {
+                    psi.fill(0.0);
+                    psi[usize::from(labels.as_slice()[i])] = 1.0;
+                }
+            }
+        }
     }
 
     pub fn marginals(&self) -> Marginals {
