@@ -23,6 +23,7 @@ mod block_model;
 mod boltzmann;
 mod buffer;
 mod chain;
+mod degrees;
 mod dynamic;
 mod graph;
 mod labels;
@@ -40,6 +41,7 @@ mod wiring;
 
 pub use affinity::Affinity;
 pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
+pub use degrees::degree_law;
 pub use dynamic::Dynamics;
 pub use graph::{Graph, Mark, Way};
 pub use labels::{Group, Labels, Revealed};

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use bp_core::links::Rating;
 use bp_core::{BlockModel, Generator, Labels, Revealed};
 
+use crate::guess;
 use crate::identity::Identity;
 use crate::journal::Records;
 use crate::key::Parameters;
@@ -121,9 +122,11 @@ impl Job<'_> {
         if method.can(Ability::OnlyRateLinks) {
             return record;
         }
-        // Leaving out the runs that found nothing would bias every mean and threshold.
-        let guess =
-            labels.unwrap_or_else(|| Labels::random(graph.nodes(), model.sizes(), &mut rng));
+        let is_noise = |labels: &Labels| {
+            method.can(Ability::SplitNoise) && guess::is_noise(graph, labels, model.sizes())
+        };
+        let guess = (labels.filter(|labels| !is_noise(labels)))
+            .unwrap_or_else(|| guess::largest_group(graph, model.groups()));
         let hidden = sample.compare(&guess, revealed);
         let overlap = hidden.overlap();
         let overlap_all =

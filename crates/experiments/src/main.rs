@@ -8,6 +8,7 @@ mod effort;
 mod error;
 mod examples;
 mod folder;
+mod guess;
 mod identity;
 mod job;
 mod journal;

@@ -10,7 +10,38 @@ use crate::value::Value;
 use crate::version::Version;
 
 /// From the oldest. After adding one, write the pins again: see `tests/command/pins.rs`.
-static CHANGES: &[Change] = &[];
+static CHANGES: &[Change] = &[
+    Change {
+        version: Version(0, 2, 0),
+        methods: &[
+            "non-backtracking",
+            "bethe-hessian",
+            "adjacency",
+            "laplacian",
+            "random-walk",
+            "modularity-matrix",
+            "pseudo-likelihood",
+            "link-em",
+            "svi",
+            "text-link-em",
+            "modularity-bp",
+        ],
+        why: "it now finds small, dense and unequal groups, and finding nothing scores as naming the largest",
+        earlier_defaults: &[],
+    },
+    Change {
+        version: Version(0, 2, 0),
+        methods: &["mcmc", "annealing", "mean-field"],
+        why: "it no longer stalls on many or unequal groups",
+        earlier_defaults: &[],
+    },
+    Change {
+        version: Version(0, 2, 0),
+        methods: &["by-degree"],
+        why: "its degrees are now binomial, not Poisson",
+        earlier_defaults: &[],
+    },
+];
 
 struct Change {
     /// The first that has it.

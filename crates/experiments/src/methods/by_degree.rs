@@ -1,12 +1,12 @@
-//! A baseline that sees only each node's degree d, which in group a is Poisson:
+//! A baseline that sees only each node's degree d:
 //!
 //! ```text
-//! ψ_a ∝ n_a exp(−c_a) c_a^d,      c_a = Σ_b c_ab n_b
+//! ψ_a ∝ n_a P_a(d),      P_a = the law of the degrees in group a
 //! ```
 //!
-//! Where all the c_a are equal, it can only name the largest group.
+//! Where all groups have one mean degree, it can do little more than name the largest.
 
-use bp_core::{Generator, Marginals};
+use bp_core::{Generator, Marginals, degree_law};
 
 use super::{Answer, Evidence, Method, Needs, Run};
 use crate::key::Parameters;
@@ -28,18 +28,16 @@ pub static BY_DEGREE: Method = Method {
 };
 
 fn run(evidence: &Evidence, _: &Parameters, rng: &mut Generator) -> Answer {
-    let (q, n) = (evidence.groups, evidence.model().sizes());
-    let c = evidence.model().affinity().times(n);
-    let log_isolated = Vec::from_iter((0..q).map(|a| n[a].ln() - c[a]));
-    let log_c = Vec::from_iter(c.iter().map(|c_a| c_a.max(f64::MIN_POSITIVE).ln()));
-    let mut values = Vec::with_capacity(evidence.graph.nodes() * q);
-    for (node, d) in evidence.graph.degrees().into_iter().enumerate() {
-        let log_weight = |a: usize| match evidence.revealed.get(node) {
-            Some(known) if usize::from(known) != a => f64::NEG_INFINITY,
-            _ => log_isolated[a] + f64::from(d) * log_c[a],
-        };
-        let top = (0..q).map(log_weight).fold(f64::MIN, f64::max);
-        let weights = (0..q).map(|a| (log_weight(a) - top).exp());
+    let (model, degrees) = (evidence.model(), evidence.graph.degrees());
+    let (q, most) = (evidence.groups, degrees.iter().copied().max().unwrap_or(0) as usize);
+    let laws = Vec::from_iter((0..q).map(|a| degree_law(model, degrees.len(), a, most)));
+    let mut values = Vec::with_capacity(degrees.len() * q);
+    for (node, &d) in degrees.iter().enumerate() {
+        let weights = (0..q).map(|a| match evidence.revealed.get(node) {
+            Some(known) => f64::from(usize::from(known) == a),
+            // A degree that no group allows leaves the prior.
+            None => model.sizes()[a] * laws[a][d as usize].max(1e-300),
+        });
         let total: f64 = weights.clone().sum();
         values.extend(weights.map(|weight| (weight / total) as f32));
     }

@@ -86,6 +86,8 @@ pub enum Ability {
     Read,
     /// Ask for labels, one at a time.
     Ask,
+    /// Return groups even from noise. It knows no sizes, and sees groups only in how the edges run.
+    SplitNoise,
 }
 
 pub enum Run {

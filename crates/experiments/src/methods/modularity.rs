@@ -5,7 +5,7 @@ use bp_core::modularity::{self, COLDEST, Phase, Problem};
 use bp_core::{Generator, Graph, Revealed, bp, em, spectral};
 
 use super::bp::{DAMPING, MAX_SWEEPS, TOLERANCE, iteration};
-use super::{Answer, Evidence, Method, Needs, Run, partition};
+use super::{Ability, Answer, Evidence, Method, Needs, Run, partition};
 use crate::key::{Key, Kind, Parameters};
 use crate::record::Record;
 use crate::table::{HIERARCHY, PARTITIONS};
@@ -40,7 +40,7 @@ pub static MODULARITY_BP: Method = Method {
         "beta",
     ],
     knows_model: false,
-    abilities: &[],
+    abilities: &[Ability::SplitNoise],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs: |size, options| {
@@ -67,7 +67,7 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
         is_parallel: false,
         bp: iteration(given),
     };
-    let found = modularity::infer(
+    let found = modularity::infer_with_restart(
         &Problem { graph, groups, beta, revealed: &Revealed::default() },
         &options,
         rng,
@@ -94,7 +94,7 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
                     .map(move |(level, part)| [level.into(), node as f64, f64::NAN, part.into()])
             })
         }));
-    Answer { labels: Some(found.labels), record }
+    Answer { labels: (found.phase != Phase::Paramagnetic).then_some(found.labels), record }
 }
 
 /// The given β, or else the one at which a random graph of these degrees turns glassy, if one does.

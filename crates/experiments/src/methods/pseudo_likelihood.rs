@@ -3,7 +3,7 @@
 use bp_core::pseudo_likelihood;
 use bp_core::{Generator, spectral};
 
-use super::{Answer, Evidence, Method, Needs, Run, partition};
+use super::{Ability, Answer, Evidence, Method, Needs, Run, partition};
 use crate::key::{Key, Kind, Parameters};
 use crate::record::Record;
 use crate::table::PARTITIONS;
@@ -17,7 +17,7 @@ pub static PSEUDO_LIKELIHOOD: Method = Method {
     options: &[&[&MAX_SWEEPS, &PARTITIONS.flag]],
     columns: &["sweeps", "converged", "objective"],
     knows_model: false,
-    abilities: &[],
+    abilities: &[Ability::SplitNoise],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs: |size, _| {

@@ -42,7 +42,7 @@ macro_rules! method {
             ],
             columns: &["converged", "outliers", "products"],
             knows_model: false,
-            abilities: &[],
+            abilities: &[Ability::SplitNoise],
             is_optimal: |_| false,
             run: Run::OnGraph(|evidence, options, rng| run($matrix, evidence, options, rng)),
             needs: |size, options| needs($matrix, size, options),
@@ -51,7 +51,7 @@ macro_rules! method {
 }
 
 pub static NON_BACKTRACKING: Method = Method {
-    abilities: &[Ability::FollowTime],
+    abilities: &[Ability::FollowTime, Ability::SplitNoise],
     ..method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking)
 };
 pub static BETHE_HESSIAN: Method =

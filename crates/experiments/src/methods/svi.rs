@@ -3,7 +3,7 @@
 use bp_core::Generator;
 use bp_core::svi::{self, Options};
 
-use super::{Answer, Evidence, Method, Needs, Run, overlapping};
+use super::{Ability, Answer, Evidence, Method, Needs, Run, overlapping};
 use crate::key::{Key, Kind, Parameters};
 use crate::record::Record;
 use crate::table::{MEMBERSHIPS, PARTITIONS};
@@ -21,7 +21,7 @@ pub static SVI: Method = Method {
     options: &[&[&STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
     columns: &["sweeps", "sweeps_total", "converged", "objective"],
     knows_model: false,
-    abilities: &[],
+    abilities: &[Ability::SplitNoise],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs: |size, options| {

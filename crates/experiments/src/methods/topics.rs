@@ -33,7 +33,7 @@ pub static LINK_EM: Method = Method {
     options: &[&[&LINK_STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
     columns: &["sweeps", "sweeps_total", "converged", "objective"],
     knows_model: false,
-    abilities: &[],
+    abilities: &[Ability::SplitNoise],
     is_optimal: |_| false,
     run: Run::OnGraph(run),
     needs,
