@@ -9,6 +9,7 @@
 //! the bulk down by p. So at any density noise has |κ| up to 1, and a vector localised on a hub or
 //! a tree has less. κ is positive for assortative groups and negative for disassortative ones.
 
+use super::unit;
 use crate::{Graph, Labels};
 
 /// The edge of the bulk fluctuates by about n^(−2/3) of itself (Tracy and Widom). Noise passes it
@@ -30,9 +31,12 @@ pub(super) struct Candidate<T> {
     pub merit: f64,
 }
 
-/// Labels are rough, and so many steps of the lazy walk turn them into the eigenvector that they
-/// lean towards. Many more would find that vector from any labels at all.
+/// Labels are rough, and so many steps of the lazy walk bring them near an eigenvector.
 const SMOOTHING: usize = 16;
+
+/// A strong eigenvector grows from any labels at all. It is theirs if it has this correlation with
+/// them, which is half of what the labels of a cut through it have.
+const LEAST_CORRELATION: f64 = 1.0 / 3.0;
 
 /// Whether some group of these `labels` stands out from the noise of the graph, once smoothed.
 /// A method that must return groups returns some on any graph, and this tells when they are noise.
@@ -40,13 +44,14 @@ pub fn stands_out(graph: &Graph, labels: &Labels) -> bool {
     let contrast = Contrast::new(graph, graph.excess_degree());
     (0..labels.groups()).any(|a| {
         let is_member = labels.as_slice().iter().map(|&own| f64::from(usize::from(own) == a));
-        let mut x = contrast.step(&Vec::from_iter(is_member));
-        let sign = contrast.of(&x).signum();
-        (0..SMOOTHING).any(|_| {
-            let image = contrast.step(&x);
-            x.iter_mut().zip(image).for_each(|(x, y)| *x = (*x + sign * y) / 2.0);
-            contrast.is_clear(contrast.of(&x))
-        })
+        let share = is_member.clone().sum::<f64>() / graph.nodes() as f64;
+        let group = unit(is_member.map(|x| x - share));
+        let (mut x, sign) = (group.clone(), contrast.of(&group).signum());
+        for _ in 0..SMOOTHING {
+            x = unit(x.iter().zip(&contrast.step(&x)).map(|(x, y)| x + sign * y));
+        }
+        let correlation: f64 = x.iter().zip(&group).map(|(x, y)| x * y).sum();
+        contrast.is_clear(contrast.of(&x)) && correlation > LEAST_CORRELATION
     })
 }
 

@@ -59,9 +59,10 @@ impl Mixture {
         first: &[usize],
         second: Option<&[usize]>,
     ) -> Option<Self> {
-        let held = Self::of_labels(points, groups, first)?.fit(points, Sizes::Held);
+        let start = Self::of_labels(points, groups, first)?;
+        let held = start.clone().fit(points, Sizes::Held);
         let to_beat = held.log_likelihood + MISFIT.max((groups - 1) as f64 / points.len() as f64);
-        let starts = [Some(held), second.and_then(|other| Self::of_labels(points, groups, other))];
+        let starts = [Some(start), second.and_then(|other| Self::of_labels(points, groups, other))];
         let fits = starts.into_iter().flatten().map(|start| start.fit(points, Sizes::Free));
         let best = fits.max_by(|f, g| f.log_likelihood.total_cmp(&g.log_likelihood))?;
         (best.log_likelihood > to_beat).then_some(best)

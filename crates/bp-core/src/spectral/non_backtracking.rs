@@ -12,11 +12,12 @@
 //!
 //! Hubs that are all joined to each other add large complex eigenvalues, which crowd a search, and
 //! a negative one that only parts the hubs from the rest. So where there are hubs, the real
-//! eigenvalues are found through the Bethe Hessian, which ranks that one low.
+//! eigenvalues are found through the Bethe Hessian, and those that stand out least are dropped.
 
 use rand::Rng;
 
 use super::bethe_hessian::fill_from_hessian;
+use super::contrast::Contrast;
 use super::count::real_outliers;
 use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
@@ -27,6 +28,9 @@ use crate::Graph;
 
 /// A graph has hubs if its excess degree is so many times that of Poisson degrees, with one to spare.
 const HUBS: f64 = 2.0;
+
+/// The places that are left for the hubs' eigenvalues: one of each sign.
+const SPARE: usize = 2;
 
 /// Up to `wanted` real eigenvalues of B outside its bulk, by falling magnitude, each with the
 /// first n entries of its eigenvector.
@@ -39,12 +43,30 @@ pub fn non_backtracking(
     let neighbours = Neighbours::new(graph, options.is_parallel);
     let has_hubs = graph.excess_degree() > HUBS * (graph.mean_degree() + 1.0);
     let found = match has_hubs && wanted > 1 {
-        true => real_outliers(graph, &neighbours, wanted, options, rng),
+        true => past_hubs(graph, &neighbours, wanted, options, rng),
         false => outliers(&neighbours, resolution_for(graph), wanted, options, rng),
     };
     let Some(rho) = found.pairs.first().map(|leading| leading.value.abs()) else { return found };
     let inside = Inside { graph, neighbours: &neighbours, rho, structure: Structure::Either };
     fill_from_hessian(&inside, found, wanted, options, rng).on(graph)
+}
+
+/// The leading eigenpair and the others of most contrast, from a few more than are `wanted`.
+fn past_hubs(
+    graph: &Graph,
+    neighbours: &Neighbours,
+    wanted: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
+    let mut found = real_outliers(graph, neighbours, wanted + SPARE, options, rng);
+    while found.pairs.len() > wanted {
+        let contrast = Contrast::new(graph, found.pairs[0].value.abs());
+        let sizes = found.pairs.iter().map(|pair| contrast.of(&pair.vector).abs()).enumerate();
+        let weakest = sizes.skip(1).min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are several");
+        found.pairs.remove(weakest.0);
+    }
+    found
 }
 
 pub(super) fn outliers(

@@ -22,6 +22,7 @@ mod scores;
 mod spectra;
 mod spectra_crossings;
 mod spectra_ends;
+mod spectra_fair;
 mod spectra_whole;
 mod support;
 mod thresholds;

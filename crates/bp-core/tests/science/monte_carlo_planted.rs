@@ -39,6 +39,34 @@ fn each_finds_groups_well_above_the_threshold() {
 }
 
 #[test]
+fn none_stalls_on_many_unequal_or_dense_groups() {
+    for (model, nodes) in [
+        (planted(24, 14.0, 0.005), 480),
+        (BlockModel::with_signal(&[0.12, 0.88], 12.0, 0.7).unwrap(), 800),
+        (BlockModel::with_signal(&[0.2, 0.8], 60.0, 0.25).unwrap(), 150),
+        (BlockModel::symmetric(2, 148.0, 124.0).unwrap(), 150),
+    ] {
+        let instance = Instance::new(&model, nodes, 1);
+        let overlaps = guesses(&instance).map(|guess| overlap(&instance.truth, &guess));
+        assert!(overlaps.iter().all(|&overlap| overlap > 0.93), "{overlaps:?} on {model:?}");
+    }
+}
+
+#[test]
+fn a_few_revealed_labels_name_alike_groups() {
+    for seed in 0..3 {
+        let mut instance = Instance::new(&planted(3, 14.0, 0.05), 900, seed);
+        let truth = instance.truth.as_slice();
+        let one_of = |a| (truth.iter().position(|&own| own == a).unwrap(), a);
+        instance.revealed = Revealed::new((0..3).map(one_of));
+        for guess in guesses(&instance) {
+            let right = guess.as_slice().iter().zip(truth).filter(|(a, b)| a == b).count();
+            assert!(right > 880, "{right}");
+        }
+    }
+}
+
+#[test]
 fn each_finds_nothing_without_structure() {
     let instance = Instance::new(&planted(2, 8.0, 1.0), 2000, 1);
     guesses(&instance)

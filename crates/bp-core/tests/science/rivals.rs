@@ -1,7 +1,10 @@
 //! Pseudo-likelihood, link communities, variational inference, and topics.
 
 use bp_core::topics::{self, Corpus, Options, Problem};
-use bp_core::{Confusion, Generator, Graph, Labels, Marginals, pseudo_likelihood, seeded, svi};
+use bp_core::{
+    BlockModel, Confusion, Generator, Graph, Labels, Marginals, em, modularity, pseudo_likelihood,
+    seeded, svi,
+};
 use proptest::prelude::*;
 
 use crate::support::{Instance, assert_close, complete_graph, planted, seeded_cases};
@@ -104,4 +107,26 @@ fn text_and_links_together_beat_either_alone() {
     for topic in 0..3 {
         assert!(both.top_words(topic)[..3].iter().all(|(word, _)| Some(word % 3) == names[topic]));
     }
+}
+
+#[test]
+fn each_rival_finds_groups_on_a_dense_graph() {
+    let model = BlockModel::symmetric(2, 148.0, 124.0).unwrap();
+    for rival in rivals() {
+        let Instance { graph, truth, mut rng, .. } = Instance::new(&model, 150, 1);
+        let labels = rival(&graph, 2, &mut rng).unwrap().labels(&mut rng);
+        let overlap = Confusion::new(&truth, &labels).overlap();
+        assert!(overlap > Some(0.9), "{overlap:?}");
+    }
+}
+
+#[test]
+fn modularity_bp_parts_many_groups() {
+    let Instance { graph, truth, revealed, mut rng, .. } =
+        Instance::new(&planted(24, 14.0, 0.005), 720, 1);
+    let beta = modularity::glassy_beta(24, graph.excess_degree(), 1.0).unwrap();
+    let problem = modularity::Problem { graph: &graph, groups: 24, beta, revealed: &revealed };
+    let options = em::Options { starts: 1, is_parallel: false, bp: Default::default() };
+    let found = modularity::infer_with_restart(&problem, &options, &mut rng);
+    assert_close(Confusion::new(&truth, &found.labels).overlap().unwrap(), 1.0, 0.01);
 }

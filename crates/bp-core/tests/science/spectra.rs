@@ -111,10 +111,12 @@ fn iteration_matches_dense_solvers() {
 
         let a = dense(&graph, |_| 0.0, 1.0);
         let mut of_a = a.self_adjoint_eigenvalues(Side::Lower).unwrap();
-        of_a.sort_by(|x, y| y.abs().total_cmp(&x.abs()));
+        // The bulk is centred on −p.
+        let p = graph.mean_degree() / (n - 1) as f64;
+        of_a.sort_by(|x, y| (y + p).abs().total_cmp(&(x + p).abs()));
         let found = solve(adjacency, &graph, q);
         let sigma = (graph.mean_degree() * (1.0 - graph.mean_degree() / n as f64)).sqrt();
-        of_a.retain(|value| value.abs() > 2.0 * sigma + 1.0 / sigma);
+        of_a.retain(|value| (value + p).abs() > 2.0 * sigma + 1.0 / sigma);
         assert_values(&found, &of_a[..q.min(of_a.len())]);
         for pair in &found.pairs {
             let x = Col::from_iter(pair.vector.iter().copied());
@@ -140,7 +142,8 @@ proptest! {
         assert_values(&clear(solve(non_backtracking, &graph, 20)), &exact);
         for solver in SOLVERS {
             let found = solve(solver, &graph, 3);
-            prop_assert!(found.products <= 3);
+            // One for each search: for ρ, and at each end for outliers and inside the bulk.
+            prop_assert!(found.products <= 5);
             prop_assert!(found.labels(3, &mut rng).is_none_or(|labels| labels.as_slice().len() == 20));
         }
     }

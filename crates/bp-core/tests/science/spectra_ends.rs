@@ -22,7 +22,7 @@ pub fn textbook(matrix: Matrix, graph: &Graph) -> (Mat<f64>, Vec<usize>) {
     let (a, d) = (dense(graph, |_| 0.0, 1.0), graph.degrees());
     let (d, m) = (|i: usize| f64::from(d[i]), graph.edges().len() as f64);
     let nodes = match matrix {
-        Matrix::Laplacian | Matrix::RandomWalk => giant(graph),
+        Matrix::Laplacian | Matrix::RandomWalk => large_components(graph),
         _ => Vec::from_iter(0..graph.nodes()),
     };
     let entry = |i: usize, j: usize| match matrix {
@@ -45,14 +45,21 @@ pub fn textbook_values(matrix: Matrix, graph: &Graph) -> Vec<f64> {
     values
 }
 
-fn giant(graph: &Graph) -> Vec<usize> {
+/// Those with more than one cycle, on graphs this small, or else the largest.
+fn large_components(graph: &Graph) -> Vec<usize> {
     let mut lowest = Vec::from_iter(0..graph.nodes());
     let edges = || graph.edges().iter().map(|edge| edge.map(|i| i as usize));
     while edges().any(|[i, j]| lowest[i] != lowest[j]) {
         edges().for_each(|[i, j]| [lowest[i], lowest[j]] = [lowest[i].min(lowest[j]); 2]);
     }
     let component = |k: usize| Vec::from_iter((0..graph.nodes()).filter(|&i| lowest[i] == k));
-    (0..graph.nodes()).rev().map(component).max_by_key(Vec::len).unwrap()
+    let has_cycles =
+        |k: usize| edges().filter(|&[i, _]| lowest[i] == k).count() > component(k).len();
+    let cyclic = Vec::from_iter((0..graph.nodes()).filter(|&i| has_cycles(lowest[i])));
+    match cyclic.is_empty() {
+        true => (0..graph.nodes()).rev().map(component).max_by_key(Vec::len).unwrap(),
+        false => cyclic,
+    }
 }
 
 /// The pairs are eigenpairs, independent, and zero off the matrix's nodes.
@@ -171,7 +178,7 @@ fn sparse_graphs_localise_the_eigenvectors() {
 }
 
 #[test]
-fn nodes_outside_the_giant_component_get_random_labels() {
+fn nodes_on_small_components_are_shared_among_equal_groups() {
     for q in [2, 3] {
         let graph = Graph::new(3000, multipartite(q, 10).edges());
         for solver in [laplacian as Solver, random_walk] {

@@ -106,3 +106,24 @@ fn degrees_alone_are_right_as_often_as_two_poisson_laws_allow() {
         assert!((number(row, "overlap_all_mean") - on_all).abs() < 0.04, "{row:?}");
     }
 }
+
+#[test]
+fn finding_nothing_among_unequal_groups_scores_as_naming_the_largest() {
+    let names = ["non-backtracking", "bethe-hessian", "adjacency", "laplacian", "random-walk"];
+    let more = ["modularity-matrix", "pseudo-likelihood", "link-em", "svi", "modularity-bp"];
+    let methods = Vec::from_iter(names.iter().chain(&more).map(|name| format!("name = '{name}'")));
+    let graph = "model = 'block'\nnodes = 400\nsizes = [0.15, 0.85]\ndegree = 12\nsignal = 0.02";
+    let rows = summary(graph, &Vec::from_iter(methods.iter().map(String::as_str)));
+    assert_eq!(rows.len(), 10);
+    assert!(rows.iter().all(|row| number(row, "overlap_mean").abs() < 0.05), "{rows:?}");
+}
+
+#[test]
+fn degrees_alone_are_calibrated_on_a_dense_graph() {
+    let graph =
+        "model = 'block'\nnodes = 1000\nsizes = [0.3, 0.7]\nmatrix = [[940, 900], [900, 890]]";
+    let row = &summary(graph, &["name = 'by-degree'"])[0];
+    // Means 19 apart, with deviations of 9.2 and 9.8, allow an accuracy of 0.86.
+    assert!((number(row, "accuracy_mean") - 0.86).abs() < 0.025, "{row:?}");
+    assert!((number(row, "predicted_accuracy_mean") - 0.86).abs() < 0.025, "{row:?}");
+}
