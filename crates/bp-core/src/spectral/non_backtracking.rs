@@ -9,14 +9,28 @@
 //!
 //! The leading one, ρ, is about c. The bulk is a disc of radius √ρ, and each real eigenvalue
 //! outside it, of either sign, is one more group.
+//!
+//! Hubs that are all joined to each other add large complex eigenvalues, which crowd a search, and
+//! a negative one that only parts the hubs from the rest. So where there are hubs, the real
+//! eigenvalues are found through the Bethe Hessian, and those that stand out least are dropped.
 
 use rand::Rng;
 
+use super::bethe_hessian::fill_from_hessian;
+use super::contrast::Contrast;
+use super::count::real_outliers;
+use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::{Diagonal, Links, Recurrence};
-use super::search::{Search, resolution};
-use super::{Options, Outliers};
+use super::search::Search;
+use super::{Options, Outliers, Structure};
 use crate::Graph;
+
+/// A graph has hubs if its excess degree is so many times that of Poisson degrees, with one to spare.
+const HUBS: f64 = 2.0;
+
+/// The places that are left for the hubs' eigenvalues: one of each sign.
+const SPARE: usize = 2;
 
 /// Up to `wanted` real eigenvalues of B outside its bulk, by falling magnitude, each with the
 /// first n entries of its eigenvector.
@@ -26,11 +40,38 @@ pub fn non_backtracking(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outliers {
-    outliers(&Neighbours::new(graph, options.is_parallel), wanted, options, rng)
+    let neighbours = Neighbours::new(graph, options.is_parallel);
+    let has_hubs = graph.excess_degree() > HUBS * (graph.mean_degree() + 1.0);
+    let found = match has_hubs && wanted > 1 {
+        true => past_hubs(graph, &neighbours, wanted, options, rng),
+        false => outliers(&neighbours, resolution_for(graph), wanted, options, rng),
+    };
+    let Some(rho) = found.pairs.first().map(|leading| leading.value.abs()) else { return found };
+    let inside = Inside { graph, neighbours: &neighbours, rho, structure: Structure::Either };
+    fill_from_hessian(&inside, found, wanted, options, rng).on(graph)
+}
+
+/// The leading eigenpair and the others of most contrast, from a few more than are `wanted`.
+fn past_hubs(
+    graph: &Graph,
+    neighbours: &Neighbours,
+    wanted: usize,
+    options: &Options,
+    rng: &mut impl Rng,
+) -> Outliers {
+    let mut found = real_outliers(graph, neighbours, wanted + SPARE, options, rng);
+    while found.pairs.len() > wanted {
+        let contrast = Contrast::new(graph, found.pairs[0].value.abs());
+        let sizes = found.pairs.iter().map(|pair| contrast.of(&pair.vector).abs()).enumerate();
+        let weakest = sizes.skip(1).min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are several");
+        found.pairs.remove(weakest.0);
+    }
+    found
 }
 
 pub(super) fn outliers(
     graph: &Neighbours,
+    resolution: f64,
     wanted: usize,
     options: &Options,
     rng: &mut impl Rng,
@@ -42,6 +83,5 @@ pub(super) fn outliers(
         previous: Diagonal { constant: 1.0, per_degree: -1.0 },
     };
     let bulk = |rho: f64| rho.max(1.0).sqrt();
-    Search { recurrence, bulk, resolution: resolution(graph.nodes()), wanted }
-        .run(graph, options, rng)
+    Search { recurrence, bulk, resolution, wanted }.run(graph, options, rng)
 }
