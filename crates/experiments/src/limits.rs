@@ -83,8 +83,11 @@ pub fn check_memory(case: &Case, bytes: f64, limit: f64) -> Result<(), BadInput>
 }
 
 fn too_large(graph: &GraphEntry, size: Size, fault: &str) -> BadInput {
-    graph.origin(&NODES).error(format_args!(
-        "with `nodes` = {}, {fault}. Use fewer nodes, or a lower degree",
-        size.nodes
-    ))
+    let (nodes, snapshots) = (size.nodes / size.snapshots as f64, size.snapshots);
+    graph.origin(&NODES).error(match snapshots {
+        1 => format!("with `nodes` = {nodes}, {fault}. Use fewer nodes, or a lower degree"),
+        _ => format!(
+            "with `nodes` = {nodes} in each of {snapshots} snapshots, {fault}. Use fewer of either"
+        ),
+    })
 }

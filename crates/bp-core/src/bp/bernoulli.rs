@@ -6,6 +6,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
+use super::block_weights::{BlockWeights, Weighted};
 use super::coupling::{Coupling, FLOOR};
 use super::kernel::Nodes;
 use super::layout::Block;
@@ -72,9 +73,10 @@ impl Bernoulli {
                 self.of_pair.of_marginals(nodes.marginals, &mut x[..q], &mut v);
                 for a in 0..q {
                     match nodes.own_weights {
-                        Some(w) => product[a].times_power_of_two(
-                            f32x16::load_array_ref(simd, w) * log_of_one_minus(v[a]) * -LOG2_E,
+                        Some([Weighted { lanes, .. }]) => product[a].times_power_of_two(
+                            f32x16::load_array_ref(simd, lanes) * log_of_one_minus(v[a]) * -LOG2_E,
                         ),
+                        Some(_) => {}
                         None => divisor[a] = (one - v[a]).max(FLOOR),
                     }
                     product[a].carry();
@@ -132,7 +134,7 @@ impl Bernoulli {
     #[inline(never)]
     pub fn shift<S: Simd, const Q: usize>(
         &self,
-        (blocks, weights): (&[Block], &[Floats]),
+        (blocks, (weights, first)): (&[Block], (&BlockWeights, usize)),
         (stored, drafted, step): (&[Floats], &[Floats], f32),
         shifts: &mut [f32x16<S>],
     ) {
@@ -152,7 +154,7 @@ impl Bernoulli {
                         (old + change * step).store_array(&mut moved[a]);
                     }
                     for (g, p) in self.of_weights.iter().enumerate() {
-                        let Some(w) = weight(simd, block, weights.get(index * count + g)) else {
+                        let Some(w) = weight(simd, block, weights, first + index, g) else {
                             continue;
                         };
                         p.of_marginals(old, &mut x[..q], &mut before);
@@ -193,15 +195,22 @@ impl Bernoulli {
     }
 }
 
-/// The weights of a block's nodes, which are 1 if they have none, unless all are 0. An empty lane has 0.
+/// The weights of one `class` in the `block` of this `index`, if it has any. Nodes with no weights count
+/// as 1, and an empty lane as 0.
 #[inline(always)]
-pub(super) fn weight<S: Simd>(simd: S, block: &Block, given: Option<&Floats>) -> Option<f32x16<S>> {
-    let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-    let w = match given {
-        Some(w) => f32x16::load_array_ref(simd, w),
-        None => i32x16::load_array_ref(simd, &block.degrees).simd_ge(0).select(one, zero),
-    };
-    w.simd_gt(zero).any_true().then_some(w)
+pub(super) fn weight<S: Simd>(
+    simd: S,
+    block: &Block,
+    weights: &BlockWeights,
+    index: usize,
+    class: usize,
+) -> Option<f32x16<S>> {
+    if weights.is_empty() {
+        let is_filled = i32x16::load_array_ref(simd, &block.degrees).simd_ge(0);
+        return Some(is_filled.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0)));
+    }
+    let entry = weights.of(index).iter().find(|entry| entry.class == class)?;
+    Some(f32x16::load_array_ref(simd, &entry.lanes))
 }
 
 /// log(1 − y), as exact as a float even where y is tiny. With 1 − y = 2ᵉ m and m near 1, it is

@@ -13,6 +13,7 @@ use std::borrow::Cow;
 
 use fearless_simd::Level;
 
+use super::block_weights::{BlockWeights, Weighted};
 use super::counts::{Counts, with_ends};
 use super::coupling::Coupling;
 use super::field::Field;
@@ -23,7 +24,7 @@ use super::message::{Floats, seat, width};
 use super::non_edges::Density;
 use super::pass::{Draft, Pass, Totals};
 use super::post::Post;
-use super::weights::Weights;
+use super::weights::{Weights, own_share};
 use super::{Marginals, Model, NonEdges, Options, stability};
 use crate::{Affinity, BlockModel, Graph, buffer::Buffer, parallel};
 
@@ -41,10 +42,10 @@ pub(super) struct Engine<'a> {
     pub interactions: Interactions,
     /// The kind of each slot's arc, or −1 past a node's degree, if there are several.
     pub kinds: Vec<[i32; LANES]>,
-    /// For each block, one vector for each of the nodes' weights.
-    pub weights: Vec<Floats>,
-    /// For each block, the weights of its nodes' pairs with themselves, if they have weights.
-    pub own_weights: Vec<Floats>,
+    pub weights: BlockWeights,
+    /// Those of the nodes' pairs with themselves, and the share of all pairs that these make.
+    pub own_weights: BlockWeights,
+    own_share: f64,
     /// For each block, the groups of its revealed nodes, if any node is revealed.
     pub revealed: Vec<[i32; LANES]>,
     pub post: Post,
@@ -84,11 +85,15 @@ impl<'a> Engine<'a> {
         let (classes, graph) = (Weights::new(&graph, &model), model.wiring(graph));
         let threads = parallel::threads(options.is_parallel);
         let layout = Layout::new(&graph, q, stiffness, model.is_degree_corrected, threads);
-        let weights = layout.arranged(&classes.classes);
-        let own_weights = layout.arranged(std::slice::from_ref(&classes.own));
+        let own = classes.own(graph.individuals());
+        let [weights, own_weights] =
+            [&classes.sides[..], own.as_slice()].map(|sides| BlockWeights::new(&layout, sides));
+        let own_share = own_share(own.as_ref(), graph.individuals());
         let shape = [graph.snapshots(), graph.individuals()];
         let field = Field::new(q, shape, model.is_directed, classes);
-        let absence = model.absence(density).filter(|absence| !density.is_negligible(absence));
+        let absence = model
+            .absence(density)
+            .filter(|absence| !density.is_negligible(absence, model.growth()));
         let (interactions, mut kinds) = (Interactions::new(&model, absence, &field), Vec::new());
         if interactions.couplings.len() > 1 {
             kinds.resize(layout.rows, [-1; LANES]);
@@ -116,6 +121,7 @@ impl<'a> Engine<'a> {
             kinds,
             weights,
             own_weights,
+            own_share,
             level: options.instruction_set,
             threads: layout.most_parts(),
             layout,
@@ -129,7 +135,7 @@ impl<'a> Engine<'a> {
         self.model = model.complement(self.density).filter(|_| self.is_complement).unwrap_or(model);
         // Once the Bernoulli factors are needed they stay, or EM might swing between two sets of equations.
         let is_needed = |absence: &_| {
-            self.interactions.bernoulli.is_some() || !self.density.is_negligible(absence)
+            self.interactions.bernoulli.is_some() || !self.density.is_negligible(absence, None)
         };
         let absence = self.model.absence(self.density).filter(is_needed);
         self.interactions = Interactions::new(&self.model, absence, &self.field);
@@ -144,14 +150,17 @@ impl<'a> Engine<'a> {
         }
         self.field.reset(start);
         self.sum_logs();
-        let weights = self.field.weights();
-        for (snapshot, blocks) in self.layout.snapshots().enumerate() {
-            for (k, a) in (0..weights).flat_map(|k| (0..q).map(move |a| (k, a))) {
-                let lanes = (blocks.clone()).flat_map(|b| {
-                    self.weights[b * weights + k].iter().zip(&self.marginals[b * q + a])
-                });
-                let total = lanes.map(|(&w, &psi)| f64::from(w) * f64::from(psi)).sum();
-                self.field.add(snapshot, (1 + k) * q + a, total);
+        for (snapshot, blocks) in
+            self.layout.snapshots().enumerate().filter(|_| !self.weights.is_empty())
+        {
+            for block in blocks {
+                for (Weighted { class, lanes }, a) in
+                    self.weights.of(block).iter().flat_map(|w| (0..q).map(move |a| (w, a)))
+                {
+                    let terms = lanes.iter().zip(&self.marginals[block * q + a]);
+                    let total = terms.map(|(&w, &psi)| f64::from(w) * f64::from(psi)).sum();
+                    self.field.add(snapshot, (1 + class) * q + a, total);
+                }
             }
         }
 
@@ -266,7 +275,7 @@ impl<'a> Engine<'a> {
         let own = self.interactions.bernoulli.as_ref().map(|bernoulli| self.own_pairs(bernoulli));
         Some(Affinity::from_fn(q, |a, b| match (&own, self.model.non_edges) {
             (Some(own), _) => (all(a, b) - own(a, b)).max(0.0),
-            (None, NonEdges::Exact) => all(a, b) * (1.0 - self.field.own_share),
+            (None, NonEdges::Exact) => all(a, b) * (1.0 - self.own_share),
             (None, NonEdges::Sparse) => all(a, b),
         }))
     }

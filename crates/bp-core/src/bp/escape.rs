@@ -81,12 +81,15 @@ impl Escape {
             Self::Scramble(if groups.len() > 1 { groups } else { (0..model.groups()).collect() })
         };
         let mut renamings = renamings.into_iter().map(Self::Rename);
-        let in_turns = (0..count)
+        // Among groups that are all alike, one scramble often mends several faults at once.
+        let first = (model.has_alike_groups() && misfits.contains(&true)).then(|| scramble(0));
+        let in_turns = (usize::from(first.is_some())..count)
             .flat_map(|turn| [renamings.next(), misfits.contains(&true).then(|| scramble(turn))]);
         in_time
             .into_iter()
             .flatten()
             .map(Self::From)
+            .chain(first)
             .chain(regroupings.into_iter().map(Self::Regroup))
             .chain(in_turns.flatten())
             .take(count)

@@ -6,7 +6,7 @@
 //! ```
 
 use super::Marginals;
-use super::weights::{Weights, mean};
+use super::weights::Weights;
 use crate::Affinity;
 
 pub(super) struct Field {
@@ -15,7 +15,6 @@ pub(super) struct Field {
     nodes: f64,
     is_directed: bool,
     /// As in [`Weights`].
-    pub own_share: f64,
     senders: usize,
     exposure: Vec<Vec<f64>>,
     /// Each class's share of the weight.
@@ -36,20 +35,16 @@ impl Field {
         is_directed: bool,
         weights: Weights,
     ) -> Self {
-        let own_share = weights.own_share(nodes);
-        let Weights { classes, senders, exposure, .. } = weights;
-        let masses = match classes.first().filter(|_| snapshots > 1) {
-            Some(w) => w.chunks(nodes).map(|w| mean(w).max(1e-12)).collect(),
-            None => vec![1.0; snapshots],
-        };
+        let (shares, masses) =
+            (weights.shares(), weights.masses(nodes).unwrap_or(vec![1.0; snapshots]));
+        let Weights { senders, exposure, .. } = weights;
         Self {
-            shares: classes.iter().map(|w| mean(w)).collect(),
-            means: vec![vec![0.0; groups * (1 + classes.len())]; snapshots],
+            means: vec![vec![0.0; groups * (1 + shares.len())]; snapshots],
+            shares,
             logs: vec![vec![0.0; groups * exposure.len()]; snapshots],
             nodes: nodes as f64,
             groups,
             is_directed,
-            own_share,
             senders,
             exposure,
             masses,

@@ -17,6 +17,7 @@ use std::f64::consts::LN_2;
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::bernoulli::Bernoulli;
+use super::block_weights::Weighted;
 use super::coupling::{Coupling, FLOOR};
 use super::layout::LANES;
 use super::message::{Floats, pack, sum, unpack, width};
@@ -35,7 +36,7 @@ pub(super) struct Nodes<'a> {
     pub degrees: &'a [i32; LANES],
     pub revealed: Option<&'a [i32; LANES]>,
     /// Empty if the nodes have no weights.
-    pub weights: &'a [Floats],
+    pub weights: &'a [Weighted],
     /// For each row, which coupling its arcs have. Empty if there is only one.
     pub kinds: &'a [[i32; LANES]],
     pub incoming: &'a [Floats],
@@ -44,7 +45,7 @@ pub(super) struct Nodes<'a> {
     /// The marginals as they stand in the field. Only those factors need them.
     pub marginals: &'a [Floats],
     /// The weight of each node's pair with itself, if the nodes have weights.
-    pub own_weights: Option<&'a Floats>,
+    pub own_weights: Option<&'a [Weighted]>,
     /// The row at which its factors are kept.
     pub kept_at: usize,
 }
@@ -195,7 +196,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
 
         let (mut product, mut x) = (self.weight, [one; Q]);
         if !nodes.weights.is_empty() {
-            product = weighed(product, nodes.weights, &self.pulls);
+            product = weighed(product, nodes.weights, &self.pulls, q);
         }
         let rows = nodes.incoming.chunks_exact(width(q));
         for (k, (row, u)) in

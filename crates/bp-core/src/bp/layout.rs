@@ -167,18 +167,6 @@ impl Layout {
         })
     }
 
-    /// For each block, one vector from each list of a number for every node. Empty lists give none.
-    pub fn arranged(&self, lists: &[Vec<f32>]) -> Vec<[f32; LANES]> {
-        let count = lists.iter().filter(|list| !list.is_empty()).count();
-        let mut vectors = vec![[0.0; LANES]; self.blocks.len() * count];
-        for (k, list) in lists.iter().enumerate() {
-            for ((block, lane), &x) in self.places().zip(list) {
-                vectors[block * count + k][lane] = x;
-            }
-        }
-        vectors
-    }
-
     /// The block and lane of each node, in the graph's order.
     pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
         self.place.iter().map(|&place| (place as usize / LANES, place as usize % LANES))

@@ -2,6 +2,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
+use super::block_weights::{BlockWeights, Weighted};
 use super::layout::Block;
 use super::message::Floats;
 
@@ -29,12 +30,12 @@ impl<S: Simd, const Q: usize> Ledger<S, Q> {
     }
 
     /// Moves the `stored` marginals of some `blocks` a fraction `step` of the way to the `drafted`
-    /// ones. The field is their sum, so it is damped with them.
+    /// ones. The field is their sum, so it is damped with them. The blocks begin at the `first`.
     #[inline(never)]
     pub fn enter(
         &mut self,
         blocks: &[Block],
-        weights: &[Floats],
+        (weights, first): (&BlockWeights, usize),
         drafted: &[Floats],
         step: f32,
         stored: &mut [Floats],
@@ -48,9 +49,9 @@ impl<S: Simd, const Q: usize> Ledger<S, Q> {
                 let (mut changes, mut spread, mut shifts) = (zero, zero, [zero; Q]);
                 let (plain, weighted) = self.shifts.split_at_mut(q);
                 weighted.fill(zero);
-                let count = weighted.len() / q;
                 let marginals = stored.chunks_exact_mut(q).zip(drafted.chunks_exact(q));
                 for (index, (block, (stored, psi))) in blocks.iter().zip(marginals).enumerate() {
+                    let classes = weights.of(first + index);
                     let filled = i32x16::load_array_ref(simd, &block.degrees).simd_ge(0);
                     for a in 0..q {
                         let old = f32x16::load_array_ref(simd, &stored[a]);
@@ -59,9 +60,9 @@ impl<S: Simd, const Q: usize> Ledger<S, Q> {
                         let new = old + change * step;
                         new.store_array(&mut stored[a]);
                         shifts[a] += new - old;
-                        for k in 0..count {
-                            let w = f32x16::load_array_ref(simd, &weights[index * count + k]);
-                            weighted[k * q + a] += (new - old) * w;
+                        for Weighted { class, lanes } in classes {
+                            weighted[class * q + a] +=
+                                (new - old) * f32x16::load_array_ref(simd, lanes);
                         }
                         changes += change.abs();
                         spread += filled.select(new - prior[a], zero).abs();

@@ -11,6 +11,7 @@
 
 mod attempt;
 mod bernoulli;
+mod block_weights;
 mod census;
 mod counts;
 mod coupling;

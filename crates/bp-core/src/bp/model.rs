@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::non_edges::{Absence, Density, NonEdges};
-use super::weights::Weights;
+use super::weights::{Weights, own_share};
 use crate::{Affinity, BlockModel, Dynamics, Graph, Revealed};
 
 /// A model as BP sees it: a prior on the nodes, a coupling on the edges, and a mean field that
@@ -137,7 +137,10 @@ impl Model {
     /// The share of the n² ordered pairs that the model leaves out, as those of a node with itself.
     pub(crate) fn own_share(&self, graph: &Graph) -> f64 {
         match self.non_edges {
-            NonEdges::Exact => Weights::new(graph, self).own_share(graph.individuals()),
+            NonEdges::Exact => {
+                let n = graph.individuals();
+                own_share(Weights::new(graph, self).own(n).as_ref(), n)
+            }
             NonEdges::Sparse => 0.0,
         }
     }
@@ -173,6 +176,14 @@ impl Model {
             true => p.map(|p| 1.0 - p).both_ways().map(|neither| 1.0 - neither),
             false => p.clone(),
         }
+    }
+
+    /// c λ², if the groups are all alike and nothing but the edges bears on the threshold.
+    pub(super) fn growth(&self) -> Option<f64> {
+        let is_plain = self.has_one_kind() && !self.is_degree_corrected && self.beta == 1.0;
+        let (c, q) = (self.coupling.quadratic_form(&self.prior), self.groups() as f64);
+        let difference = self.coupling.get(0, 0) - self.coupling.get(0, 1);
+        (is_plain && self.has_alike_groups()).then(|| (difference / q).powi(2) / c)
     }
 
     /// The model of the graph's complement, if that has fewer edges and says the same.

@@ -13,8 +13,8 @@ use std::ops::Range;
 use fearless_simd::{f32x16, prelude::*};
 
 use super::bernoulli::{Bernoulli, Probability, log_of_one_minus, weight};
+use super::block_weights::BlockWeights;
 use super::engine::Engine;
-use super::message::Floats;
 use crate::simd::dispatch;
 
 /// The sums over some nodes, under one weight.
@@ -29,12 +29,11 @@ struct Moments {
     log_products: Vec<f64>,
 }
 
-/// One weight of the nodes: every `stride`-th vector of `all`, from the `first`. It is 1 if there are none.
+/// One class of the nodes' weights, and what its nodes add to the field.
 #[derive(Clone, Copy)]
 struct Weight<'a> {
-    all: &'a [Floats],
-    first: usize,
-    stride: usize,
+    all: &'a BlockWeights,
+    class: usize,
     probability: &'a Probability,
 }
 
@@ -94,13 +93,12 @@ impl Engine<'_> {
     }
 
     fn classes<'a>(&'a self, bernoulli: &'a Bernoulli) -> impl Iterator<Item = Weight<'a>> {
-        let (all, stride) = (&self.weights[..], bernoulli.of_weights.len());
         let each = bernoulli.of_weights.iter().enumerate();
-        each.map(move |(first, probability)| Weight { all, first, stride, probability })
+        each.map(|(class, probability)| Weight { all: &self.weights, class, probability })
     }
 
     fn own<'a>(&'a self, bernoulli: &'a Bernoulli) -> Weight<'a> {
-        Weight { all: &self.own_weights, first: 0, stride: 1, probability: &bernoulli.of_pair }
+        Weight { all: &self.own_weights, class: 0, probability: &bernoulli.of_pair }
     }
 
     fn moments(&self, weight: Weight, blocks: &Range<usize>, order: Order) -> Moments {
@@ -126,8 +124,7 @@ impl Engine<'_> {
         let (mut psi, mut logs) = (vec![zero; q], vec![zero; q]);
         for index in blocks.clone() {
             let (block, marginals) = (&self.layout.blocks[index], &self.marginals[index * q..]);
-            let Some(w) = weight(simd, block, given.all.get(index * given.stride + given.first))
-            else {
+            let Some(w) = weight(simd, block, given.all, index, given.class) else {
                 continue;
             };
             given.probability.of_marginals(marginals, &mut psi, &mut logs);

@@ -75,9 +75,11 @@ impl Density {
     /// Whether the sparse equations have the same fixed point, to within the noise of one graph.
     ///
     /// Their Onsager term is too large by a fraction p. That disturbs a window of 2√p in c λ² around
-    /// the threshold, which must be no wider than the finite size's own, of order n^(−1/3).
-    pub fn is_negligible(self, absence: &Absence) -> bool {
-        self.share < libm::pow(self.nodes, -2.0 / 3.0) / 2.0
-            && absence.bernoulli.range().1 < SMALL_PROBABILITY
+    /// the threshold. It must be no wider than the finite size's own, of order n^(−1/3), or else the
+    /// model's `growth` c λ² must be twice as far away.
+    pub fn is_negligible(self, absence: &Absence, growth: Option<f64>) -> bool {
+        let is_narrow = self.share < libm::pow(self.nodes, -2.0 / 3.0) / 2.0;
+        let is_far = growth.is_some_and(|growth| (growth - 1.0).abs() > 4.0 * self.share.sqrt());
+        (is_narrow || is_far) && absence.bernoulli.range().1 < SMALL_PROBABILITY
     }
 }

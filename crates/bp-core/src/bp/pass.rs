@@ -119,7 +119,7 @@ impl Engine<'_> {
             each(shares, threads, |(share, kernel)| self.work_through(share, kernel, pass));
 
             let (blocks, first) = (&self.layout.blocks[batch.blocks.clone()], batch.blocks.start);
-            let weights = &self.weights[first * self.field.weights()..];
+            let weights = (&self.weights, first);
             let stored = &mut self.marginals[first * q..];
             if let (Some(bernoulli), Pass::Update { step, .. }) = (bernoulli, pass) {
                 let movement = (&*stored, &*draft.marginals, step);

@@ -94,8 +94,7 @@ impl Engine<'_> {
         kernel.simd.vectorize(
             #[inline(always)]
             move || {
-                let (q, weights) =
-                    (kernel.groups(), if IS_PLAIN { 0 } else { self.field.weights() });
+                let q = kernel.groups();
                 let (all, mut next) = (&self.layout.blocks[part.blocks.clone()], 0);
                 let counts_pairs =
                     !IS_PLAIN && matches!(pass, Pass::Update { counts_pairs: true, .. });
@@ -110,14 +109,15 @@ impl Engine<'_> {
                         let nodes = Nodes {
                             degrees: &block.degrees,
                             revealed: if IS_PLAIN { None } else { self.revealed.get(index) },
-                            weights: &self.weights[index * weights..][..weights],
+                            weights: if IS_PLAIN { &[] } else { self.weights.of(index) },
                             kinds: self
                                 .kinds
                                 .get(block.rows.clone())
                                 .filter(|_| !IS_PLAIN)
                                 .unwrap_or_default(),
                             incoming: &tray[place(block)],
-                            own_weights: self.own_weights.get(index).filter(|_| !IS_PLAIN),
+                            own_weights: (!IS_PLAIN && !self.own_weights.is_empty())
+                                .then(|| self.own_weights.of(index)),
                             bernoulli: self.interactions.bernoulli.as_ref().filter(|_| !IS_PLAIN),
                             marginals: if IS_PLAIN {
                                 &[]

@@ -5,6 +5,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
+use super::block_weights::Weighted;
 use super::coupling::Coupling;
 use super::kernel::Nodes;
 use super::layout::LANES;
@@ -15,19 +16,18 @@ use super::product::Product;
 #[inline(never)]
 pub(super) fn weighed<S: Simd, const Q: usize>(
     mut product: [Product<S>; Q],
-    weights: &[Floats],
+    weights: &[Weighted],
     pulls: &[f32],
+    groups: usize,
 ) -> [Product<S>; Q] {
     let simd = product[0].mantissa.simd;
     simd.vectorize(
         #[inline(always)]
         || {
-            for (w, pulls) in weights.iter().zip(pulls.chunks_exact(pulls.len() / weights.len())) {
-                let w = f32x16::load_array_ref(simd, w);
-                if w.simd_gt(0.0).any_true() {
-                    for (product, &pull) in product.iter_mut().zip(pulls) {
-                        product.times_power_of_two((w * pull).max(-4e6).min(4e6));
-                    }
+            for Weighted { class, lanes } in weights {
+                let w = f32x16::load_array_ref(simd, lanes);
+                for (product, &pull) in product.iter_mut().zip(&pulls[class * groups..][..groups]) {
+                    product.times_power_of_two((w * pull).max(-4e6).min(4e6));
                 }
             }
         },

@@ -23,15 +23,19 @@ const MAX_ROUNDS: usize = 200;
 
 /// The nodes' weights in the field.
 pub(super) struct Weights {
-    /// Each node's degree over the mean if it is in the class, and otherwise 0. With directions
-    /// the classes of out-degree come first. There are none unless the model is degree-corrected.
-    pub classes: Vec<Vec<f32>>,
-    /// How many classes are of out-degree.
+    /// None unless the model is degree-corrected. Then one for the degrees, or one for the out-degrees
+    /// and one for the in-degrees.
+    pub sides: Vec<Side>,
+    /// How many classes are of out-degree. They come first.
     pub senders: usize,
     /// M_gh, which is symmetric, and 0 between two classes of one direction.
     pub exposure: Vec<Vec<f64>>,
-    /// What the field has of each node's pair with itself, w_i² M_gg, if there are classes.
-    pub own: Vec<f32>,
+}
+
+/// Each node's class, and its degree over the mean.
+pub(super) struct Side {
+    pub classes: Vec<u8>,
+    pub weights: Vec<f32>,
 }
 
 /// The nodes of about one degree.
@@ -45,93 +49,103 @@ struct Bin {
 impl Weights {
     pub fn new(graph: &Graph, model: &Model) -> Self {
         if !model.is_degree_corrected {
-            let (classes, own) = Default::default();
-            return Self { classes, senders: 0, exposure: vec![vec![1.0]], own };
+            return Self { sides: Vec::new(), senders: 0, exposure: vec![vec![1.0]] };
         }
-        let sides: Vec<Vec<u32>> = match model.is_directed {
+        let degrees: Vec<Vec<u32>> = match model.is_directed {
             true => graph.degrees_each_way().into(),
             false => vec![graph.degrees()],
         };
-        let arcs: f64 = sides[0].iter().map(|&d| f64::from(d)).sum();
+        let arcs: f64 = degrees[0].iter().map(|&d| f64::from(d)).sum();
         let largest = |side: &[u32]| f64::from(side.iter().copied().max().unwrap_or(0));
-        let [first, last] = [0, sides.len() - 1].map(|side| largest(&sides[side]));
+        let [first, last] = [0, degrees.len() - 1].map(|side| largest(&degrees[side]));
         let is_saturated =
             first * last > arcs && model.non_edges == NonEdges::Exact && graph.snapshots() == 1;
 
-        let (mut classes, mut bins, mut senders) = (Vec::new(), Vec::new(), 0);
-        for (degrees, partner) in sides.iter().zip([last, first]) {
-            senders = classes.len();
-            let least_hub = if is_saturated { arcs / partner } else { f64::INFINITY };
-            bins.push(classify(degrees, arcs, least_hub, &mut classes));
+        let (mut sides, mut bins, mut senders, mut count) = (Vec::new(), Vec::new(), 0, 0);
+        for (degrees, partner) in degrees.iter().zip([last, first]) {
+            senders = count;
+            let (classes, own) = match is_saturated {
+                true => classify(degrees, arcs / partner, senders),
+                false => (vec![senders as u8; degrees.len()], Vec::new()),
+            };
+            count = 1 + own.last().map_or(senders, |bin| bin.class);
+            let mean = arcs / degrees.len() as f64;
+            let weight = |&d: &u32| if mean > 0.0 { (f64::from(d) / mean) as f32 } else { 1.0 };
+            sides.push(Side { classes, weights: degrees.iter().map(weight).collect() });
+            bins.push(own);
         }
-        let mut exposure = vec![vec![0.0; classes.len()]; classes.len()];
-        let (from, to) = (&bins[0], &bins[bins.len() - 1]);
-        if is_saturated {
-            for (g, h, ratio) in saturation(from, to, arcs) {
-                (exposure[g][h], exposure[h][g]) = (ratio, ratio);
-            }
-        } else {
-            (exposure[0][senders], exposure[senders][0]) = (1.0, 1.0);
+        let ratios = match is_saturated {
+            true => saturation(&bins[0], &bins[bins.len() - 1], arcs),
+            false => vec![(0, senders, 1.0)],
+        };
+        let mut exposure = vec![vec![0.0; count]; count];
+        for (g, h, ratio) in ratios {
+            (exposure[g][h], exposure[h][g]) = (ratio, ratio);
         }
-
-        let (n, mut own) = (graph.individuals(), vec![0.0; graph.nodes()]);
-        for (g, h) in
-            (0..senders.max(1)).flat_map(|g| (senders..classes.len()).map(move |h| (g, h)))
-        {
-            let g = if model.is_directed { g } else { h };
-            let products = classes[g].iter().zip(&classes[h]).map(|(x, y)| x * y);
-            own.iter_mut().zip(products).for_each(|(own, w)| *own += w * exposure[g][h] as f32);
-        }
-        // A snapshot's field is of its own mean weight.
-        for (own, w) in
-            own.chunks_mut(n).zip(classes[0].chunks(n)).filter(|_| graph.snapshots() > 1)
-        {
-            let mass = mean(w).max(1e-12) as f32;
-            own.iter_mut().for_each(|own| *own /= mass);
-        }
-        Self { classes, senders, exposure, own }
+        Self { sides, senders, exposure }
     }
 
-    /// The share of the field's ordered pairs that are of a node with itself, in snapshots of n `nodes`.
-    pub fn own_share(&self, nodes: usize) -> f64 {
-        (if self.own.is_empty() { 1.0 } else { mean(&self.own) }) / nodes as f64
+    /// Each class's mean weight over all the nodes.
+    pub fn shares(&self) -> Vec<f64> {
+        let mut shares = vec![0.0; if self.sides.is_empty() { 0 } else { self.exposure.len() }];
+        for Side { classes, weights } in &self.sides {
+            let each = classes.iter().zip(weights);
+            each.for_each(|(&class, &w)| {
+                shares[usize::from(class)] += f64::from(w) / weights.len() as f64
+            });
+        }
+        shares
+    }
+
+    /// The mean weight in each snapshot of so many `nodes`, if there are weights and several snapshots.
+    pub fn masses(&self, nodes: usize) -> Option<Vec<f64>> {
+        let weights = Some(&self.sides.first()?.weights).filter(|all| all.len() > nodes)?;
+        Some(weights.chunks(nodes).map(|weights| mean(weights).max(1e-12)).collect())
+    }
+
+    /// What the field has of each node's pair with itself, w_i² M_gg, if there are weights.
+    pub fn own(&self, nodes: usize) -> Option<Side> {
+        let (from, to, masses) = (self.sides.first()?, self.sides.last()?, self.masses(nodes));
+        let own = |node: usize| {
+            let exposure =
+                self.exposure[usize::from(from.classes[node])][usize::from(to.classes[node])];
+            let mass = masses.as_ref().map_or(1.0, |masses| masses[node / nodes]);
+            from.weights[node] * to.weights[node] * (exposure / mass) as f32
+        };
+        let all = from.weights.len();
+        Some(Side { classes: vec![0; all], weights: (0..all).map(own).collect() })
     }
 }
 
-pub(super) fn mean(weights: &[f32]) -> f64 {
+/// The share of the field's ordered pairs that are of a node with itself, given their `own` weights.
+pub(super) fn own_share(own: Option<&Side>, nodes: usize) -> f64 {
+    own.map_or(1.0, |own| mean(&own.weights)) / nodes as f64
+}
+
+fn mean(weights: &[f32]) -> f64 {
     weights.iter().map(|&w| f64::from(w)).sum::<f64>() / weights.len() as f64
 }
 
-/// Adds the `classes` of these degrees, of which the first has all below `least_hub`, and returns
-/// their bins.
-fn classify(degrees: &[u32], arcs: f64, least_hub: f64, classes: &mut Vec<Vec<f32>>) -> Vec<Bin> {
-    let (first, mean) = (classes.len(), arcs / degrees.len() as f64);
-    let weight = |d: u32| if mean > 0.0 { (f64::from(d) / mean) as f32 } else { 1.0 };
-    if least_hub.is_infinite() {
-        classes.push(degrees.iter().map(|&d| weight(d)).collect());
-        return Vec::new();
-    }
+/// The class of each of these degrees, from the `first`, which has all below `least_hub`. Also their bins.
+fn classify(degrees: &[u32], least_hub: f64, first: usize) -> (Vec<u8>, Vec<Bin>) {
     let mut counts = vec![0.0; degrees.iter().max().map_or(0, |&d| d as usize + 1)];
     degrees.iter().for_each(|&d| counts[d as usize] += 1.0);
-    let (mut bins, mut class_of) = (Vec::<Bin>::new(), vec![first; counts.len()]);
-    let octave = |bin: f64| (bin / BINS_PER_OCTAVE).floor().max(-1.0);
+    let (mut bins, mut class_of) = (Vec::<Bin>::new(), vec![first as u8; counts.len()]);
+    let octave = |rank: f64| (rank / BINS_PER_OCTAVE).floor().max(-1.0);
     let mut last = f64::NAN;
     for (d, &nodes) in counts.iter().enumerate().skip(1).filter(|(_, nodes)| **nodes > 0.0) {
-        let bin = (BINS_PER_OCTAVE * libm::log2(d as f64 / least_hub)).floor();
-        if bins.is_empty() || octave(bin) != octave(last) {
-            classes.push(vec![0.0; degrees.len()]);
-        }
-        if bin != std::mem::replace(&mut last, bin) {
-            bins.push(Bin { class: classes.len() - 1, ..Bin::default() });
+        let rank = (BINS_PER_OCTAVE * libm::log2(d as f64 / least_hub)).floor();
+        if rank != last {
+            let class = bins
+                .last()
+                .map_or(first, |bin| bin.class + usize::from(octave(rank) != octave(last)));
+            bins.push(Bin { class, ..Bin::default() });
         }
         let bin = bins.last_mut().expect("one was pushed");
-        (bin.nodes, bin.ends, class_of[d]) =
-            (bin.nodes + nodes, bin.ends + nodes * d as f64, bin.class);
+        (bin.nodes, bin.ends) = (bin.nodes + nodes, bin.ends + nodes * d as f64);
+        (class_of[d], last) = (bin.class as u8, rank);
     }
-    for (node, &d) in degrees.iter().enumerate() {
-        classes[class_of[d as usize]][node] = weight(d);
-    }
-    bins
+    (degrees.iter().map(|&d| class_of[d as usize]).collect(), bins)
 }
 
 /// M_gh for each class g of the senders and h of the receivers.

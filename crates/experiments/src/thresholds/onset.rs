@@ -22,7 +22,8 @@ pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
     }
     if found.is_empty() {
         let side = Side::of(curve);
-        let is_too_small = is_hidden && side == Side::Mixed;
+        let is_clear = curve.points.iter().all(|point| point.is_ordered(curve.noise.floor));
+        let is_too_small = is_hidden && side != Side::Undetectable && !is_clear;
         let status = if is_too_small { Status::TooSmall } else { Status::NotBracketed(Some(side)) };
         found.push(compared(curve, &curve.case.point, status, low.midpoint(high), None));
     }

@@ -335,3 +335,13 @@ fn each_rival_works_on_a_file() {
         );
     }
 }
+
+#[test]
+fn the_memory_of_many_small_snapshots_is_counted() {
+    // Their nodes and edges alone would fit in 70 MB. The job takes over 150.
+    let project = Project::new(
+        "[graph]\nmodel = 'dynamic'\nnodes = 50\ndegree = 4\nratio = 0.2\nsnapshots = 8000\n\
+         persistence = 0.9\n[[method]]\nname = 'bp'",
+    );
+    project.fail(&["spec.toml", "--memory", "150MB"], 2, &["50 in each of 8000 snapshots"]);
+}
