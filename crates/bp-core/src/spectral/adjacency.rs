@@ -9,13 +9,13 @@
 
 use rand::Rng;
 
-use super::contrast::density;
+use super::contrast::{Contrast, density};
 use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::Links;
 use super::search::Search;
 use super::symmetric::Symmetric;
-use super::{Options, Outliers, Structure};
+use super::{Eigenpair, Options, Outliers, Rounding, Structure};
 use crate::Graph;
 
 /// Up to `wanted` eigenvalues of A outside the semicircle, the furthest first.
@@ -32,7 +32,14 @@ pub fn adjacency(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl
     let ends = || move |sign: f64| matrix.rescaled(0.0, sign * 1.01 * leading);
     let rho = graph.excess_degree();
     let inside = Inside { graph, neighbours: &neighbours, rho, structure: Structure::Either };
-    inside.fill(found, wanted, ends, options, rng).on(graph)
+    let mut found = inside.fill(found, wanted, ends, options, rng).on(graph);
+
+    let contrast = Contrast::new(graph, rho);
+    let is_spread = |pair: &Eigenpair| contrast.after_step(&pair.vector).abs() > 1.0;
+    if found.others.is_empty() && found.pairs.len() > 1 && !found.pairs[1..].iter().any(is_spread) {
+        found.rounding = Rounding::Even { trivial: 0, cut: None };
+    }
+    found
 }
 
 /// E = 2σ + 1/σ, where σ² = c (1 − c/n) is the variance of a degree. The second term is the first

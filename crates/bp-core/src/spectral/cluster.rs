@@ -11,6 +11,7 @@ use faer::Mat;
 use rand::{Rng, seq::IndexedRandom, seq::index};
 
 use super::cut::Cut;
+use super::has_hubs;
 use super::k_means::Centres;
 use super::mixture::{Mixture, Point};
 use super::vectors::orthonormaliser;
@@ -116,8 +117,8 @@ impl<'a> Embedding<'a> {
         let start = |labels: &Partial| Vec::from_iter(chosen.iter().filter_map(|&i| labels[i]));
 
         // With more than two groups, directions can split a large one and merge two small ones.
-        // EM cannot undo that, so it gets a second start from the positions.
-        let second = (groups > 2)
+        // EM cannot undo that, so it gets a second start from the positions, unless hubs stretch those.
+        let second = (groups > 2 && !has_hubs(self.degrees))
             .then(|| start(&self.nearest(&self.positions, groups, SECOND_RESTARTS, rng)));
         let mixture = Mixture::with_other_sizes(&points, groups, &start(first), second.as_deref())?;
         Some(self.labelled(|i| mixture.likeliest(point(i))))

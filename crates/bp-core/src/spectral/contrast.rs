@@ -12,9 +12,12 @@
 use super::unit;
 use crate::{Graph, Labels};
 
-/// The edge of the bulk fluctuates by about n^(−2/3) of itself (Tracy and Widom). Noise passes it
-/// by this many times that on about one graph in a hundred.
+/// The edge of the bulk fluctuates by about n^(−2/3) of itself (Tracy and Widom). A vector must
+/// pass it by this many times that, which is over three standard deviations of the outermost noise.
 const MARGIN: f64 = 1.5;
+
+/// Smoothed labels fall short of the outermost vector, so half as much does for them.
+const LABELS_MARGIN: f64 = MARGIN / 2.0;
 
 pub(super) struct Contrast<'a> {
     graph: &'a Graph,
@@ -51,7 +54,7 @@ pub fn stands_out(graph: &Graph, labels: &Labels) -> bool {
             x = unit(x.iter().zip(&contrast.step(&x)).map(|(x, y)| x + sign * y));
         }
         let correlation: f64 = x.iter().zip(&group).map(|(x, y)| x * y).sum();
-        contrast.is_clear(contrast.of(&x)) && correlation > LEAST_CORRELATION
+        contrast.of(&x).abs() > contrast.edge(LABELS_MARGIN) && correlation > LEAST_CORRELATION
     })
 }
 
@@ -99,7 +102,12 @@ impl<'a> Contrast<'a> {
     }
 
     pub fn is_clear(&self, kappa: f64) -> bool {
-        kappa.abs() > 1.0 + MARGIN / libm::cbrt(self.graph.nodes() as f64).powi(2)
+        kappa.abs() > self.edge(MARGIN)
+    }
+
+    /// The edge of the bulk, and so many of its fluctuations more.
+    fn edge(&self, margin: f64) -> f64 {
+        1.0 + margin / libm::cbrt(self.graph.nodes() as f64).powi(2)
     }
 }
 

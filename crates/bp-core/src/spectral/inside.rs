@@ -14,7 +14,7 @@ use super::neighbours::Neighbours;
 use super::search::resolution;
 use super::symmetric::Symmetric;
 use super::top::top;
-use super::{Options, Outliers, Structure};
+use super::{Options, Outliers, Structure, has_hubs};
 use crate::Graph;
 
 /// From this many nodes, the vectors at the edge of a sparse graph's bulk have an overlap of no
@@ -23,6 +23,10 @@ const LARGE: usize = 5000;
 
 /// The widest resolution of a search for outliers. Beyond it, rounds are too short to save time.
 const COARSEST: f64 = 0.05;
+
+/// Beside real networks' outliers, vectors of less contrast than this only blur the groups: on
+/// email-Eu-core, with 17 outliers for 42 groups, they cost 0.07 of the overlap.
+const LEAST_AMONG_HUBS: f64 = 0.9;
 
 /// Whether the bulk is all noise: the graph is large, and its density moves the edge by less than
 /// its size blurs it.
@@ -72,6 +76,7 @@ impl Inside<'_> {
 
         // An error of ε in a vector costs only ε² of the overlap.
         let rough = Options { tolerance: options.tolerance.sqrt(), ..*options };
+        let least = if held > 1 && has_hubs(&graph.degrees()) { LEAST_AMONG_HUBS } else { 0.0 };
         let candidates = [0, 1].map(|end| {
             let sign = [1.0, -1.0][end];
             if !self.structure.allows(sign) {
@@ -84,7 +89,9 @@ impl Inside<'_> {
                 let merit = (sign * contrast.of(&item)).max(0.0);
                 Candidate { item, is_clear: contrast.is_clear(merit), merit }
             };
-            more.pairs.into_iter().skip(outside[end]).map(|pair| candidate(pair.vector)).collect()
+            let inside =
+                more.pairs.into_iter().skip(outside[end]).map(|pair| candidate(pair.vector));
+            inside.filter(|candidate| candidate.merit >= least).collect()
         });
         // The leading vector is there in any graph, and does not speak for its end.
         let known = [outside[0].saturating_sub(1), outside[1]];

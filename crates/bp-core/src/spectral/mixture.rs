@@ -60,12 +60,18 @@ impl Mixture {
         second: Option<&[usize]>,
     ) -> Option<Self> {
         let start = Self::of_labels(points, groups, first)?;
-        let held = start.clone().fit(points, Sizes::Held);
-        let to_beat = held.log_likelihood + MISFIT.max((groups - 1) as f64 / points.len() as f64);
-        let starts = [Some(start), second.and_then(|other| Self::of_labels(points, groups, other))];
+        let starts =
+            [Some(start.clone()), second.and_then(|other| Self::of_labels(points, groups, other))];
         let fits = starts.into_iter().flatten().map(|start| start.fit(points, Sizes::Free));
         let best = fits.max_by(|f, g| f.log_likelihood.total_cmp(&g.log_likelihood))?;
-        (best.log_likelihood > to_beat).then_some(best)
+
+        // Free sizes gain no more than their divergence from the held ones, which often saves a fit.
+        let least = MISFIT.max((groups - 1) as f64 / points.len() as f64);
+        let sizes = best.log_sizes.iter().zip(&start.log_sizes);
+        let divergence: f64 = sizes.map(|(free, held)| libm::exp(*free) * (free - held)).sum();
+        let is_better = divergence > least
+            && best.log_likelihood > start.fit(points, Sizes::Held).log_likelihood + least;
+        is_better.then_some(best)
     }
 
     pub fn likeliest(&self, point: Point) -> usize {

@@ -93,6 +93,12 @@ impl Default for Options {
     }
 }
 
+/// Whether the excess degree is over twice that of Poisson degrees, with 1 to spare for small graphs.
+fn has_hubs(degrees: &[u32]) -> bool {
+    let moment = |k: i32| degrees.iter().map(|&d| f64::from(d).powi(k)).sum::<f64>();
+    moment(2) / moment(1) - 1.0 > 2.0 * (moment(1) / moment(0) + 1.0)
+}
+
 /// The unit vector along these entries.
 fn unit(entries: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
     let length = entries.clone().map(|x| x * x).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);

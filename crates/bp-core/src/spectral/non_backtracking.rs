@@ -23,11 +23,8 @@ use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::{Diagonal, Links, Recurrence};
 use super::search::Search;
-use super::{Options, Outliers, Structure};
+use super::{Options, Outliers, Structure, has_hubs};
 use crate::Graph;
-
-/// A graph has hubs if its excess degree is so many times that of Poisson degrees, with one to spare.
-const HUBS: f64 = 2.0;
 
 /// The places that are left for the hubs' eigenvalues: one of each sign.
 const SPARE: usize = 2;
@@ -41,8 +38,7 @@ pub fn non_backtracking(
     rng: &mut impl Rng,
 ) -> Outliers {
     let neighbours = Neighbours::new(graph, options.is_parallel);
-    let has_hubs = graph.excess_degree() > HUBS * (graph.mean_degree() + 1.0);
-    let found = match has_hubs && wanted > 1 {
+    let found = match wanted > 1 && has_hubs(&graph.degrees()) {
         true => past_hubs(graph, &neighbours, wanted, options, rng),
         false => outliers(&neighbours, resolution_for(graph), wanted, options, rng),
     };

@@ -61,10 +61,9 @@ fn vectors_from_inside_the_bulk_are_not_counted_as_outliers() {
 
 #[test]
 fn four_small_groups_use_all_their_vectors() {
-    let instances = instances(&planted(4, 16.0, 0.3), 128, 20);
-    for solver in SOLVERS {
-        assert_close(mean(&instances, |i| overlap(solver, i)), 0.85, 0.05);
-    }
+    let instances = instances(&planted(4, 16.0, 0.3), 128, 100);
+    let overlaps = SOLVERS.map(|solver| mean(&instances, |i| overlap(solver, i)));
+    assert!(overlaps.iter().all(|overlap| (overlap - 0.85).abs() < 0.04), "{overlaps:?}");
 }
 
 #[test]

@@ -51,8 +51,8 @@ fn two_k4_and_k33_have_their_known_spectra() {
     for (matrix, graph, counts) in [
         (Adjacency, &two_k4, &[(3.0, 2), (-1.0, 6)][..]),
         (BetheHessian, &two_k4, &[(4.0 - 3.0 * r, 2), (4.0 + r, 6)]),
-        (Laplacian, &two_k4, &[(0.0, 1), (4.0, 3)]),
-        (RandomWalk, &two_k4, &[(1.0, 1), (-1.0 / 3.0, 3)]),
+        (Laplacian, &two_k4, &[(0.0, 2), (4.0, 6)]),
+        (RandomWalk, &two_k4, &[(1.0, 2), (-1.0 / 3.0, 6)]),
         (Modularity, &two_k4, &[(3.0, 1), (0.0, 1), (-1.0, 6)]),
         (Adjacency, &k33, &[(3.0, 1), (0.0, 4), (-3.0, 1)]),
         (BetheHessian, &k33, &[(4.0 - 3.0 * r, 1), (4.0, 4), (4.0 + 3.0 * r, 1)]),
