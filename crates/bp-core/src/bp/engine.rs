@@ -198,7 +198,8 @@ impl<'a> Engine<'a> {
             Affinity::from_fn(q, |a, b| pairs[a * q + b] * c.get(a, b) / (2.0 * q as f64 * scale))
         });
         let mut halves = Vec::from_iter(halves);
-        if self.model.non_edges == NonEdges::Exact {
+        let is_weighted = self.model.non_edges == NonEdges::Exact && self.model.is_degree_corrected;
+        if self.interactions.bernoulli.is_some() || is_weighted {
             halves = with_ends(&halves, &self.ends());
         }
         let counts = Counts::new(&self.model, halves, self.field.census(), self.pairs());
