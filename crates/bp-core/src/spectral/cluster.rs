@@ -116,9 +116,10 @@ impl<'a> Embedding<'a> {
         let points = Vec::from_iter(chosen.iter().map(|&i| point(i)));
         let start = |labels: &Partial| Vec::from_iter(chosen.iter().filter_map(|&i| labels[i]));
 
-        // With more than two groups, directions can split a large one and merge two small ones.
-        // EM cannot undo that, so it gets a second start from the positions, unless hubs stretch those.
-        let second = (groups > 2 && !has_hubs(self.degrees))
+        // Directions can split a large group, and merge or overlook small ones. EM cannot undo that,
+        // so it gets a second start from the positions, unless hubs stretch those.
+        let are_halves = groups == 2 && largest(first, groups).len() == 2;
+        let second = (!are_halves && !has_hubs(self.degrees))
             .then(|| start(&self.nearest(&self.positions, groups, SECOND_RESTARTS, rng)));
         let mixture = Mixture::with_other_sizes(&points, groups, &start(first), second.as_deref())?;
         Some(self.labelled(|i| mixture.likeliest(point(i))))
@@ -145,12 +146,17 @@ fn length(x: &[f64]) -> f64 {
     x.iter().map(|x| x * x).sum::<f64>().sqrt()
 }
 
-/// Puts the nodes that have no group in the largest, with ties broken at random.
-pub(super) fn completed(labels: &Partial, groups: usize, rng: &mut impl Rng) -> Labels {
+/// The largest group, and those that tie with it.
+fn largest(labels: &Partial, groups: usize) -> Vec<usize> {
     let mut sizes = vec![0.0; groups];
     labels.iter().flatten().for_each(|&a| sizes[a] += 1.0);
     let most = sizes.iter().copied().fold(0.0, f64::max);
-    let largest = Vec::from_iter((0..groups).filter(|&a| sizes[a] >= TIED * most));
+    (0..groups).filter(|&a| sizes[a] >= TIED * most).collect()
+}
+
+/// Puts the nodes that have no group in the largest, with ties broken at random.
+pub(super) fn completed(labels: &Partial, groups: usize, rng: &mut impl Rng) -> Labels {
+    let largest = largest(labels, groups);
     let mut guess = || *largest.choose(rng).expect("some group is the largest");
     Labels::new(groups, labels.iter().map(|a| a.unwrap_or_else(&mut guess) as Group).collect())
 }

@@ -26,7 +26,7 @@ const COARSEST: f64 = 0.05;
 
 /// Beside real networks' outliers, vectors of less contrast than this only blur the groups: on
 /// email-Eu-core, with 17 outliers for 42 groups, they cost 0.07 of the overlap.
-const LEAST_AMONG_HUBS: f64 = 0.9;
+const LEAST_AMONG_HUBS: f64 = 0.95;
 
 /// Whether the bulk is all noise: the graph is large, and its density moves the edge by less than
 /// its size blurs it.

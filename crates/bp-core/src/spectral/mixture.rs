@@ -21,9 +21,13 @@ const FREEDOM: f64 = 8.0;
 const TOLERANCE: f64 = 1e-4;
 const MAX_STEPS: usize = 100;
 
-/// The noise is only roughly Student's, so free sizes gain up to this much for each point even on
-/// equal groups. Sizes of 0.3 and 0.7 gain more, as soon as they can be found.
+/// The noise is only roughly Student's, so free sizes gain this much for each point and dimension
+/// even on equal groups. Sizes of 0.3 and 0.7 gain more, as soon as they can be found.
 const MISFIT: f64 = 2e-3;
+
+/// Wrong sizes move at once. If so many steps move them by under a quarter of the least gain, they
+/// would only drift, and the rest of the fit is saved.
+const GLANCE: usize = 4;
 
 /// The least v, for groups whose points coincide.
 const LEAST_SCALE: f64 = 1e-20;
@@ -51,8 +55,8 @@ enum Sizes {
 }
 
 impl Mixture {
-    /// The better fit from the `first` labels and the `second`, if it beats one that is held to the
-    /// sizes of the first by Akaike's criterion: 1 in log-likelihood for each free size.
+    /// The better fit from the `first` labels and the `second`, if it clearly beats one that is
+    /// held to the sizes of the first.
     pub fn with_other_sizes(
         points: &[Point],
         groups: usize,
@@ -60,18 +64,31 @@ impl Mixture {
         second: Option<&[usize]>,
     ) -> Option<Self> {
         let start = Self::of_labels(points, groups, first)?;
-        let starts =
-            [Some(start.clone()), second.and_then(|other| Self::of_labels(points, groups, other))];
-        let fits = starts.into_iter().flatten().map(|start| start.fit(points, Sizes::Free));
-        let best = fits.max_by(|f, g| f.log_likelihood.total_cmp(&g.log_likelihood))?;
+        let least = start.least_gain(points);
+        let mut free = start.clone();
+        (0..GLANCE).for_each(|_| free.step(points, Sizes::Free));
+        let is_moving = free.divergence_from(&start) > least / 4.0;
 
-        // Free sizes gain no more than their divergence from the held ones, which often saves a fit.
-        let least = MISFIT.max((groups - 1) as f64 / points.len() as f64);
-        let sizes = best.log_sizes.iter().zip(&start.log_sizes);
-        let divergence: f64 = sizes.map(|(free, held)| libm::exp(*free) * (free - held)).sum();
-        let is_better = divergence > least
-            && best.log_likelihood > start.fit(points, Sizes::Held).log_likelihood + least;
+        let second = second.and_then(|labels| Self::of_labels(points, groups, labels));
+        let starts = is_moving.then_some(free).into_iter().chain(second);
+        let fits = starts.map(|start| start.fit(points, Sizes::Free));
+        let best = fits.max_by(|f, g| f.log_likelihood.total_cmp(&g.log_likelihood))?;
+        let is_better = best.log_likelihood > start.fit(points, Sizes::Held).log_likelihood + least;
         is_better.then_some(best)
+    }
+
+    /// What free sizes must gain for each point: the misfit, which grows with the spread ⟨d²⟩/⟨d⟩²
+    /// of the degrees, and at least Akaike's 1 in all for each size.
+    fn least_gain(&self, points: &[Point]) -> f64 {
+        let moment = |k: i32| points.iter().map(|point| point.degree.powi(k)).sum::<f64>();
+        let misfit = MISFIT * self.dimensions() * moment(0) * moment(2) / moment(1).powi(2);
+        misfit.max((self.means.len() - 1) as f64 / moment(0))
+    }
+
+    /// The Kullback–Leibler divergence of the sizes.
+    fn divergence_from(&self, other: &Self) -> f64 {
+        let logs = self.log_sizes.iter().zip(&other.log_sizes);
+        logs.map(|(own, other)| libm::exp(*own) * (own - other)).sum()
     }
 
     pub fn likeliest(&self, point: Point) -> usize {

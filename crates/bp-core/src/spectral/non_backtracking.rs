@@ -12,7 +12,7 @@
 //!
 //! Hubs that are all joined to each other add large complex eigenvalues, which crowd a search, and
 //! a negative one that only parts the hubs from the rest. So where there are hubs, the real
-//! eigenvalues are found through the Bethe Hessian, and those that stand out least are dropped.
+//! eigenvalues are found through the Bethe Hessian, and that one is dropped.
 
 use rand::Rng;
 
@@ -47,7 +47,7 @@ pub fn non_backtracking(
     fill_from_hessian(&inside, found, wanted, options, rng).on(graph)
 }
 
-/// The leading eigenpair and the others of most contrast, from a few more than are `wanted`.
+/// The `wanted` largest, except that a negative one gives way to a smaller one of more contrast.
 fn past_hubs(
     graph: &Graph,
     neighbours: &Neighbours,
@@ -58,9 +58,10 @@ fn past_hubs(
     let mut found = real_outliers(graph, neighbours, wanted + SPARE, options, rng);
     while found.pairs.len() > wanted {
         let contrast = Contrast::new(graph, found.pairs[0].value.abs());
-        let sizes = found.pairs.iter().map(|pair| contrast.of(&pair.vector).abs()).enumerate();
-        let weakest = sizes.skip(1).min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are several");
-        found.pairs.remove(weakest.0);
+        let size = |k: usize| contrast.of(&found.pairs[k].vector).abs();
+        let last = found.pairs.len() - 1;
+        let suspects = (1..=last).filter(|&k| k == last || found.pairs[k].value < 0.0);
+        found.pairs.remove(suspects.min_by(|&j, &k| size(j).total_cmp(&size(k))).unwrap_or(last));
     }
     found
 }
