@@ -49,12 +49,6 @@ static CHANGES: &[Change] = &[
     },
     Change {
         version: Version(0, 2, 0),
-        methods: &["bp"],
-        why: "when it learns, its spectral start now suits unequal groups and hubs",
-        earlier_defaults: &[],
-    },
-    Change {
-        version: Version(0, 2, 0),
         methods: &["by-degree"],
         why: "its degrees are now binomial, not Poisson",
         earlier_defaults: &[],

@@ -9,15 +9,12 @@ use super::marks::leaning_laws;
 use super::{Fit, Problem};
 use crate::bp::NonEdges;
 use crate::graph::by_falling_degree;
-use crate::spectral::Outliers;
+use crate::spectral::{self, Outliers};
 use crate::{Affinity, BlockModel, Confusion, Dynamics, Group, Labels, Marginals, Mixing};
 
 /// A blind start assumes c λ² of this many times its threshold. Just past the threshold, any detectable groups grow
 /// from noise, and noise alone barely does.
 const ASSUMED_STRENGTH: f64 = 1.2;
-
-/// A graph has hubs if its excess degree is this many times its mean. Without any, the two are equal.
-const HUBS: f64 = 2.0;
 
 /// The η that a start assumes, and that of a fleeting one.
 const PERSISTENCES: [f64; 2] = [0.7, 0.05];
@@ -57,16 +54,14 @@ impl<'a> Guess<'a> {
         groups: usize,
         outliers: &'a Outliers,
     ) -> impl Iterator<Item = Self> {
-        let spectral = (outliers.pairs.len() > 1).then_some(Self::Spectral(outliers));
+        let spectral = outliers.has_labels().then_some(Self::Spectral(outliers));
         // Where the spectrum shows all the groups, it also shows which kind they are.
         let has = |sign: f64| {
             outliers.pairs.len() < groups
                 || outliers.pairs[1..groups].iter().any(|p| p.value * sign > 0.0)
         };
         let potts = [1.0, -1.0].map(|sign| has(sign).then_some(Self::Potts(sign)));
-        let has_hubs = problem.is_degree_corrected
-            && problem.graph.excess_degree() > HUBS * problem.graph.mean_degree();
-        let strong = [1.0, -1.0].map(|sign| has_hubs.then_some(Self::Strong(sign)));
+        let strong = [1.0, -1.0].map(|sign| has_hubs(problem).then_some(Self::Strong(sign)));
         let by_degree = (!problem.is_degree_corrected).then_some(Self::ByDegree);
         let flow = (problem.graph.is_directed() && groups > 2).then_some(Self::Flow);
         let random = Some(Self::Random);
@@ -100,7 +95,8 @@ impl<'a> Guess<'a> {
         rng: &mut impl Rng,
     ) -> (BlockModel, Option<Marginals>) {
         let graph = problem.graph;
-        let counts_hubs = problem.is_degree_corrected && !matches!(self, Self::Strong(_));
+        let is_strong = matches!(self, Self::Strong(_) | Self::Split(..)) && has_hubs(problem);
+        let counts_hubs = problem.is_degree_corrected && !is_strong;
         let branching = if counts_hubs { graph.excess_degree() } else { graph.mean_degree() };
         let dynamics = match self {
             Self::Merged(fit, _) | Self::Split(fit, ..) => fit.parameters.dynamics(),
@@ -215,6 +211,10 @@ impl<'a> Guess<'a> {
             }
         }
     }
+}
+
+fn has_hubs(problem: &Problem) -> bool {
+    problem.is_degree_corrected && spectral::has_hubs(&problem.graph.degrees())
 }
 
 /// The model of these rates, or of their upper triangle if the graph is undirected.

@@ -94,7 +94,7 @@ impl Default for Options {
 }
 
 /// Whether the excess degree is over twice that of Poisson degrees, with 1 to spare for small graphs.
-fn has_hubs(degrees: &[u32]) -> bool {
+pub(crate) fn has_hubs(degrees: &[u32]) -> bool {
     let moment = |k: i32| degrees.iter().map(|&d| f64::from(d).powi(k)).sum::<f64>();
     moment(2) / moment(1) - 1.0 > 2.0 * (moment(1) / moment(0) + 1.0)
 }

@@ -1,7 +1,7 @@
 //! Naive mean field.
 
 use bp_core::mean_field::{self, Options};
-use bp_core::{Generator, theory};
+use bp_core::{Generator, bp};
 
 use super::assumed::ASSUMED;
 use super::start::START;
@@ -44,7 +44,7 @@ fn run(evidence: &Evidence, options: &Parameters, rng: &mut Generator) -> Answer
     };
     let (Evidence { graph, revealed, planted, .. }, model) = (*evidence, evidence.model());
     let outcome = mean_field::infer(graph, model, revealed, planted, &options, rng);
-    let uniform = theory::uniform_free_energy(model, graph.mean_degree());
+    let uniform = bp::Model::new(model).uniform_free_energy_on(graph);
     let record = Record::default()
         .with("sweeps", outcome.sweeps as f64)
         .with("sweeps_total", outcome.sweeps_total as f64)
