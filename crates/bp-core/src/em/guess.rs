@@ -145,7 +145,8 @@ impl<'a> Guess<'a> {
         let even = vec![1.0 / q as f64; q];
         match self {
             Self::Spectral(outliers) => {
-                let labels = outliers.strongest(q).labels(q, rng).expect("there are outliers");
+                let labels =
+                    outliers.strongest(q).starting_labels(q, rng).expect("there are outliers");
                 from_labels(problem, Labels::new(q, labels.as_slice().repeat(graph.snapshots())))
             }
             Self::ByDegree => {

@@ -5,6 +5,9 @@ use rand::Rng;
 use super::cluster::{Embedding, Partial, Points, Rounding, completed};
 use crate::{Graph, Labels, Subgraph};
 
+/// The mixture's time grows as q³. Up to this many groups it is small beside one run of EM.
+const FEW_GROUPS: usize = 4;
+
 /// An eigenvalue and its eigenvector.
 #[derive(Clone, Debug)]
 pub struct Eigenpair {
@@ -52,6 +55,16 @@ impl Outliers {
     /// The nodes in `groups` groups, or `None` if the spectrum shows no structure.
     pub fn labels(&self, groups: usize, rng: &mut impl Rng) -> Option<Labels> {
         self.has_labels().then(|| completed(&self.partition(groups, rng), groups, rng))
+    }
+
+    /// Labels for a method that goes on to fit the sizes itself. With many groups it is spared the
+    /// mixture, which would take longer than that method does.
+    pub(crate) fn starting_labels(&self, groups: usize, rng: &mut impl Rng) -> Option<Labels> {
+        if groups <= FEW_GROUPS || !self.has_labels() {
+            return self.labels(groups, rng);
+        }
+        let embedding = Embedding::new(&self.vectors(), &self.degrees);
+        Some(completed(&embedding.k_means(Points::Directions, groups, rng), groups, rng))
     }
 
     fn partition(&self, groups: usize, rng: &mut impl Rng) -> Partial {
