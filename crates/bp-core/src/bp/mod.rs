@@ -137,6 +137,7 @@ pub fn infer_watched(
     rng: &mut impl Rng,
 ) -> Outcome {
     assert!(graph.nodes() > 0, "the graph has no nodes");
+    let model = &*model.scaled_to(graph);
     let mut engine = Engine::new(graph, model, model.stiffness(), options);
     let first = start.marginals(graph.nodes(), model, rng);
     watcher.inspect(|watch| watch(&first, None));

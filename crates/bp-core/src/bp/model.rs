@@ -22,6 +22,7 @@ pub struct Model {
     pub(super) revealed: Revealed,
     pub(super) is_directed: bool,
     pub(super) is_degree_corrected: bool,
+    has_tail: bool,
 }
 
 impl Model {
@@ -42,6 +43,7 @@ impl Model {
             revealed: Revealed::default(),
             is_directed: parameters.is_directed(),
             is_degree_corrected: false,
+            has_tail: parameters.tail().is_some(),
         }
     }
 
@@ -58,6 +60,7 @@ impl Model {
             revealed: Revealed::default(),
             is_directed: false,
             is_degree_corrected: true,
+            has_tail: false,
         }
     }
 
@@ -106,6 +109,29 @@ impl Model {
 
     /// The same on a given graph, with what its marks, its mutual arcs and its density add.
     pub fn uniform_free_energy_on(&self, graph: &Graph) -> f64 {
+        self.scaled_to(graph).uniform_free_energy_as_given(graph)
+    }
+
+    /// With a tail, a graph has fewer edges than c_ab calls for, since hubs cannot be joined twice. Rates
+    /// that were too high would put every node in one group. So if the degrees are taken as given, the
+    /// rates are scaled to their mean.
+    pub(super) fn scaled_to(&self, graph: &Graph) -> Cow<'_, Self> {
+        let rates = self.exact_rates().filter(|_| self.has_tail && self.is_degree_corrected);
+        let Some(rates) = rates.filter(|_| !graph.edges().is_empty()) else {
+            return Cow::Borrowed(self);
+        };
+        let Density { nodes, share, .. } = Density::of(graph, self.is_directed);
+        let scale = share * nodes / rates.quadratic_form(&self.prior).max(f64::EPSILON);
+        Cow::Owned(self.with_rates(rates.map(|c_ab| scale * c_ab)))
+    }
+
+    /// The same model, at the same temperature, with other c_ab.
+    fn with_rates(&self, rates: Affinity) -> Self {
+        let (coupling, field) = (rates.clone(), Some(rates));
+        Self { coupling, field, beta: 1.0, ..self.clone() }.at_temperature(self.beta)
+    }
+
+    fn uniform_free_energy_as_given(&self, graph: &Graph) -> f64 {
         let (absence, mean) =
             (self.absence(Density::of(graph, self.is_directed)), |c: &Affinity| {
                 c.quadratic_form(&self.prior)
@@ -190,9 +216,7 @@ impl Model {
     pub(super) fn complement(&self, density: Density) -> Option<Self> {
         let is_plain = !self.is_degree_corrected && self.mark_laws.is_empty();
         let rates = self.exact_rates().filter(|_| is_plain && density.share > 0.5)?;
-        let rates = rates.map(|c_ab| (density.nodes - c_ab).max(0.0));
-        let (coupling, field) = (rates.clone(), Some(rates));
-        Some(Self { coupling, field, beta: 1.0, ..self.clone() }.at_temperature(self.beta))
+        Some(self.with_rates(rates.map(|c_ab| (density.nodes - c_ab).max(0.0))))
     }
 
     /// The c_ab, if the absent edges are weighed exactly.

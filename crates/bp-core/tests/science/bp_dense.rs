@@ -211,3 +211,14 @@ fn directions_are_refused_beside_marks_and_snapshots() {
         assert!(std::panic::catch_unwind(|| Model::new(&model)).is_err());
     }
 }
+
+#[test]
+fn the_edges_that_hubs_cannot_have_do_not_upset_given_parameters() {
+    for (ratio, seed) in [(0.45, 1), (0.45, 2), (2.2, 1), (2.2, 2)] {
+        let instance = Instance::new(&planted(2, 70.0, ratio).with_tail(Some(2.15)), 350, seed);
+        assert!(instance.graph.mean_degree() < 55.0);
+        let (model, rng) = (instance.model().with_degree_correction(true), &mut seeded(1));
+        let found = bp::infer(&instance.graph, &model, Start::Random, &Options::default(), rng);
+        assert!(instance.overlap(&found) > 0.85, "{ratio}: {}", instance.overlap(&found));
+    }
+}

@@ -27,7 +27,11 @@ impl Verdict {
     pub fn new(rows: &[Row], thresholds: &[Threshold], columns: &[Column]) -> Self {
         let mut verdict = match thresholds {
             [] => Self::of_overlaps(rows, columns),
-            _ => Self::of_thresholds(thresholds, columns),
+            _ => Self::of_thresholds(
+                thresholds,
+                columns,
+                rows.iter().all(|row| row.case.is_sparse()),
+            ),
         };
         if verdict.table.len() > MOST_ROWS + 1 {
             verdict.remarks.insert(
@@ -85,7 +89,7 @@ impl Verdict {
         verdict
     }
 
-    fn of_thresholds(thresholds: &[Threshold], columns: &[Column]) -> Self {
+    fn of_thresholds(thresholds: &[Threshold], columns: &[Column], is_sparse: bool) -> Self {
         let mut table = vec![
             ["method", "graph", "threshold in", "measured", "predicted", "verdict"]
                 .map(String::from)
@@ -126,7 +130,6 @@ impl Verdict {
         let compared: Vec<&Threshold> =
             thresholds.iter().filter(|threshold| threshold.deviation().is_some()).collect();
         let agreeing = compared.iter().filter(|threshold| agrees(threshold)).count();
-        let is_sparse = compared.iter().all(|t| t.case.is_sparse());
         let formula = match compared
             .iter()
             .map(|t| match t.case.temperature() {

@@ -44,8 +44,12 @@ pub(super) fn findings(curve: &Curve) -> Vec<(f64, bool)> {
         let (level, _) = mean_and_sem(&Vec::from_iter(
             row.runs.iter().filter_map(|(_, run)| order(row.case)(run)),
         ))?;
-        // A small group can show in the marginals before it shows in any label.
-        let is_found = level > 2.0 * curve.noise.floor || row.mean("nmi") > Some(chance_nmi(row));
+        // The theory has no labels, and a small group can show in the marginals before it does in any.
+        let model = row.case.model();
+        let has_no_labels =
+            row.case.is_theory() || model.largest_size() * model.groups() as f64 > 1.0 + 1e-9;
+        let is_found = row.mean("nmi") > Some(chance_nmi(row))
+            || (has_no_labels && level > 2.0 * curve.noise.floor);
         Some((row.case.point.number(curve.axis), is_found))
     };
     curve.rows.iter().filter_map(finding).collect()
