@@ -27,6 +27,7 @@ mod degrees;
 mod dynamic;
 mod graph;
 mod labels;
+mod log_product;
 mod marginals;
 mod mixing;
 mod naming;

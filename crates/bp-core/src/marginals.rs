@@ -124,10 +124,14 @@ impl Marginals {
     pub fn labels(&self, rng: &mut impl Rng) -> Labels {
         let likeliest = |psi: &[f32]| {
             let best = psi.iter().copied().fold(0.0, f32::max);
-            let tied = || (0..psi.len()).filter(|&a| psi[a] > best - TIE);
-            let count = tied().count();
+            let tied = || psi.iter().map(|&p| usize::from(p > best - TIE));
+            let count: usize = tied().sum();
+            assert!(count > 0, "marginals are finite");
             let choice = if count > 1 { rng.random_range(0..count) } else { 0 };
-            tied().nth(choice).expect("marginals are finite") as Group
+            // Counting the groups before the chosen one takes no branch, which would be a coin toss.
+            let seen =
+                tied().scan(0, |seen, is_tied| Some(*seen + is_tied).inspect(|now| *seen = *now));
+            seen.filter(|&seen| seen <= choice).count() as Group
         };
         Labels::new(self.groups, self.rows().map(likeliest).collect())
     }

@@ -65,10 +65,11 @@ impl BlockModel {
                 members.iter().enumerate().skip(if self.is_directed() { 0 } else { a })
             {
                 let mut join = |row: usize, column: usize| {
-                    // Within a group the square of pairs holds each one twice.
-                    if self.is_directed() || a != b || row < column {
-                        links.push([rows[row], columns[column]]);
-                    }
+                    // Within a group the square of pairs holds each one twice. Taking the second back
+                    // is faster than a branch that goes either way at random.
+                    let is_second = !self.is_directed() & (a == b) & (row >= column);
+                    links.push([rows[row], columns[column]]);
+                    links.truncate(links.len() - usize::from(is_second));
                 };
                 let (p, width) = (self.affinity().get(a, b) / nodes as f64, columns.len() as u64);
                 match &weights {

@@ -8,7 +8,6 @@
 //! accuracy = ⟨max_a ψ_a⟩
 //! ```
 
-mod log_product;
 mod modes;
 mod population;
 mod settling;

@@ -16,8 +16,8 @@
 use rand::{Rng, RngExt};
 
 use super::State;
-use super::log_product::LogProduct;
 use super::strata::{Poisson, fill_urn, log_power};
+use crate::log_product::LogProduct;
 use crate::{BlockModel, MAX_GROUPS, buffer::Buffer};
 
 /// Groups are multiplied in fours, which fill a SIMD register.

@@ -12,7 +12,7 @@
 //! the sizes n_a, the means m_a and the scale v.
 
 use super::k_means::distance;
-use crate::boltzmann::exponentiate;
+use crate::log_product::LogProduct;
 
 /// ν. On planted graphs 20 does as well, and lighter tails than that lose graphs with hubs.
 const FREEDOM: f64 = 8.0;
@@ -126,25 +126,29 @@ impl Mixture {
     /// One step of EM.
     fn step(&mut self, points: &[Point], sizes: Sizes) {
         let (q, k, n) = (self.means.len(), self.dimensions(), points.len() as f64);
-        let (mut sums, mut squares, mut log_likelihood) =
-            (Sums::new(q, points[0].y.len()), 0.0, 0.0);
-        let (mut spreads, mut weights) = (vec![0.0; q], vec![0.0; q]);
+        let (mut sums, mut squares) = (Sums::new(q, points[0].y.len()), 0.0);
+        let (mut spreads, mut inverses, mut weights) = (vec![0.0; q], vec![0.0; q], vec![0.0; q]);
+        // The power is half a whole number, so the weights, taken over the nearest mean's, need no logarithm.
+        let (power, [mut totals, mut nearest]) = ((FREEDOM + k) as i32, [LogProduct::ONE; 2]);
+        let shares = Vec::from_iter(self.log_sizes.iter().map(|&x| libm::exp(x).max(LEAST_SCALE)));
         for &point in points {
             for a in 0..q {
                 spreads[a] = self.spread(a, point);
-                weights[a] = self.log_weight(a, spreads[a]);
+                inverses[a] = 1.0 / (FREEDOM + spreads[a]);
             }
-            let top = weights.iter().copied().fold(f64::MIN, f64::max);
-            let total = exponentiate(&mut weights);
-            log_likelihood += top + libm::log(total);
-            for a in (0..q).filter(|&a| weights[a] > 0.0) {
+            let least = FREEDOM + spreads.iter().copied().fold(f64::MAX, f64::min);
+            (0..q).for_each(|a| weights[a] = shares[a] * (least * inverses[a]).sqrt().powi(power));
+            let total: f64 = weights.iter().sum();
+            totals.times(total);
+            nearest.times(least / FREEDOM);
+            for a in (0..q).filter(|&a| weights[a] > f64::EPSILON * total) {
                 // Student's t is a Gaussian whose precision varies, and is low for a distant point.
-                let (share, precision) =
-                    (weights[a] / total, (FREEDOM + k) / (FREEDOM + spreads[a]));
+                let (share, precision) = (weights[a] / total, (FREEDOM + k) * inverses[a]);
                 sums.add(a, point.y, share, precision * point.degree);
                 squares += share * precision * spreads[a];
             }
         }
+        let log_likelihood = totals.log() - (FREEDOM + k) / 2.0 * nearest.log();
         self.log_likelihood = log_likelihood / n - k / 2.0 * libm::log(self.scale);
         self.scale = (self.scale * squares / (n * k)).max(LEAST_SCALE);
         self.means = sums.means();

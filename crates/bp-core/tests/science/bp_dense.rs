@@ -57,7 +57,7 @@ fn it_finds_as_much_as_bp_on_all_pairs_at_any_density() {
 #[ignore = "it takes several minutes"]
 fn the_whole_grid_of_sizes_and_densities() {
     let mut worst = 0f64;
-    for (nodes, graphs) in [(128, 30), (500, 6), (2000, 1)] {
+    for (nodes, graphs) in [(128, 30), (500, 24), (2000, 1)] {
         for density in [0.01, 0.05, 0.125, 0.3, 0.5, 0.7, 0.9] {
             for (groups, strength) in
                 [(2, 1.7), (2, -2.5), (3, 1.7), (3, -2.5), (4, 1.7), (4, -2.5)]

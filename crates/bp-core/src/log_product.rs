@@ -2,7 +2,7 @@
 
 /// A long product, which takes a logarithm only when it nears the ends of a float's range.
 #[derive(Clone, Copy)]
-pub(super) struct LogProduct {
+pub(crate) struct LogProduct {
     log: f64,
     rest: f64,
 }
