@@ -3,7 +3,8 @@
 //! A small change is not enough to stop on. Near the uniform point the noise of the start dies
 //! away first, and the signal, n^(−1/2) times smaller, may still be growing underneath it.
 
-use super::engine::{Engine, Movement, Reading};
+use super::engine::{Engine, Movement};
+use super::reading::Reading;
 use super::realign::realigned;
 use super::{Marginals, Options, Outcome, Watcher};
 

@@ -9,7 +9,8 @@
 use rand::Rng;
 
 use super::attempt::has_converged;
-use super::engine::{Engine, Movement, Reading};
+use super::engine::{Engine, Movement};
+use super::reading::Reading;
 use super::realign::realigned;
 use super::{Marginals, Model, Options, Start};
 use crate::BlockModel;
