@@ -54,7 +54,7 @@ fn it_finds_as_much_as_bp_on_all_pairs_at_any_density() {
 }
 
 #[test]
-#[ignore = "it takes several minutes"]
+#[ignore = "it takes ten minutes"]
 fn the_whole_grid_of_sizes_and_densities() {
     let mut worst = 0f64;
     for (nodes, graphs) in [(128, 30), (500, 24), (2000, 1)] {
