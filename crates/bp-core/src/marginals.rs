@@ -129,8 +129,10 @@ impl Marginals {
             assert!(count > 0, "marginals are finite");
             let choice = if count > 1 { rng.random_range(0..count) } else { 0 };
             // Counting the groups before the chosen one takes no branch, which would be a coin toss.
-            let seen =
-                tied().scan(0, |seen, is_tied| Some(*seen + is_tied).inspect(|now| *seen = *now));
+            let seen = tied().scan(0, |seen, is_tied| {
+                *seen += is_tied;
+                Some(*seen)
+            });
             seen.filter(|&seen| seen <= choice).count() as Group
         };
         Labels::new(self.groups, self.rows().map(likeliest).collect())

@@ -11,7 +11,7 @@ use super::coupling::{Coupling, FLOOR};
 use super::kernel::Nodes;
 use super::layout::Block;
 use super::message::{Floats, sum, unpack, width};
-use super::product::{FACTORS_PER_CARRY, Product};
+use super::product::{FACTORS_PER_CARRY, MANTISSA_BITS, Product};
 use crate::Affinity;
 
 /// The map from a message or a marginal to y_a = Σ_b p_ab ψ_b, the probability of an edge.
@@ -144,7 +144,8 @@ impl Bernoulli {
             #[inline(always)]
             || {
                 let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-                let ([mut x, mut before, mut after], mut moved) = ([[one; Q]; 3], [[0.0; 16]; Q]);
+                let ([mut x, mut before, mut after], mut moved) =
+                    ([[one; Q]; 3], [Floats::default(); Q]);
                 shifts.fill(zero);
                 let marginals = stored.chunks_exact(q).zip(drafted.chunks_exact(q));
                 for (index, (block, (old, new))) in blocks.iter().zip(marginals).enumerate() {
@@ -217,7 +218,6 @@ pub(super) fn weight<S: Simd>(
 /// e log 2 + 2 atanh((m − 1)/(m + 1)).
 #[inline(always)]
 pub(super) fn log_of_one_minus<S: Simd>(y: f32x16<S>) -> f32x16<S> {
-    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
     let bits: i32x16<S> = (1.0 - y).max(FLOOR).bitcast();
     let exponent = (bits - FRAC_1_SQRT_2.to_bits() as i32) >> MANTISSA_BITS;
     let mantissa: f32x16<S> = (bits - (exponent << MANTISSA_BITS)).bitcast();

@@ -114,7 +114,10 @@ impl<'a> Engine<'a> {
     /// Changes the model's parameters, and keeps the messages.
     pub fn retune(&mut self, parameters: &BlockModel) {
         let model = self.model.with_parameters(parameters);
-        self.model = model.complement(self.density).filter(|_| self.is_complement).unwrap_or(model);
+        self.model = match self.is_complement {
+            true => model.complement(self.density).unwrap_or(model),
+            false => model,
+        };
         // Once the Bernoulli factors are needed they stay, or EM might swing between two sets of equations.
         let is_needed = |absence: &_| {
             self.interactions.bernoulli.is_some() || !self.density.is_negligible(absence, None)

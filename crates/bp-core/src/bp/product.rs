@@ -16,7 +16,7 @@ const ZERO: i32 = -(1 << 30);
 /// Ratios below 2 to this power are raised to it, which keeps them clear of subnormal floats.
 const NEGLIGIBLE: i32 = -70;
 
-const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+pub(super) const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 const ONE: i32 = 1f32.to_bits() as i32;
 
 /// The positive numbers `mantissa × 2^exponent`, one to a lane.

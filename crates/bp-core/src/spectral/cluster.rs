@@ -39,10 +39,8 @@ const TIED: f64 = 0.8;
 /// How eigenvectors become groups.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rounding {
-    /// By k-means on the directions in all the vectors, and then the mixture.
-    Directions,
-    /// The same, but with k-means on the positions.
-    Positions,
+    /// By k-means on these points in all the vectors, and then the mixture.
+    Mixture(Points),
     /// For groups that are known to be equal, or vectors that may be localised, whose peaks a
     /// mixture would take for groups. The eigenpairs after the `trivial` ones go to k-means, by
     /// their directions, unless there is only one, with its `cut`.
@@ -50,7 +48,7 @@ pub(super) enum Rounding {
 }
 
 /// What k-means is run on.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Points {
     Directions,
     Positions,

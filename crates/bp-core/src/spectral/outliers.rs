@@ -48,7 +48,7 @@ impl Outliers {
     pub fn has_labels(&self) -> bool {
         match self.rounding {
             Rounding::Even { trivial, .. } => self.pairs.len() > trivial,
-            Rounding::Directions | Rounding::Positions => self.vectors().len() > 1,
+            Rounding::Mixture(_) => self.vectors().len() > 1,
         }
     }
 
@@ -71,8 +71,7 @@ impl Outliers {
         let (vectors, degrees) = (self.vectors(), &self.degrees);
         let embed = |vectors| Embedding::new(vectors, degrees);
         match self.rounding {
-            Rounding::Directions => embed(&vectors).groups(Points::Directions, groups, rng),
-            Rounding::Positions => embed(&vectors).groups(Points::Positions, groups, rng),
+            Rounding::Mixture(points) => embed(&vectors).groups(points, groups, rng),
             Rounding::Even { trivial, cut } => match (&vectors[trivial..self.pairs.len()], cut) {
                 ([x], Some(cut)) if groups == 2 => cut.sides(x),
                 (informative, _) => embed(informative).k_means(Points::Directions, groups, rng),
@@ -88,7 +87,7 @@ impl Outliers {
     }
 
     pub(super) fn new(pairs: Vec<Eigenpair>, products: usize, converged: bool) -> Self {
-        let rounding = Rounding::Directions;
+        let rounding = Rounding::Mixture(Points::Directions);
         Self { pairs, products, converged, others: Vec::new(), degrees: Vec::new(), rounding }
     }
 

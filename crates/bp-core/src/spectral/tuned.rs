@@ -15,6 +15,7 @@
 use rand::Rng;
 
 use super::bethe_hessian::fill_from_hessian;
+use super::cluster::Points;
 use super::components::Components;
 use super::crossings::Crossings;
 use super::inside::Inside;
@@ -55,5 +56,6 @@ pub fn tuned_bethe_hessian(
     let inside =
         Inside { graph: large, neighbours: &neighbours, rho, structure: Structure::Either };
     let found = fill_from_hessian(&inside, found, wanted, options, rng);
-    Outliers { rounding: Rounding::Positions, ..found }.extended(&components.subgraph).on(graph)
+    let rounding = Rounding::Mixture(Points::Positions);
+    Outliers { rounding, ..found }.extended(&components.subgraph).on(graph)
 }

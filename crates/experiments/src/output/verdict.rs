@@ -25,13 +25,10 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn new(rows: &[Row], thresholds: &[Threshold], columns: &[Column]) -> Self {
+        let dense = Vec::from_iter(rows.iter().filter(|row| !row.case.is_sparse()));
         let mut verdict = match thresholds {
             [] => Self::of_overlaps(rows, columns),
-            _ => Self::of_thresholds(
-                thresholds,
-                columns,
-                rows.iter().all(|row| row.case.is_sparse()),
-            ),
+            _ => Self::of_thresholds(thresholds, columns, dense.is_empty()),
         };
         if verdict.table.len() > MOST_ROWS + 1 {
             verdict.remarks.insert(
@@ -51,14 +48,13 @@ impl Verdict {
                 .remarks
                 .push(format!("It takes {FEWEST_RUNS} replicates to place an abrupt transition."));
         }
-        let is_dense = |row: &&Row| !row.case.is_sparse();
         let has_theory = |row: &Row| {
             rows.iter()
                 .any(|other| other.case.is_theory() && other.case.graph.name == row.case.graph.name)
         };
-        if partition(rows.iter().filter(is_dense), &[Column::Graph], |row| row.case)
+        if partition(dense, &[Column::Graph], |row| row.case)
             .iter()
-            .any(|dense| has_theory(dense[0]))
+            .any(|of_graph| has_theory(of_graph[0]))
         {
             verdict.remarks.push(
                 "`cavity` is the theory of sparse graphs. Figures leave it out where the graphs are too dense for it.".into(),

@@ -41,15 +41,14 @@ impl Side {
 /// Each swept value that has runs, and whether they find the groups.
 pub(super) fn findings(curve: &Curve) -> Vec<(f64, bool)> {
     let finding = |row: &&Row| {
-        let (level, _) = mean_and_sem(&Vec::from_iter(
-            row.runs.iter().filter_map(|(_, run)| order(row.case)(run)),
-        ))?;
+        let order = order(row.case);
+        let (level, _) =
+            mean_and_sem(&Vec::from_iter(row.runs.iter().filter_map(|(_, run)| order(run))))?;
         // The theory has no labels, and a small group can show in the marginals before it does in any.
         let model = row.case.model();
-        let has_no_labels =
-            row.case.is_theory() || model.largest_size() * model.groups() as f64 > 1.0 + 1e-9;
+        let is_unequal = model.largest_size() * model.groups() as f64 > 1.0 + 1e-9;
         let is_found = row.mean("nmi") > Some(chance_nmi(row))
-            || (has_no_labels && level > 2.0 * curve.noise.floor);
+            || ((row.case.is_theory() || is_unequal) && level > 2.0 * curve.noise.floor);
         Some((row.case.point.number(curve.axis), is_found))
     };
     curve.rows.iter().filter_map(finding).collect()
