@@ -65,6 +65,7 @@ impl Reading<'_> {
             time: self
                 .window
                 .map(|_| self.time.map_or(Time::Found, |column| Time::Column(column.into()))),
+            ..Default::default()
         };
         let network = graph_io::read(path, &options)?;
         if self.is_directed && network.direction == Direction::Undirected {

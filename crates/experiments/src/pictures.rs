@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use bp_core::{Confusion, Graph, Group, Labels, Mixing};
-use figures::{Blocks, Branch, COLUMN_WIDTH, Colouring, Hierarchy, Text, Timeline, Web};
+use figures::{Blocks, Branch, COLUMN_WIDTH, Colouring, Hierarchy, NetworkPlot, Text, Timeline};
 
 use crate::windows::Windows;
 use crate::words::grouped;
@@ -56,10 +56,15 @@ pub fn colouring(caption: Text, placing: &[Place], names: &[String]) -> Colourin
     }
 }
 
-pub fn web(heading: Vec<Text>, graph: &Graph, names: Vec<String>, panels: Vec<Colouring>) -> Web {
+pub fn web(
+    heading: Vec<Text>,
+    graph: &Graph,
+    names: Vec<String>,
+    panels: Vec<Colouring>,
+) -> NetworkPlot {
     let per_row = if panels.len() == 4 { 2 } else { panels.len().min(3) };
     let width = if per_row > 1 { PAGE_WIDTH } else { 1.5 * COLUMN_WIDTH };
-    Web { heading, names, links: graph.edges().to_vec(), panels, per_row, width }
+    NetworkPlot { heading, names, links: graph.edges().to_vec(), panels, per_row, width }
 }
 
 pub fn blocks(heading: Vec<Text>, graph: &Graph, placing: &[Place], names: &[String]) -> Blocks {

@@ -1,4 +1,4 @@
-//! Pictures for a journal: line plots and heat maps ([`Figure`]), networks ([`Web`]), matrices
+//! Pictures for a journal: line plots and heat maps ([`Figure`]), networks ([`NetworkPlot`]), matrices
 //! between groups ([`Blocks`]), groups within groups ([`Hierarchy`]) and groups in time
 //! ([`Timeline`]). A plain description goes in; SVG, PDF and PNG come out, the same on every
 //! machine, because the font is built in.
@@ -45,4 +45,4 @@ pub use figure::{
 pub use hierarchy::{Branch, Hierarchy};
 pub use text::Text;
 pub use timeline::Timeline;
-pub use web::{Colouring, Web};
+pub use web::{Colouring, NetworkPlot};

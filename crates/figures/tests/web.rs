@@ -3,18 +3,18 @@
 mod common;
 
 use common::{assert_sound, attributes, awkward_names, numbers};
-use figures::{Colouring, Text, Web};
+use figures::{Colouring, NetworkPlot, Text};
 
 /// Even nodes are in one group and odd nodes in the other.
-fn web(nodes: usize, links: Vec<[u32; 2]>) -> Web {
+fn web(nodes: usize, links: Vec<[u32; 2]>) -> NetworkPlot {
     let groups = (0..nodes).map(|node| Some(node as u16 % 2)).collect();
     let panels = vec![Colouring { groups, ..Colouring::default() }];
     let names = (0..nodes).map(|node| node.to_string()).collect();
-    Web { heading: Vec::new(), names, links, panels, per_row: 2, width: 86.0 }
+    NetworkPlot { heading: Vec::new(), names, links, panels, per_row: 2, width: 86.0 }
 }
 
 /// `within` in every hundred links stay in a group.
-fn planted(nodes: u32, links: usize, within: u32) -> Web {
+fn planted(nodes: u32, links: usize, within: u32) -> NetworkPlot {
     let mut state = 1u64;
     let mut below = |count: u32| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -66,7 +66,7 @@ fn groups_move_no_dot_unless_the_picture_says_so() {
     for (within, is_moved) in [(90, false), (50, false), (15, true)] {
         let web = planted(200, 800, within);
         let [coloured, plain] =
-            [web.clone(), Web { panels: Vec::new(), ..web }].map(|web| web.svg().unwrap());
+            [web.clone(), NetworkPlot { panels: Vec::new(), ..web }].map(|web| web.svg().unwrap());
         assert_eq!(places(&coloured) != places(&plain), is_moved);
         assert_eq!(coloured.contains("placed by group"), is_moved);
         assert_eq!(segregation(&coloured) > 0.75, within != 50);
@@ -122,7 +122,9 @@ fn the_quick_png_has_the_ink_of_the_svg() {
 #[test]
 fn pale_and_grey_dots_are_explained_only_when_there_are_some() {
     let mut web = web(3, vec![[0, 1], [1, 2]]);
-    let keys = |web: &Web| ["less certain", "no group"].map(|key| web.svg().unwrap().contains(key));
+    let keys = |web: &NetworkPlot| {
+        ["less certain", "no group"].map(|key| web.svg().unwrap().contains(key))
+    };
     assert_eq!(keys(&web), [false; 2]);
     (web.panels[0].confidence, web.panels[0].groups[1]) = (vec![1.0, 1.0, 0.2], None);
     assert_eq!(keys(&web), [true; 2]);
@@ -153,7 +155,7 @@ fn degenerate_networks_draw_every_node_on_the_page() {
         [(0, vec![]), (1, vec![]), (1, vec![[0, 0]]), (2, vec![[0, 1], [1, 0]]), (50, vec![])];
     for (nodes, links) in few.into_iter().chain([(300, star), (200, pairs), (7_000, vec![[1, 1]])])
     {
-        let mut web = Web { per_row: 0, ..web(nodes, links) };
+        let mut web = NetworkPlot { per_row: 0, ..web(nodes, links) };
         web.panels[0].confidence =
             (0..nodes).map(|k| [f32::NAN, -1.0, f32::INFINITY][k % 3]).collect();
         web.panels[0].groups.iter_mut().take(1).for_each(|group| *group = Some(u16::MAX));
@@ -168,5 +170,5 @@ fn degenerate_networks_draw_every_node_on_the_page() {
 #[test]
 fn links_and_groups_that_do_not_match_the_nodes_are_refused() {
     assert!(web(2, vec![[0, 2]]).svg().unwrap_err().to_string().contains("node 2"));
-    assert!(Web { names: Vec::new(), ..web(2, vec![]) }.svg().is_err());
+    assert!(NetworkPlot { names: Vec::new(), ..web(2, vec![]) }.svg().is_err());
 }

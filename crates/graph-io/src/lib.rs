@@ -27,6 +27,7 @@ mod names;
 mod network;
 mod source;
 mod spelling;
+mod syntax;
 mod table;
 mod text;
 mod time;
@@ -41,6 +42,7 @@ pub use guard::{guard, unguard};
 pub use labels::{Labelling, labels};
 pub use ledger::total;
 pub use network::{Attribute, Direction, Event, Network, Tally};
+pub use syntax::{Mention, Syntax};
 pub use time::{Clock, Time};
 pub use weight::Weights;
 pub use write::{Column, Values, write_graphml};
@@ -57,6 +59,8 @@ pub struct Options {
     pub weight_column: Option<String>,
     /// Where the edges' times are, if they are to be read.
     pub time: Option<Time>,
+    /// How errors and remarks write the options that they suggest.
+    pub syntax: Syntax,
 }
 
 /// Reads a network, gzipped or not. The contents tell the format.

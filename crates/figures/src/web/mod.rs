@@ -29,7 +29,7 @@ use page::Page;
 /// Positions come from the links alone, with two exceptions that the picture states: a sample of a
 /// large network, and groups that link mainly to other groups. Those use the first colouring.
 #[derive(Clone, Debug)]
-pub struct Web {
+pub struct NetworkPlot {
     /// Lines of text above the panels.
     pub heading: Vec<Text>,
     /// One for each node, shown exactly as it is.
@@ -57,7 +57,7 @@ pub struct Colouring {
     pub legend: Vec<Text>,
 }
 
-impl Web {
+impl NetworkPlot {
     /// The picture in all three formats.
     pub fn render(&self) -> Result<Rendered, RenderError> {
         self.check()?;

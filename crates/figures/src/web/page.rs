@@ -6,7 +6,7 @@ use super::arrangement::Arrangement;
 use super::names::{self, Name, Naming};
 use super::part::Part;
 use super::vector::Vector;
-use super::{Colouring, Web, links};
+use super::{Colouring, NetworkPlot, links};
 use crate::canvas::{Canvas, SMALL};
 use crate::hairlines::Strokes;
 use crate::legend::{Legend, Sample};
@@ -52,7 +52,7 @@ struct Panel<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(web: &'a Web) -> Result<Self, RenderError> {
+    pub fn new(web: &'a NetworkPlot) -> Result<Self, RenderError> {
         let sheet = Sheet::bounded(web.width, &web.heading)?;
         let colourings = if web.panels.is_empty() { &UNCOLOURED } else { &web.panels[..] };
         let fitting = ((sheet.room() + COLUMN_GAP) / (NARROWEST + COLUMN_GAP)) as usize;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::graph::Graph;
 use super::random::Random;
-use super::{Colouring, Web};
+use super::{Colouring, NetworkPlot};
 use crate::Text;
 use crate::palette::DISTINCT;
 
@@ -35,7 +35,7 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub fn new(web: &Web, first: &Colouring) -> Self {
+    pub fn new(web: &NetworkPlot, first: &Colouring) -> Self {
         let (all, mut random) = (web.names.len(), Random(1));
         let allowed = |most: usize| 2 * most / web.panels.len().clamp(2, 40);
         let is_sample = all > allowed(MOST_NODES);
@@ -106,7 +106,7 @@ pub(super) fn slot(colouring: &Colouring, node: usize) -> usize {
 
 /// The ends of random links, since random nodes of a sparse network have no links between them.
 /// If the links run out, random nodes make up the number.
-fn sample(web: &Web, count: usize, random: &mut Random) -> Vec<usize> {
+fn sample(web: &NetworkPlot, count: usize, random: &mut Random) -> Vec<usize> {
     let mut chosen = BTreeSet::new();
     for _ in 0..if web.links.is_empty() { 0 } else { 20 * count } {
         if chosen.len() + 2 <= count {
