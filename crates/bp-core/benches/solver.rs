@@ -4,12 +4,9 @@
 //! solver task=bp folder=W1 nodes=100000 groups=2 degree=3 ratio=0.15 variant=potts vectors=widest threads=1
 //! ```
 
-#[path = "../src/buffer.rs"]
+#[path = "../src/numeric/buffer.rs"]
 #[allow(dead_code)]
 mod buffer;
-#[path = "../tests/science/plain.rs"]
-#[allow(dead_code)]
-mod plain;
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -20,7 +17,7 @@ use std::time::Instant;
 
 use bp_core::bp::{self, InstructionSet, Model, Start};
 use bp_core::spectral::{self, Matrix, Structure};
-use bp_core::{Affinity, BlockModel, Confusion, Graph, Group, Labels, Revealed, cavity, seeded};
+use bp_core::{Affinity, BlockModel, Confusion, Graph, Group, Labels, Marginals, cavity, seeded};
 use rand::RngExt;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -157,13 +154,17 @@ impl Settings {
 }
 
 fn plain(graph: &Graph, model: &BlockModel) -> (f64, (usize, Option<Labels>)) {
-    let none = Revealed::default();
-    let (seconds, found) = timed(|| plain::solve(graph, model, &none, &none, 1e-6, &mut seeded(2)));
-    let likeliest = |psi: &Vec<f64>| {
-        (0..psi.len()).max_by(|&a, &b| psi[a].total_cmp(&psi[b])).unwrap_or(0) as Group
-    };
-    let labels = Labels::new(model.groups(), found.marginals.iter().map(likeliest).collect());
-    (seconds, (found.sweeps, Some(labels)))
+    let (q, rng) = (model.groups(), &mut seeded(2));
+    let noise = (0..graph.nodes()).flat_map(|_| {
+        let weights =
+            Vec::from_iter(model.sizes().iter().map(|n_a| n_a * rng.random_range(0.5..1.5)));
+        let total: f64 = weights.iter().sum();
+        weights.into_iter().map(move |weight| (weight / total) as f32)
+    });
+    let (start, prior) = (Marginals::new(q, noise.collect()), |_, a: usize| model.sizes()[a]);
+    let options = bp::Options { max_sweeps: 2000, ..Default::default() };
+    let (seconds, found) = timed(|| bp::reference::infer(graph, model, prior, &start, &options));
+    (seconds, (found.sweeps, Some(found.marginals.labels(&mut seeded(3)))))
 }
 
 /// The least seconds that it takes to make so many `reads` at random among `entries` of this `width`,

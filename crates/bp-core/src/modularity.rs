@@ -12,8 +12,9 @@
 use rand::Rng;
 
 use crate::bp::{self, Model, Start};
+use crate::numeric::parallel;
 use crate::spectral::{self, Outliers};
-use crate::{Graph, Labels, Marginals, Mixing, Revealed, parallel};
+use crate::{Ensemble, Graph, Labels, Marginals, Mixing, Revealed, theory};
 
 /// Below this confidence the marginals are uniform.
 const UNIFORM: f64 = 1e-4;
@@ -75,6 +76,19 @@ pub fn branching(graph: &Graph, outliers: &Outliers) -> f64 {
 pub fn retrieval_beta(groups: usize, growth: f64) -> Option<f64> {
     Some(libm::log1p(groups as f64 / (growth - 1.0)))
         .filter(|beta| beta.is_finite() && growth.abs() > 1.0)
+}
+
+/// The phase that follows the paramagnetic one as |β| grows with this `sign`, and the β at which it does.
+/// It is known for undirected graphs whose groups are all alike.
+pub fn end_of_paramagnet(ensemble: &dyn Ensemble, sign: f64) -> Option<(Phase, f64)> {
+    let model = ensemble.parameters();
+    let signal =
+        theory::signal(model).filter(|_| model.has_alike_groups() && !model.is_directed())?;
+    let c = model.degree() * ensemble.relative_excess_degree();
+    match sign * signal * c.sqrt() > 1.0 {
+        true => Some((Phase::Retrieval, retrieval_beta(model.groups(), c * signal)?)),
+        false => Some((Phase::SpinGlass, glassy_beta(model.groups(), c, sign)?)),
+    }
 }
 
 /// What is sought.
@@ -145,8 +159,7 @@ fn infer_from(
         phase,
         modularity: Mixing::new(graph, &labels).modularity(),
         free_energy: (best.free_energy - libm::log(q)) / beta.abs(),
-        gain: graph.nodes() as f64
-            * (model.uniform_free_energy(graph.mean_degree()) - best.free_energy),
+        gain: graph.nodes() as f64 * (model.uniform_free_energy_on(graph) - best.free_energy),
         marginals: best.marginals,
         sweeps: best.sweeps,
         labels,

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use rand::{Rng, RngExt};
 
-use crate::boltzmann::exponentiate;
 use crate::em::Problem;
-use crate::sample::pick;
+use crate::numeric::boltzmann::exponentiate;
+use crate::numeric::pick;
 use crate::{Graph, Group, Marginals};
 
 /// Each node's successors, and its predecessors. Without directions they are all successors.

@@ -17,7 +17,8 @@ use std::cmp::Reverse;
 use rand::{Rng, RngExt, seq::SliceRandom};
 
 use crate::em::Problem;
-use crate::{Group, Marginals, parallel};
+use crate::numeric::parallel;
+use crate::{Group, Marginals};
 use gibbs::{Chain, Links};
 
 /// Each chain keeps this many of its samples, to compare with those of the others.
@@ -27,7 +28,10 @@ const KEPT: usize = 8;
 const PARTNERS: usize = 4;
 
 /// How a node is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Strategy {
     /// By how much its label says of the others.
     MutualInformation,

@@ -3,10 +3,10 @@
 //! A small change is not enough to stop on. Near the uniform point the noise of the start dies
 //! away first, and the signal, n^(−1/2) times smaller, may still be growing underneath it.
 
-use super::engine::{Engine, Movement};
-use super::reading::Reading;
-use super::realign::realigned;
-use super::{Marginals, Options, Outcome, Watcher};
+use super::engine::{Engine, Estimates, Residual};
+use super::restart::realigned;
+use super::{Options, Outcome, Watcher};
+use crate::Marginals;
 
 /// The change must be this small beside the distance from the uniform point...
 const RELATIVE: f64 = 1e-3;
@@ -17,8 +17,8 @@ const VANISHED: f64 = 1e-6;
 /// Strong groups form in fewer sweeps than this.
 const FORMING: usize = 16;
 
-/// Whether BP may stop, after a sweep that made the movement `now` and one that made `last`.
-pub(super) fn has_converged(now: Movement, last: Movement, options: &Options) -> bool {
+/// Whether BP may stop, after a sweep that left the residual `now`, and one before it that left `last`.
+pub(crate) fn has_converged(now: Residual, last: Residual, options: &Options) -> bool {
     // A damped step smaller than this is lost to rounding, so the change may never fall below it.
     let rounding = f64::from(f32::EPSILON) / 2.0 / (1.0 - options.damping);
     let at_rest = now.change <= RELATIVE * now.spread;
@@ -31,7 +31,7 @@ pub(super) struct Attempt<'a, 'b> {
     watcher: Option<Watcher<'a>>,
     options: &'a Options,
     sweeps: usize,
-    last: Movement,
+    last: Residual,
 }
 
 impl<'a, 'b> Attempt<'a, 'b> {
@@ -42,7 +42,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
         watcher: Option<Watcher<'a>>,
     ) -> Self {
         engine.reset(&start);
-        Self { engine, watcher, options, sweeps: 0, last: Movement::default() }
+        Self { engine, watcher, options, sweeps: 0, last: Residual::default() }
     }
 
     /// Goes on until it converges, or has made `limit` sweeps in all.
@@ -54,8 +54,8 @@ impl<'a, 'b> Attempt<'a, 'b> {
             (self.sweeps, self.last) = (self.sweeps + 1, now);
             self.watcher.inspect(|watch| watch(&self.engine.marginals(), Some(now.change)));
         }
-        let (Reading { marginals, free_energy, contradictions }, sweeps) =
-            (self.engine.read(), self.sweeps);
+        let (Estimates { marginals, free_energy, contradictions }, sweeps) =
+            (self.engine.estimates(), self.sweeps);
         let (sweeps_total, stability) = (sweeps, None);
         Outcome {
             marginals,
@@ -68,22 +68,22 @@ impl<'a, 'b> Attempt<'a, 'b> {
         }
     }
 
-    /// Goes on to the end, in snapshots. The walls between stretches of time may drift without ever
+    /// Goes on to the end, in snapshots. The domain walls between stretches of time may drift without ever
     /// converging, so once the groups have formed it tries one set of names, and keeps the better state.
     pub fn run_realigning(&mut self) -> Outcome {
         let mut outcome = self.run_until(FORMING);
         while !outcome.converged && self.sweeps < self.options.max_sweeps {
-            let prior = &self.engine.model.prior;
-            let most = 1.0 - prior.iter().map(|n_a| n_a * n_a).sum::<f64>();
-            let has_formed = outcome.marginals.confidence(prior) > most / 2.0;
+            let prior = self.engine.model.sizes();
+            let largest = 1.0 - prior.iter().map(|n_a| n_a * n_a).sum::<f64>();
+            let has_formed = outcome.marginals.confidence(prior) > largest / 2.0;
             let has_time = self.sweeps + 2 * FORMING <= self.options.max_sweeps;
             let start =
                 (has_formed && has_time).then(|| realigned(self.engine, &outcome.marginals));
             if let Some(start) = start.flatten() {
                 self.engine.reset(&start);
-                let rival = self.run_until(self.sweeps + FORMING);
-                match rival.free_energy < outcome.free_energy {
-                    true if rival.converged => return rival,
+                let candidate = self.run_until(self.sweeps + FORMING);
+                match candidate.free_energy < outcome.free_energy {
+                    true if candidate.converged => return candidate,
                     true => {}
                     false => self.engine.reset(&outcome.marginals),
                 }
@@ -96,7 +96,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
     /// The attempt's last `outcome`, with what is worth measuring only if it is kept.
     pub fn keep(self, outcome: Outcome) -> Outcome {
         let is_wanted =
-            self.options.stability && outcome.converged && self.engine.model.has_one_kind();
+            self.options.stability && outcome.converged && self.engine.model.kinds.is_plain();
         Outcome { stability: is_wanted.then(|| self.engine.stability()), ..outcome }
     }
 }

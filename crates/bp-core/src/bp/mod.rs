@@ -7,56 +7,43 @@
 //! ```
 //!
 //! Those are the equations of a sparse graph. By default BP also keeps the terms of order c/n, which
-//! small and dense graphs need: see [`NonEdges`].
+//! small and dense graphs need: see [`NonEdges`]. [`reference`](mod@reference) has the plain equations as a page of code,
+//! and `engine/` has the same made fast.
+
+pub mod reference;
 
 mod attempt;
-mod bernoulli;
-mod block_weights;
-mod census;
-mod counts;
-mod coupling;
 mod engine;
-mod escape;
-mod expectation;
-mod field;
-mod interactions;
-mod kernel;
-mod layout;
-mod learn;
-mod ledger;
-mod message;
 mod model;
-mod moments;
 mod non_edges;
-mod pass;
-mod post;
-mod product;
-mod reading;
-mod realign;
-mod regroup;
-mod share;
+mod prior;
+mod restart;
 mod stability;
 mod start;
-mod transpose;
 mod uniform;
-mod variants;
 mod weights;
 
+pub(crate) use attempt::has_converged;
+pub use engine::memory::{memory, memory_in_snapshots, memory_of_kinds, stability_memory};
+pub(crate) use engine::{Counts, Engine, Estimates, Residual};
 pub use fearless_simd::Level as InstructionSet;
-pub(crate) use learn::learn;
 pub use model::Model;
 pub use non_edges::NonEdges;
+pub(crate) use restart::realigned;
 pub use start::Start;
 
 use rand::Rng;
 
 use crate::{Graph, Marginals};
 use attempt::Attempt;
-use engine::Engine;
-use escape::Escape;
+use restart::Restart;
 
 /// A restart has found something new when it lowers the free energy by more than rounding can.
 const IMPROVEMENT: f64 = 1e-5;
+
+/// A restart's trial takes twice the sweeps of the best run, within these bounds. Groups need the
+/// fewer to form again, and the greater bounds the cost of the many restarts that fail.
+const TRIAL_SWEEPS: [usize; 2] = [50, 200];
 
 /// How BP iterates.
 #[derive(Clone, Copy, Debug)]
@@ -146,7 +133,7 @@ pub fn infer_watched(
     watcher.inspect(|watch| watch(&first, None));
     let mut attempt = Attempt::begin(&mut engine, first, options, watcher);
     let outcome = match start {
-        Start::Random if model.dynamics.is_some() && options.restarts > 0 => {
+        Start::Random if model.kinds.dynamics.is_some() && options.restarts > 0 => {
             attempt.run_realigning()
         }
         _ => attempt.run_until(options.max_sweeps),
@@ -157,15 +144,16 @@ pub fn infer_watched(
     let patience = options.restarts.min(model.groups().pow(2));
     let mut improved = matches!(start, Start::Random);
     while std::mem::take(&mut improved) {
-        let realigned = realign::realigned(&mut engine, &best.marginals);
-        for escape in Escape::plan(graph, model, &best.marginals, realigned, patience, rng) {
+        let aligned = realigned(&mut engine, &best.marginals);
+        for restart in Restart::plan(graph, model, &best.marginals, aligned, patience, rng) {
             let is_better =
                 |outcome: &Outcome| outcome.free_energy < best.free_energy - IMPROVEMENT;
-            let start = escape.start(graph, model, &best.marginals, rng);
+            let start = restart.start(graph, model, &best.marginals, rng);
             let mut attempt = Attempt::begin(&mut engine, start, options, watcher);
             // Poor fixed points are often glassy, so a restart must soon show that it is ahead.
             // The free energy of one that is still moving is rough, so it must also stay ahead.
-            let mut outcome = attempt.run_until((2 * best.sweeps).clamp(50, 200));
+            let [fewest, most] = TRIAL_SWEEPS;
+            let mut outcome = attempt.run_until((2 * best.sweeps).clamp(fewest, most));
             while is_better(&outcome) && !outcome.converged && outcome.sweeps < options.max_sweeps {
                 outcome = attempt.run_until(outcome.sweeps + outcome.sweeps / 2);
             }
@@ -177,37 +165,4 @@ pub fn infer_watched(
         }
     }
     Outcome { sweeps_total, ..best }
-}
-
-/// About the bytes that measuring the stability adds.
-pub fn stability_memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    (8.0 * nodes + 16.0 * edges) * groups as f64
-}
-
-/// About the bytes that several kinds of arc add, for directions or marks.
-pub fn memory_of_kinds(edges: f64) -> f64 {
-    8.0 * edges
-}
-
-/// The same as [`memory`], for so many `snapshots`. The `nodes` are those of all, and the `edges`
-/// include those through time. Small snapshots leave lanes empty.
-pub fn memory_in_snapshots(nodes: f64, edges: f64, groups: usize, snapshots: usize) -> f64 {
-    let (n, degree) = (nodes as usize / snapshots, 2.0 * edges / nodes);
-    let lanes = layout::filled_lanes(n, layout::fewest_batches(snapshots, degree, f64::MAX));
-    let blocks = (snapshots * n.div_ceil(lanes)) as f64;
-    // A block is as tall as its greatest degree, which is up to a quarter more than its mean one.
-    let (lanes, rows) = (blocks * layout::LANES as f64, 1.25 * degree);
-    let of_layout =
-        size_of::<layout::Block>() + size_of::<layout::Batch>() + size_of::<layout::Part>();
-    memory(lanes, lanes * rows / 2.0, groups)
-        + memory_of_kinds(lanes * rows / 2.0)
-        + 2.0 * blocks * of_layout as f64
-        // The graph with its edges through time, and the marginals that realign the snapshots.
-        + 9.0 * edges
-        + 8.0 * nodes * groups as f64
-}
-
-/// About the most bytes that [`infer`] uses, beside the graph.
-pub fn memory(nodes: f64, edges: f64, groups: usize) -> f64 {
-    nodes * (4 + 16 * groups) as f64 + post::Post::memory(2.0 * edges, groups)
 }

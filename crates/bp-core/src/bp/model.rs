@@ -1,46 +1,37 @@
-//! What the engine knows of a model.
+//! The posterior that BP solves: a prior for each node, a coupling for each kind of arc, and a term
+//! for the absent edges.
 
 use std::borrow::Cow;
 
-use super::non_edges::{Absence, Density, NonEdges};
-use crate::{Affinity, BlockModel, Dynamics, Graph, Revealed};
+use super::non_edges::{Density, NonEdgeFactor, NonEdgeTerm, NonEdges};
+use super::prior::Prior;
+use crate::model::{ArcKind, ArcKinds};
+use crate::{Affinity, BlockModel, Graph, Marginals, Revealed};
 
-/// A model as BP sees it: a prior on the nodes, a coupling on the edges, and a mean field that
-/// stands for the edges that are absent.
+/// A model as BP sees it: a prior on each node, a coupling on the edges, and a term that stands for
+/// the edges that are absent.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(super) prior: Vec<f64>,
+    pub(super) prior: Prior,
+    /// c_ab^β. Each kind of arc makes its own coupling of it.
     pub(super) coupling: Affinity,
-    pub(super) field: Option<Affinity>,
-    pub(super) non_edges: NonEdges,
-    /// The coupling and the field already include it.
+    pub(super) kinds: ArcKinds,
+    pub(super) non_edges: NonEdgeTerm,
+    /// The coupling and the non-edge term already include it.
     pub(super) beta: f64,
-    /// These multiply the coupling, on the edges of each mark.
-    pub(super) mark_laws: Vec<Affinity>,
-    pub(super) dynamics: Option<Dynamics>,
-    pub(super) revealed: Revealed,
-    pub(super) is_directed: bool,
     pub(super) is_degree_corrected: bool,
     has_tail: bool,
 }
 
 impl Model {
     /// The posterior of a block model whose parameters are known.
-    ///
-    /// # Panics
-    /// If it has directions beside marks or snapshots.
     pub fn new(parameters: &BlockModel) -> Self {
-        parameters.check_directions().unwrap_or_else(|error| panic!("{error}"));
         Self {
-            prior: parameters.sizes().to_vec(),
+            prior: Prior::new(parameters.sizes().to_vec()),
             coupling: parameters.affinity().clone(),
-            field: Some(parameters.affinity().clone()),
-            non_edges: NonEdges::default(),
+            kinds: parameters.kinds.clone(),
+            non_edges: NonEdgeTerm::Bernoulli(parameters.affinity().clone()),
             beta: 1.0,
-            mark_laws: parameters.mark_laws().to_vec(),
-            dynamics: parameters.dynamics(),
-            revealed: Revealed::default(),
-            is_directed: parameters.is_directed(),
             is_degree_corrected: false,
             has_tail: parameters.tail().is_some(),
         }
@@ -48,16 +39,13 @@ impl Model {
 
     /// The Gibbs distribution of the modularity, exp(β m Q), on a graph of the given mean degree.
     pub fn modularity(groups: usize, beta: f64, mean_degree: f64) -> Self {
+        let field = Affinity::Potts { within: beta * mean_degree, between: 0.0 };
         Self {
-            prior: vec![1.0 / groups as f64; groups],
+            prior: Prior::new(vec![1.0 / groups as f64; groups]),
             coupling: Affinity::Potts { within: libm::exp(beta), between: 1.0 },
-            field: Some(Affinity::Potts { within: beta * mean_degree, between: 0.0 }),
-            non_edges: NonEdges::Sparse,
+            kinds: ArcKinds::default(),
+            non_edges: NonEdgeTerm::Poisson(field),
             beta: 1.0,
-            mark_laws: Vec::new(),
-            dynamics: None,
-            revealed: Revealed::default(),
-            is_directed: false,
             is_degree_corrected: true,
             has_tail: false,
         }
@@ -69,15 +57,13 @@ impl Model {
     }
 
     /// Which equations stand for the absent edges.
-    pub fn with_non_edges(self, non_edges: NonEdges) -> Self {
-        Self { non_edges, ..self }
+    pub fn with_non_edges(self, equations: NonEdges) -> Self {
+        Self { non_edges: self.non_edges.with_equations(equations), ..self }
     }
 
-    /// The same model with other parameters, at β = 1.
-    pub(super) fn with_parameters(&mut self, parameters: &BlockModel) -> Self {
-        let Self { is_degree_corrected, non_edges, .. } = *self;
-        let revealed = std::mem::take(&mut self.revealed);
-        Self { revealed, is_degree_corrected, non_edges, ..Self::new(parameters) }
+    /// Ignores the absent edges, which makes BP exact on trees.
+    pub fn without_field(self) -> Self {
+        Self { non_edges: NonEdgeTerm::Ignored, ..self }
     }
 
     /// Fixes the groups of some nodes.
@@ -86,15 +72,39 @@ impl Model {
     /// If one of those groups is not in the model.
     pub fn with_revealed(self, revealed: Revealed) -> Self {
         assert!(revealed.groups().all(|a| a < self.groups()), "a revealed group is unknown");
-        Self { revealed, ..self }
+        Self { prior: Prior { revealed, ..self.prior }, ..self }
+    }
+
+    /// Gives each node its own prior in place of the n_a, such as its posterior given its metadata
+    /// alone. A revealed label overrides it.
+    ///
+    /// # Panics
+    /// Unless each node has a probability for each of the model's groups, and those add up to 1.
+    pub fn with_node_priors(self, priors: Marginals) -> Self {
+        let is_law = |psi: &[f32]| {
+            psi.iter().all(|&p| p >= 0.0) && (psi.iter().sum::<f32>() - 1.0).abs() < 1e-3
+        };
+        assert_eq!(priors.groups(), self.groups(), "the priors are of other groups");
+        assert!(priors.rows().all(is_law), "a node's prior is not a probability distribution");
+        Self { prior: Prior { of_nodes: Some(priors.into()), ..self.prior }, ..self }
     }
 
     /// Raises the likelihood to the power β, the inverse temperature: the coupling becomes c_ab^β,
     /// and the field β times as strong. The prior stays, and so do any marks and dynamics.
     pub fn at_temperature(self, beta: f64) -> Self {
         let coupling = self.coupling.map(|c_ab| libm::pow(c_ab, beta));
-        let field = self.field.map(|field| field.map(|c_ab| beta * c_ab));
-        Self { coupling, field, beta: self.beta * beta, ..self }
+        let non_edges = self.non_edges.map(|rates| rates.map(|c_ab| beta * c_ab));
+        Self { coupling, non_edges, beta: self.beta * beta, ..self }
+    }
+
+    /// The same model with other parameters, at β = 1. It takes this one's revealed labels.
+    pub(super) fn with_parameters(&mut self, parameters: &BlockModel) -> Self {
+        let mut model = Self::new(parameters)
+            .with_degree_correction(self.is_degree_corrected)
+            .with_non_edges(self.non_edges.equations());
+        std::mem::swap(&mut model.prior, &mut self.prior);
+        model.prior.sizes = parameters.sizes().to_vec();
+        model
     }
 
     /// With a tail, a graph has fewer edges than c_ab calls for, since hubs cannot be joined twice. Rates
@@ -105,111 +115,102 @@ impl Model {
         let Some(rates) = rates.filter(|_| !graph.edges().is_empty()) else {
             return Cow::Borrowed(self);
         };
-        let Density { nodes, share, .. } = Density::of(graph, self.is_directed);
-        let scale = share * nodes / rates.quadratic_form(&self.prior).max(f64::EPSILON);
+        let Density { nodes, share, .. } = self.density_of(graph);
+        let scale = share * nodes / rates.quadratic_form(self.sizes()).max(f64::EPSILON);
         Cow::Owned(self.with_rates(rates.map(|c_ab| scale * c_ab)))
     }
 
     /// The same model, at the same temperature, with other c_ab.
     fn with_rates(&self, rates: Affinity) -> Self {
-        let (coupling, field) = (rates.clone(), Some(rates));
-        Self { coupling, field, beta: 1.0, ..self.clone() }.at_temperature(self.beta)
-    }
-
-    /// Ignores the absent edges, which makes BP exact on trees.
-    pub fn without_field(self) -> Self {
-        Self { field: None, ..self }
+        let (coupling, non_edges) = (rates.clone(), NonEdgeTerm::Bernoulli(rates));
+        Self { coupling, non_edges, beta: 1.0, ..self.clone() }.at_temperature(self.beta)
     }
 
     pub(super) fn groups(&self) -> usize {
-        self.prior.len()
+        self.sizes().len()
     }
 
-    /// Whether renaming the groups leaves the prior and the coupling as they are.
+    /// The fractions n_a.
+    pub(super) fn sizes(&self) -> &[f64] {
+        &self.prior.sizes
+    }
+
+    /// Whether renaming the groups leaves the n_a and the couplings as they are.
     pub(super) fn has_alike_groups(&self) -> bool {
-        self.mark_laws.iter().chain([&self.coupling]).all(|c| matches!(c, Affinity::Potts { .. }))
-            && self.prior.iter().all(|&n_a| n_a == self.prior[0])
+        let mut couplings = self.kinds.mark_laws.iter().chain([&self.coupling]);
+        couplings.all(|c| c.treats_groups_alike(self.sizes()))
     }
 
-    /// Whether all arcs have one coupling.
-    pub(super) fn has_one_kind(&self) -> bool {
-        !self.is_directed && self.mark_laws.is_empty() && self.dynamics.is_none()
+    pub(super) fn density_of(&self, graph: &Graph) -> Density {
+        Density::of(graph, self.kinds.is_directed)
     }
 
-    /// The factors of the absent edges, unless the model has the sparse equations' or none.
-    pub(super) fn absence(&self, density: Density) -> Option<Absence> {
-        Some(density.absence(&self.exact_rates()?, self.beta, self.is_degree_corrected))
+    /// The factor of an absent edge, unless the model has the sparse equations' or none.
+    pub(super) fn non_edge_factor(&self, density: Density) -> Option<NonEdgeFactor> {
+        Some(density.non_edge_factor(&self.exact_rates()?, self.beta, self.is_degree_corrected))
     }
 
     /// From the probability `p` of one arc, that of any between two nodes.
     pub(super) fn either_way(&self, p: &Affinity) -> Affinity {
-        match self.is_directed {
-            true => p.map(|p| 1.0 - p).both_ways().map(|neither| 1.0 - neither),
+        let absent = p.map(|p| 1.0 - p);
+        match self.kinds.is_directed {
+            true => absent.both_ways(&absent, self.groups()).map(|none| 1.0 - none),
             false => p.clone(),
         }
     }
 
     /// c λ², if the groups are all alike and nothing but the edges bears on the threshold.
-    pub(super) fn growth(&self) -> Option<f64> {
-        let is_plain = self.has_one_kind() && !self.is_degree_corrected && self.beta == 1.0;
-        let (c, q) = (self.coupling.quadratic_form(&self.prior), self.groups() as f64);
+    pub(super) fn snr(&self) -> Option<f64> {
+        let is_plain = self.kinds.is_plain() && !self.is_degree_corrected && self.beta == 1.0;
+        let (c, q) = (self.coupling.quadratic_form(self.sizes()), self.groups() as f64);
         let difference = self.coupling.get(0, 0) - self.coupling.get(0, 1);
         (is_plain && self.has_alike_groups()).then(|| (difference / q).powi(2) / c)
     }
 
     /// The model of the graph's complement, if that has fewer edges and says the same.
     pub(super) fn complement(&self, density: Density) -> Option<Self> {
-        let is_plain = !self.is_degree_corrected && self.mark_laws.is_empty();
+        let is_plain = !self.is_degree_corrected && self.kinds.mark_laws.is_empty();
         let rates = self.exact_rates().filter(|_| is_plain && density.share > 0.5)?;
         Some(self.with_rates(rates.map(|c_ab| (density.nodes - c_ab).max(0.0))))
     }
 
     /// The c_ab, if the absent edges are weighed exactly.
     fn exact_rates(&self) -> Option<Affinity> {
-        let is_exact = self.non_edges == NonEdges::Exact && self.beta > 0.0;
-        Some(self.field.as_ref().filter(|_| is_exact)?.map(|h| h / self.beta))
+        match &self.non_edges {
+            NonEdgeTerm::Bernoulli(rates) if self.beta > 0.0 => Some(rates.map(|h| h / self.beta)),
+            _ => None,
+        }
     }
 
-    /// The coupling of each kind of arc, as seen from the receiver. The kinds are the
-    /// [ways](crate::Way) that an edge may point, or else its marks and then the step through time.
-    /// Beside an arc with no reverse, the reverse's `absence` counts too.
-    pub(super) fn couplings(&self, absence: Option<&Absence>) -> Vec<Affinity> {
-        let c = &self.coupling;
-        let mut couplings = match &self.mark_laws[..] {
-            _ if self.is_directed => {
-                let no_reverse =
-                    absence.map(|absence| absence.bernoulli.transposed().map(|p| 1.0 - p));
-                let one_way = no_reverse.map_or(c.clone(), |v| c.entrywise(&v, self.groups()));
-                vec![c.both_ways(), one_way.clone(), one_way.transposed()]
-            }
-            [] => vec![c.clone()],
-            laws => laws.iter().map(|law| c.entrywise(law, self.groups())).collect(),
+    /// The coupling of each kind of arc, with a row for each group of the receiver. Beside an arc with
+    /// no reverse, the `absent` reverse counts too.
+    pub(super) fn couplings(&self, absent: Option<&NonEdgeFactor>) -> Vec<Affinity> {
+        let q = self.groups();
+        let rates = self.kinds.rates_by_mark(&self.coupling, q);
+        let c = |mark| &rates[usize::from(mark)];
+        let no_reverse = absent.map(|factor| factor.bernoulli.transposed().map(|p| 1.0 - p));
+        let one_way =
+            |mark| no_reverse.as_ref().map_or(c(mark).clone(), |v| c(mark).entrywise(v, q));
+        let coupling = |kind| match kind {
+            ArcKind::Edge(mark) => c(mark).clone(),
+            ArcKind::Mutual(out, back) => c(out).both_ways(c(back), q),
+            ArcKind::Out(mark) => one_way(mark),
+            ArcKind::In(mark) => one_way(mark).transposed(),
+            ArcKind::Time => self.kinds.dynamics.expect("it has time").coupling(self.sizes()),
         };
-        couplings.extend(self.dynamics.map(|dynamics| dynamics.coupling(&self.prior)));
-        couplings
+        self.kinds.all().into_iter().map(coupling).collect()
     }
 
-    /// The graph on which messages pass.
-    pub(super) fn wiring<'g>(&self, graph: Cow<'g, Graph>) -> Cow<'g, Graph> {
-        let snapshots = self.dynamics.map_or(1, |dynamics| dynamics.snapshots);
+    /// The graph on which messages pass, which also joins each individual to its next self.
+    pub(super) fn message_graph<'g>(&self, graph: Cow<'g, Graph>) -> Cow<'g, Graph> {
+        let snapshots = self.kinds.dynamics.map_or(1, |dynamics| dynamics.snapshots);
         assert_eq!(snapshots, graph.snapshots(), "the model is of other snapshots");
-        let ignores_marks = self.mark_laws.is_empty() && snapshots == 1;
-        let marks = self.mark_laws.len().max(1);
-        assert!(ignores_marks || marks == graph.mark_count(), "the model is of other marks");
-        if snapshots > 1 { Cow::Owned(graph.chained()) } else { graph }
-    }
-
-    /// For each edge [i, j] of the `wiring`, its kind as seen from i and from j.
-    pub(super) fn kinds(&self, wiring: &Graph) -> impl Iterator<Item = [usize; 2]> {
-        wiring.ways().zip(wiring.marked_edges()).map(|(way, (_, mark))| match self.is_directed {
-            true => [way as usize, way.reversed() as usize],
-            false => [mark.into(); 2],
-        })
+        if snapshots > 1 { Cow::Owned(graph.with_steps_in_time()) } else { graph }
     }
 
     /// About how strongly the field answers an imbalance between the groups: c |λ| if they are equal.
     pub(super) fn stiffness(&self) -> f64 {
-        let (low, high) = self.field.as_ref().map_or((0.0, 0.0), Affinity::range);
-        (high - low) / self.groups() as f64 * if self.is_directed { 2.0 } else { 1.0 }
+        let (low, high) = self.non_edges.rates().map_or((0.0, 0.0), Affinity::range);
+        (high - low) / self.groups() as f64 * if self.kinds.is_directed { 2.0 } else { 1.0 }
     }
 }

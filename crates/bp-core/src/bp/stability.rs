@@ -17,7 +17,7 @@
 use rand::RngExt;
 
 use super::Model;
-use super::coupling::FLOOR;
+use super::engine::FLOOR;
 use super::non_edges::LEAST_FACTOR;
 use crate::{Graph, MAX_GROUPS};
 
@@ -49,7 +49,7 @@ fn growth_with<const Q: usize>(
 ) -> f64 {
     // A generator of its own leaves the run that is being measured as it would have been.
     let (q, mut rng) = (if Q <= 5 { Q } else { model.groups() }, crate::seeded(0));
-    let floor = f64::from(FLOOR) * model.coupling.quadratic_form(&model.prior) + f64::MIN_POSITIVE;
+    let floor = f64::from(FLOOR) * model.coupling.quadratic_form(model.sizes()) + f64::MIN_POSITIVE;
     let arcs = || graph.edges().iter().flat_map(|&[i, j]| [[i, j], [j, i]]);
 
     // Each arc's change is kept as the term that it adds to its receiver's s.

@@ -2,7 +2,8 @@
 
 use rand::{Rng, RngExt};
 
-use super::{Marginals, Model};
+use crate::Marginals;
+use crate::bp::Model;
 use crate::{Group, Labels};
 
 /// Where BP begins.
@@ -18,11 +19,11 @@ pub enum Start<'a> {
 }
 
 impl Start<'_> {
-    pub(super) fn marginals(self, nodes: usize, model: &Model, rng: &mut impl Rng) -> Marginals {
+    pub(crate) fn marginals(self, nodes: usize, model: &Model, rng: &mut impl Rng) -> Marginals {
         let q = model.groups();
         let mut start = Marginals::new(q, vec![1.0 / q as f32; nodes * q]);
         if !matches!(self, Self::Planted(_)) {
-            scramble(&mut start, &Vec::from_iter(0..q), model, rng);
+            randomise(&mut start, &Vec::from_iter(0..q), model, rng);
         }
         let (truth, fraction) = match self {
             Self::Random => return start,
@@ -40,17 +41,25 @@ impl Start<'_> {
 }
 
 /// Has each node forget how it shares its probability among `groups`, and share it out at random
-/// around the prior. Revealed nodes keep their labels.
-pub(super) fn scramble(start: &mut Marginals, groups: &[usize], model: &Model, rng: &mut impl Rng) {
+/// around its prior. Revealed nodes keep their labels.
+pub(super) fn randomise(
+    start: &mut Marginals,
+    groups: &[usize],
+    model: &Model,
+    rng: &mut impl Rng,
+) {
     for (node, psi) in start.rows_mut().enumerate() {
-        if let Some(a) = model.revealed.get(node) {
+        if let Some(a) = model.prior.revealed.get(node) {
             make_certain(psi, a);
             continue;
         }
         let share = |psi: &[f32]| groups.iter().map(|&a| psi[a]).sum::<f32>();
         let before = share(psi);
-        groups.iter().for_each(|&a| psi[a] = model.prior[a] as f32 * (0.5 + rng.random::<f32>()));
-        let scale = before / share(psi);
+        groups
+            .iter()
+            .for_each(|&a| psi[a] = model.prior.of(node, a) as f32 * (0.5 + rng.random::<f32>()));
+        // A node's own prior may rule out all these groups.
+        let scale = before / share(psi).max(f32::MIN_POSITIVE);
         groups.iter().for_each(|&a| psi[a] *= scale);
     }
 }

@@ -51,15 +51,16 @@ impl Weights {
         if !model.is_degree_corrected {
             return Self { sides: Vec::new(), senders: 0, exposure: vec![vec![1.0]] };
         }
-        let degrees: Vec<Vec<u32>> = match model.is_directed {
+        let degrees: Vec<Vec<u32>> = match model.kinds.is_directed {
             true => graph.degrees_each_way().into(),
             false => vec![graph.degrees()],
         };
         let arcs: f64 = degrees[0].iter().map(|&d| f64::from(d)).sum();
         let largest = |side: &[u32]| f64::from(side.iter().copied().max().unwrap_or(0));
         let [first, last] = [0, degrees.len() - 1].map(|side| largest(&degrees[side]));
-        let is_saturated =
-            first * last > arcs && model.non_edges == NonEdges::Exact && graph.snapshots() == 1;
+        let is_saturated = first * last > arcs
+            && model.non_edges.equations() == NonEdges::Exact
+            && graph.snapshots() == 1;
 
         let (mut sides, mut bins, mut senders, mut count) = (Vec::new(), Vec::new(), 0, 0);
         for (degrees, partner) in degrees.iter().zip([last, first]) {

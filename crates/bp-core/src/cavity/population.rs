@@ -17,8 +17,9 @@ use rand::{Rng, RngExt};
 
 use super::State;
 use super::strata::{Poisson, fill_urn, log_power};
-use crate::log_product::LogProduct;
-use crate::{BlockModel, MAX_GROUPS, buffer::Buffer};
+use crate::numeric::buffer::Buffer;
+use crate::numeric::log_product::LogProduct;
+use crate::{BlockModel, MAX_GROUPS};
 
 /// Groups are multiplied in fours, which fill a SIMD register.
 type Bundle<T> = [T; 4];

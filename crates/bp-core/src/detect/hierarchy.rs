@@ -2,7 +2,8 @@
 
 use rand::Rng;
 
-use crate::{Generator, Graph, Group, Labels, Subgraph, parallel};
+use crate::numeric::parallel;
+use crate::{Generator, Graph, Group, Labels, Subgraph};
 
 /// The most levels below the whole network.
 const MAX_LEVELS: usize = 6;

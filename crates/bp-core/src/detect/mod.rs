@@ -81,8 +81,8 @@ pub fn detect(graph: &Graph, request: &Request, rng: &mut impl Rng) -> Finding {
 }
 
 /// The groups within the groups `top`, found by the same method with no number given. So many tests
-/// would pass some by chance, so only decisive evidence counts. Modularity is spared that rule: its
-/// temperature is not fitted, which keeps its evidence small.
+/// would pass some by chance, so only a decisive score counts. Modularity is spared that rule: its
+/// temperature is not fitted, which keeps its score small.
 pub fn hierarchy(
     graph: &Graph,
     top: Option<&Labels>,
@@ -107,9 +107,10 @@ fn examine(graph: &Graph, request: &Request, is_strict: bool, rng: &mut impl Rng
     let null = if request.is_degree_corrected { Null::Degrees } else { Null::Density };
     let test = significance::Test { null, is_strict, is_parallel: request.is_parallel };
     let on_random = |graph: &Graph, rng: &mut Generator| {
-        Some(Search::new(graph, request, false, rng).run(rng)?.evidence)
+        Some(Search::new(graph, request, false, rng).run(rng)?.penalised_log_likelihood)
     };
-    let significance = test.run(graph, candidate.as_ref().map(|c| c.evidence), on_random, rng);
+    let significance =
+        test.run(graph, candidate.as_ref().map(|c| c.penalised_log_likelihood), on_random, rng);
     if let Some(chance) =
         significance.best_random.filter(|&best| best > 0.0 && significance.is_significant())
     {

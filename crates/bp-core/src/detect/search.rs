@@ -11,18 +11,25 @@ use crate::{Graph, Marginals, bp, pseudo_likelihood, svi, topics};
 /// The most groups on one level, unless more are asked for.
 pub const MOST_GROUPS: usize = 32;
 
-/// An eigenvalue this many times the next one ends a level of the structure.
-const GAP: f64 = 2.0;
+/// An eigenvalue this many times the next one may end a level of the structure. The eigenvalues c λ of
+/// one level differ only as its groups do, seldom by a factor of two. A false gap costs one more fit,
+/// since the modularity then decides.
+const LEVEL_GAP: f64 = 2.0;
 
 /// Beside two groups, more must have this much more modularity, in proportion, to count as better.
 /// Beside q, each of which holds less of it, the margin is q − 1 times smaller.
 const MORE_MODULARITY: f64 = 0.01;
 
 /// The sweeps that it takes to see roughly what modularity a fit will have.
-const GLANCE: usize = 15;
+const ROUGH_SWEEPS: usize = 15;
 
-/// Blind starts are tried, within bounds, until they come to this many edges times groups.
-const BLIND_WORK: usize = 400_000;
+/// Random starts are tried until they come to this many edges times groups, so that a search takes
+/// about the same time on any small network. Those have the most local optima...
+const RANDOM_START_WORK: usize = 400_000;
+
+/// ...but there are never fewer than EM's default, which tries each kind of structure once, nor more
+/// than four times that.
+const RANDOM_STARTS: [usize; 2] = [6, 24];
 
 /// A gain in log-likelihood below this is rounding.
 const NO_GAIN: f64 = 0.01;
@@ -32,9 +39,9 @@ const NO_GAIN: f64 = 0.01;
 pub struct Candidate {
     /// Each node's probabilities, or its shares in overlapping groups. A spectral method's are 0 or 1.
     pub marginals: Marginals,
-    /// How much they raise the log-likelihood, less the price of their parameters.
-    pub evidence: f64,
-    /// The block models that were fitted, the best first. A method that has none fits one for its evidence.
+    /// How much they raise the log-likelihood, over that of one group, after the BIC penalty.
+    pub penalised_log_likelihood: f64,
+    /// The block models that were fitted, the best first. A method that has none fits one to be scored.
     pub optima: Vec<Fit>,
     /// The run of BP at a temperature, if that was the method.
     pub retrieval: Option<modularity::Outcome>,
@@ -64,11 +71,11 @@ impl<'a> Search<'a> {
         let bp = bp::Options { tolerance: 1e-5, max_sweeps: 300, ..bp::Options::default() };
         let Request { is_degree_corrected, non_edges, ref revealed, .. } = *request;
         let problem = Problem { graph, is_degree_corrected, non_edges, revealed };
-        let is_blind = request.method == Method::Bp || !is_seen_by_spectrum(graph);
+        let needs_random_starts = request.method == Method::Bp || !is_seen_by_spectrum(graph);
         let work =
             graph.edges().len().max(1) * request.groups.unwrap_or(outliers.pairs.len()).max(2);
-        let starts = if is_blind {
-            (BLIND_WORK / work).clamp(6, 24)
+        let starts = if needs_random_starts {
+            (RANDOM_START_WORK / work).clamp(RANDOM_STARTS[0], RANDOM_STARTS[1])
         } else if graph.snapshots() > 1 {
             4
         } else {
@@ -102,7 +109,7 @@ impl<'a> Search<'a> {
                 fitted(em::choose_groups(problem, first, &growth, options, rng))
             }
             _ => {
-                let marginals = self.by_rival(rng)?;
+                let marginals = self.by_baseline(rng)?;
                 let single = em::Options { starts: 1, ..*options };
                 let fit = fitted(em::fit(problem, marginals.groups(), outliers, &single, rng))?;
                 Some(Candidate { marginals, ..fit })
@@ -121,15 +128,15 @@ impl<'a> Search<'a> {
         let pruned =
             self.candidate(em::merge_groups(&self.problem, outcome, slack, &self.options, rng));
         // What is left must still be clear of chance.
-        pruned.filter(|pruned| pruned.evidence > slack).unwrap_or(candidate)
+        pruned.filter(|pruned| pruned.penalised_log_likelihood > slack).unwrap_or(candidate)
     }
 
     fn candidate(&self, em::Outcome { optima, .. }: em::Outcome) -> Option<Candidate> {
-        let (marginals, evidence) =
-            (optima[0].marginals.clone(), self.problem.evidence(&optima[0]));
+        let (marginals, penalised_log_likelihood) =
+            (optima[0].marginals.clone(), self.problem.penalised_log_likelihood(&optima[0]));
         (self.problem.gain(&optima[0]) > NO_GAIN).then_some(Candidate {
             marginals,
-            evidence,
+            penalised_log_likelihood,
             optima,
             retrieval: None,
         })
@@ -144,15 +151,14 @@ impl<'a> Search<'a> {
         let strength = |k: usize| outliers.pairs[k].value.abs();
         let modularity = |outcome: &em::Outcome| outcome.optima[0].mixing.modularity();
         let mut finest = None;
-        for q in (2..count).filter(|&q| strength(q - 1) > GAP * strength(q)) {
-            let glance = em::Options {
+        for q in (2..count).filter(|&q| strength(q - 1) > LEVEL_GAP * strength(q)) {
+            let rough = em::Options {
                 starts: 1,
-                bp: bp::Options { max_sweeps: GLANCE, ..options.bp },
+                bp: bp::Options { max_sweeps: ROUGH_SWEEPS, ..options.bp },
                 ..*options
             };
-            let finest = *finest.get_or_insert_with(|| {
-                modularity(&em::fit(problem, count, outliers, &glance, rng))
-            });
+            let finest = *finest
+                .get_or_insert_with(|| modularity(&em::fit(problem, count, outliers, &rough, rng)));
             let coarse = em::fit(problem, q, outliers, options, rng);
             if finest.abs() < to_beat(modularity(&coarse), q) {
                 return coarse;
@@ -174,7 +180,7 @@ impl<'a> Search<'a> {
     }
 
     /// The groups of a method that cannot count them, and takes one for each outlier.
-    fn by_rival(&self, rng: &mut impl Rng) -> Option<Marginals> {
+    fn by_baseline(&self, rng: &mut impl Rng) -> Option<Marginals> {
         let (graph, count) = (self.problem.graph, self.outliers.pairs.len());
         let groups = self.request.groups.unwrap_or(count);
         let labels = match self.request.method {
@@ -238,14 +244,15 @@ impl<'a> Search<'a> {
         }
         best.map(|best| Candidate {
             marginals: best.marginals.clone(),
-            evidence: best.gain - em::price(best.labels.groups() - 1, graph.nodes()),
+            penalised_log_likelihood: best.gain
+                - em::bic_penalty(best.labels.groups() - 1, graph.nodes()),
             optima: Vec::new(),
             retrieval: Some(best),
         })
     }
 }
 
-/// Only a blind start finds what the spectrum does not show, such as a flow or an alliance.
+/// Only a random start finds what the spectrum does not show, such as a flow or an alliance.
 fn is_seen_by_spectrum(graph: &Graph) -> bool {
     !graph.is_directed() && graph.mark_count() == 1
 }

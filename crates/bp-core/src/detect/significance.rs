@@ -1,20 +1,21 @@
 //! Whether groups are real: the same search is made on random graphs, and must do worse on each.
 //!
-//! The score is the evidence, a gain in log-likelihood less the price of the parameters. That price
+//! The score is the gain in log-likelihood over one group, after the BIC penalty. That penalty
 //! is right for large graphs with no hubs. But it is too high for a few dozen nodes, and too low
 //! where hubs cannot be joined as often as their degrees call for. Random graphs show both.
 
 use rand::Rng;
 
-use crate::{BlockModel, Generator, Graph, parallel};
+use crate::numeric::parallel;
+use crate::{BlockModel, Generator, Graph};
 
 /// A random graph comes first among itself and this many others once in a hundred times.
 const FULL_TEST: usize = 99;
 
-/// The full test is made on up to this many edges. Beyond, the evidence must be decisive.
+/// The full test is made on up to this many edges. Beyond, the score must be decisive.
 const FULL_TEST_EDGES: usize = 20_000;
 
-/// Negative evidence is worth testing on up to this many edges.
+/// A negative score is worth testing on up to this many edges.
 const SMALL_EDGES: usize = 2000;
 
 /// There a verdict should not turn on one lucky random graph. So if one does as well, the test goes on to
@@ -22,8 +23,13 @@ const SMALL_EDGES: usize = 2000;
 const LONG_TEST: usize = 299;
 const MOST_MATCHES: usize = 3;
 
-/// Evidence is decisive if it exceeds this much, plus three times the best of a few random graphs.
+/// A score is decisive if it exceeds this much, which is a Bayes factor of e¹⁰, or 22,000...
 const DECISIVE: f64 = 10.0;
+
+/// ...plus this many times the best score of a few random graphs. Hubs give every random graph a score
+/// above zero, and as few as two graphs may have been seen, so the margin must cover their scatter. It
+/// is a rule of thumb, and gives no p-value.
+const NULL_MARGIN: f64 = 3.0;
 
 /// Random graphs are searched this many at a time.
 const ROUND: usize = 2;
@@ -40,7 +46,7 @@ pub enum Null {
 /// How a test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// The evidence is far beyond that of a few random graphs.
+    /// The score is far beyond that of a few random graphs.
     Decisive,
     /// It is beyond that of every random graph in the full test, or all but a few in the long one.
     First,
@@ -57,11 +63,11 @@ pub struct Significance {
     pub outcome: Outcome,
     /// What the groups were compared with.
     pub null: Null,
-    /// How many random graphs were searched. None are if the evidence could not pass anyway.
+    /// How many random graphs were searched. None are if the score could not pass anyway.
     pub random_graphs: usize,
-    /// How many of them had as much evidence.
+    /// How many of them had as high a score.
     pub matches: usize,
-    /// The greatest evidence found on any of them.
+    /// The greatest score found on any of them.
     pub best_random: Option<f64>,
 }
 
@@ -74,17 +80,17 @@ impl Significance {
 
 pub(super) struct Test {
     pub null: Null,
-    /// Whether only decisive evidence passes.
+    /// Whether only a decisive score passes.
     pub is_strict: bool,
     pub is_parallel: bool,
 }
 
 impl Test {
-    /// Tests the `evidence` found on `graph` against that which `search` finds on random graphs.
+    /// Tests the `score` found on `graph` against that which `search` finds on random graphs.
     pub fn run(
         self,
         graph: &Graph,
-        evidence: Option<f64>,
+        score: Option<f64>,
         search: impl Fn(&Graph, &mut Generator) -> Option<f64> + Sync,
         rng: &mut impl Rng,
     ) -> Significance {
@@ -103,7 +109,7 @@ impl Test {
             (true, false) => 0.0,
             (false, _) => DECISIVE,
         };
-        let Some(evidence) = evidence.filter(|&evidence| evidence > least) else { return result };
+        let Some(score) = score.filter(|&score| score > least) else { return result };
         let allowed = if is_full && m <= SMALL_EDGES { MOST_MATCHES } else { 0 };
         loop {
             let length = |matches: usize| if matches == 0 { FULL_TEST } else { LONG_TEST };
@@ -113,14 +119,13 @@ impl Test {
             });
             result.random_graphs += count;
             // A graph that is its own shuffle, such as a star, ties with it but for rounding.
-            result.matches +=
-                found.iter().flatten().filter(|&&other| evidence < other + 0.01).count();
+            result.matches += found.iter().flatten().filter(|&&other| score < other + 0.01).count();
             result.best_random =
                 found.into_iter().flatten().chain(result.best_random).reduce(f64::max);
 
             let best = result.best_random.unwrap_or(f64::NEG_INFINITY);
             result.outcome = match () {
-                () if evidence > DECISIVE + 3.0 * best.max(0.0) => Outcome::Decisive,
+                () if score > DECISIVE + NULL_MARGIN * best.max(0.0) => Outcome::Decisive,
                 () if result.matches > allowed => Outcome::Matched,
                 () if result.random_graphs == length(result.matches) => Outcome::First,
                 () if is_full => continue,
@@ -145,6 +150,6 @@ impl Null {
         let c = (n * graph.arcs().count() as f64 / (n * (n - 1.0))).min(n);
         let model = BlockModel::symmetric(2, c, c).expect("the degree is finite");
         let model = if graph.is_directed() { model.with_directions() } else { model };
-        model.sample(graph.nodes(), rng).expect("a graph with evidence has two nodes").0
+        model.sample(graph.nodes(), rng).expect("a graph with a score has two nodes").0
     }
 }

@@ -1,5 +1,5 @@
-//! How many groups there are. A group is kept if it adds to the evidence: if it raises the
-//! likelihood by more than the price of its parameters.
+//! How many groups there are. A group is kept if it raises the log-likelihood by more than the
+//! BIC penalty of its parameters.
 
 use rand::Rng;
 
@@ -19,12 +19,12 @@ pub struct Growth<'a> {
     pub most: usize,
     /// How many of the largest groups each step tries to split.
     pub splits: usize,
-    /// Whether the second fit, with a group more and more evidence, is to replace the first.
+    /// Whether the second fit, with one more group and a higher penalised likelihood, is to replace the first.
     pub is_wanted: &'a dyn Fn(&Fit, &Fit) -> bool,
 }
 
-/// From the fit `best`, merges groups for as long as that adds to the evidence, down to two, and then
-/// splits them likewise.
+/// From the fit `best`, merges groups for as long as that raises the penalised likelihood, down to
+/// two, and then splits them likewise.
 pub fn choose_groups(
     problem: &Problem,
     mut best: Outcome,
@@ -33,11 +33,13 @@ pub fn choose_groups(
     rng: &mut impl Rng,
 ) -> Outcome {
     best = merge_groups(problem, best, 0.0, options, rng);
-    while best.groups() < growth.most && problem.evidence(&best.optima[0]) > 0.0 {
+    while best.groups() < growth.most && problem.penalised_log_likelihood(&best.optima[0]) > 0.0 {
         let old = &best.optima[0];
         let more = split(problem, old, growth.splits, options, rng);
         let new = &more.optima[0];
-        if problem.evidence(new) <= problem.evidence(old) || !(growth.is_wanted)(old, new) {
+        if problem.penalised_log_likelihood(new) <= problem.penalised_log_likelihood(old)
+            || !(growth.is_wanted)(old, new)
+        {
             break;
         }
         best = more;
@@ -45,7 +47,8 @@ pub fn choose_groups(
     best
 }
 
-/// Merges the two likest groups for as long as that costs less evidence than `slack`, down to two.
+/// Merges the two most similar groups for as long as that costs less penalised log-likelihood than
+/// `slack`, down to two.
 pub fn merge_groups(
     problem: &Problem,
     mut best: Outcome,
@@ -55,9 +58,11 @@ pub fn merge_groups(
 ) -> Outcome {
     while best.groups() > 2 {
         let old = &best.optima[0];
-        let pairs = old.mixing.likest_pairs(problem.is_degree_corrected);
+        let pairs = old.mixing.most_similar_pairs(problem.is_degree_corrected);
         let fewer = merge(problem, old, &pairs[..1], options, rng);
-        if problem.evidence(&fewer.optima[0]) + slack <= problem.evidence(old) {
+        if problem.penalised_log_likelihood(&fewer.optima[0]) + slack
+            <= problem.penalised_log_likelihood(old)
+        {
             break;
         }
         best = fewer;
@@ -66,7 +71,7 @@ pub fn merge_groups(
 }
 
 /// Keeps the number of groups. Among many, one often holds two true groups while another is spare. So
-/// a large one is split, and then the smallest is absorbed or the two likest are merged, for as long
+/// a large one is split, and then the smallest is absorbed or the two most similar are merged, for as long
 /// as that raises the likelihood.
 pub fn rearrange(
     problem: &Problem,
@@ -78,7 +83,7 @@ pub fn rearrange(
         let more = split(problem, &best.optima[0], 2, options, rng);
         let (sizes, pairs) = (
             &more.optima[0].mixing.nodes,
-            more.optima[0].mixing.likest_pairs(problem.is_degree_corrected),
+            more.optima[0].mixing.most_similar_pairs(problem.is_degree_corrected),
         );
         let smallest = (0..sizes.len()).min_by(|&a, &b| sizes[a].total_cmp(&sizes[b])).unwrap_or(0);
         let absorbed = pairs[1..].iter().find(|pair| pair.contains(&smallest)).unwrap_or(&pairs[1]);

@@ -6,7 +6,9 @@
 
 mod groups;
 mod guess;
+mod learn;
 mod marks;
+mod maximisation;
 
 pub use groups::rearrange;
 pub(crate) use groups::{Growth, choose_groups, merge_groups};
@@ -14,11 +16,11 @@ pub(crate) use groups::{Growth, choose_groups, merge_groups};
 use rand::Rng;
 
 use crate::bp::NonEdges;
+use crate::numeric::parallel;
 use crate::spectral::Outliers;
-use crate::{
-    Affinity, BlockModel, Confusion, Graph, Marginals, Mixing, ModelError, Revealed, bp, parallel,
-};
+use crate::{Affinity, BlockModel, Confusion, Graph, Marginals, Mixing, Revealed, bp};
 use guess::Guess;
+use learn::learn;
 
 /// Every start may use this many updates of one group on one arc, before only the best goes on...
 const TRIAL_WORK: f64 = 2e7;
@@ -97,9 +99,6 @@ impl Outcome {
 }
 
 /// Fits `groups` groups. Some of the starts come from the `outliers` of the graph over all time.
-///
-/// # Panics
-/// If the graph has both directions and snapshots.
 pub fn fit(
     problem: &Problem,
     groups: usize,
@@ -107,8 +106,6 @@ pub fn fit(
     options: &Options,
     rng: &mut impl Rng,
 ) -> Outcome {
-    let is_solvable = !problem.graph.is_directed() || problem.graph.snapshots() == 1;
-    assert!(is_solvable, "{}", ModelError::Directions);
     let guesses = Guess::plan(problem, groups, outliers).take(options.starts.max(1));
     race(problem, groups, guesses, options, rng)
 }
@@ -126,7 +123,7 @@ fn race<'a>(
     let mut fits = parallel::each(guesses, options.is_parallel, rng, |guess, rng| {
         let (parameters, start) = guess.start(problem, groups, rng);
         let options = bp::Options { max_sweeps: trial, ..options.bp };
-        bp::learn(problem, parameters, start.as_ref(), &options, rng)
+        learn(problem, parameters, start.as_ref(), &options, rng)
     });
     let mut sweeps_total = fits.iter().map(|fit| fit.sweeps).sum();
     // A start that is still on its way may be ahead of the others, but one that swings is not.
@@ -137,8 +134,7 @@ fn race<'a>(
 
     if !fits[0].converged && trial < options.bp.max_sweeps {
         let rest = bp::Options { max_sweeps: options.bp.max_sweeps - trial, ..options.bp };
-        let more =
-            bp::learn(problem, fits[0].parameters.clone(), Some(&fits[0].marginals), &rest, rng);
+        let more = learn(problem, fits[0].parameters.clone(), Some(&fits[0].marginals), &rest, rng);
         sweeps_total += more.sweeps;
         fits[0] = Fit { sweeps: fits[0].sweeps + more.sweeps, ..more };
     }
@@ -174,16 +170,12 @@ impl Problem<'_> {
     /// Two groups that do not differ at all, of degree `c`.
     fn alike(&self, c: f64) -> BlockModel {
         let law = |m_l: f64| {
-            let share = m_l / self.graph.edges().len().max(1) as f64;
+            let share = m_l / self.graph.links().max(1) as f64;
             Affinity::Potts { within: share, between: share }
         };
         let alike = BlockModel::symmetric(2, c, c).expect("the degree is finite");
-        match self.graph.is_directed() {
-            true => alike.with_directions(),
-            false => {
-                alike.with_mark_laws(self.graph.edges_by_mark().into_iter().map(law).collect())
-            }
-        }
+        let alike = if self.graph.is_directed() { alike.with_directions() } else { alike };
+        alike.with_mark_laws(self.graph.edges_by_mark().into_iter().map(law).collect())
     }
 
     /// How much greater the log-likelihood of `fit` is than that of one group.
@@ -198,20 +190,20 @@ impl Problem<'_> {
         let of_count =
             |count: f64, share: f64| if count > 0.0 { -count * libm::log(share) } else { 0.0 };
         let (links, p) = (self.graph.links() as f64, self.graph.density());
-        let of_mark = |m_l: f64| of_count(m_l, m_l / self.graph.edges().len() as f64);
+        let of_mark = |m_l: f64| of_count(m_l, m_l / links);
         let marks: f64 = self.graph.edges_by_mark().into_iter().map(of_mark).sum();
         of_count(links, p) + of_count(links / p - links, 1.0 - p) + marks
     }
 
-    /// The gain, less the price of the further rates, sizes and laws of marks.
-    pub fn evidence(&self, fit: &Fit) -> f64 {
+    /// The gain, less the BIC penalty of the further rates, sizes and laws of marks.
+    pub fn penalised_log_likelihood(&self, fit: &Fit) -> f64 {
         let q = fit.parameters.groups();
         let rates = if self.graph.is_directed() { q * q } else { q * (q + 1) / 2 };
         let links = self.graph.links();
         let sizes_and_persistence = q - 1 + usize::from(self.graph.snapshots() > 1);
-        self.gain(fit) - price(rates, links) + price(1, links)
-            - marks::price(self.graph, fit)
-            - price(sizes_and_persistence, self.graph.nodes())
+        self.gain(fit) - bic_penalty(rates, links) + bic_penalty(1, links)
+            - marks::penalty(self.graph, fit)
+            - bic_penalty(sizes_and_persistence, self.graph.nodes())
     }
 
     pub(crate) fn parameters(&self, mixing: &Mixing) -> BlockModel {
@@ -235,9 +227,9 @@ impl Problem<'_> {
     }
 }
 
-/// What so many parameters cost in log-likelihood. As in Schwarz's criterion, each costs half the
-/// logarithm of the number of observations that fix it.
-pub(crate) fn price(parameters: usize, observations: usize) -> f64 {
+/// The BIC penalty of so many parameters, in log-likelihood: each costs half the logarithm of the
+/// number of observations that fix it.
+pub(crate) fn bic_penalty(parameters: usize, observations: usize) -> f64 {
     parameters as f64 * libm::log1p(observations as f64 / parameters as f64) / 2.0
 }
 

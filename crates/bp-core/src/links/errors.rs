@@ -10,7 +10,7 @@
 use rand::{Rng, RngExt, seq::SliceRandom};
 
 use super::{Rating, auc};
-use crate::block_model::probability;
+use crate::model::probability;
 use crate::{BlockModel, Graph, ModelError};
 
 /// Missing links are compared with this many pairs that have none.
@@ -61,7 +61,7 @@ impl Errors {
         let mut spurious = Vec::from_iter(free.take(added));
         spurious.sort_unstable();
         links.extend(&spurious);
-        (graph.with_links(&links), Observed { missing, spurious })
+        (graph.with_links(graph.nodes(), &links), Observed { missing, spurious })
     }
 }
 
@@ -74,7 +74,7 @@ impl Observed {
         rng: &mut impl Rng,
     ) -> Option<f64> {
         self.missing.first()?;
-        let missing = graph.with_links(&self.missing);
+        let missing = graph.with_links(graph.nodes(), &self.missing);
         let pairs = unlinked(graph, UNLINKED_PAIRS, rng).filter(|&pair| !missing.has_arc(pair));
         let rate = |pair| rating.of_absent(pair);
         let mut unlinked = Vec::from_iter(pairs.take(UNLINKED_PAIRS).map(rate));

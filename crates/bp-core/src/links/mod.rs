@@ -7,14 +7,14 @@
 //! present   the same with the messages ψ^{i→j} and ψ^{j→i}, which do not know of the link
 //! ```
 
+mod baselines;
 mod errors;
 mod posterior;
 mod ranking;
-mod rivals;
 
+pub use baselines::{CommonNeighbours, DegreeProduct};
 pub use errors::{Errors, Observed};
 pub use posterior::Rates;
-pub use rivals::{CommonNeighbours, DegreeProduct};
 
 /// Says how likely a link from one node to another is. Only the order of its numbers counts.
 pub trait Rating {

@@ -9,7 +9,7 @@
 
 use rand::Rng;
 
-use super::contrast::{Contrast, density};
+use super::contrast::Contrast;
 use super::inside::{Inside, resolution_for};
 use super::neighbours::Neighbours;
 use super::recurrence::Links;
@@ -20,7 +20,8 @@ use crate::Graph;
 
 /// Up to `wanted` eigenvalues of A outside the semicircle, the furthest first.
 pub fn adjacency(graph: &Graph, wanted: usize, options: &Options, rng: &mut impl Rng) -> Outliers {
-    let (matrix, p, edge) = (Symmetric::of(Links::Adjacency), density(graph), edge_of_bulk(graph));
+    let (matrix, p, edge) =
+        (Symmetric::of(Links::Adjacency), graph.density_as(false), edge_of_bulk(graph));
     let neighbours = Neighbours::new(graph, options.is_parallel);
     let recurrence = matrix.rescaled(-p, edge / 2.0).recurrence(-1.0);
     let search = Search { recurrence, bulk: |_| 1.0, resolution: resolution_for(graph), wanted };

@@ -27,7 +27,7 @@ const MIXTURE_SAMPLE_PER_GROUP: usize = 1000;
 const RESTARTS: usize = 8;
 const POSITION_RESTARTS: usize = 64;
 
-/// The mixture's second start is only a rival to its first, and gets fewer.
+/// The mixture's second start is only an alternative to its first, and gets fewer.
 const SECOND_RESTARTS: usize = 3;
 
 /// A point shorter than this is zero but for rounding: the eigenvectors do not reach its node.

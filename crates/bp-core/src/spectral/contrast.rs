@@ -58,11 +58,6 @@ pub fn stands_out(graph: &Graph, labels: &Labels) -> bool {
     })
 }
 
-/// p, the share of the pairs that are edges.
-pub(crate) fn density(graph: &Graph) -> f64 {
-    graph.mean_degree() / (graph.nodes().max(2) - 1) as f64
-}
-
 impl<'a> Contrast<'a> {
     pub fn new(graph: &'a Graph, rho: f64) -> Self {
         Self { graph, degrees: graph.degrees(), rho: rho.max(1.0) }
@@ -70,7 +65,7 @@ impl<'a> Contrast<'a> {
 
     /// κ(x). It is 0 on a complete graph, which has nothing to show.
     pub fn of(&self, x: &[f64]) -> f64 {
-        let p = density(self.graph);
+        let p = self.graph.density_as(false);
         let across = self.graph.edges().iter().map(|&[i, j]| 2.0 * x[i as usize] * x[j as usize]);
         let (mut square, mut weighted) = (0.0, 0.0);
         for (x_i, &d_i) in x.iter().zip(&self.degrees) {

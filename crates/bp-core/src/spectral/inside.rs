@@ -9,7 +9,7 @@
 
 use rand::Rng;
 
-use super::contrast::{Candidate, Contrast, choose, density};
+use super::contrast::{Candidate, Contrast, choose};
 use super::neighbours::Neighbours;
 use super::search::resolution;
 use super::symmetric::Symmetric;
@@ -31,7 +31,8 @@ const LEAST_AMONG_HUBS: f64 = 0.95;
 /// Whether the bulk is all noise: the graph is large, and its density moves the edge by less than
 /// its size blurs it.
 fn has_sharp_edge(graph: &Graph) -> bool {
-    graph.nodes() >= LARGE && density(graph).sqrt() * libm::cbrt(graph.nodes() as f64) < 1.0
+    graph.nodes() >= LARGE
+        && graph.density_as(false).sqrt() * libm::cbrt(graph.nodes() as f64) < 1.0
 }
 
 /// The least δ that a search for outliers waits for. On a large dense graph it need not wait long,
@@ -39,7 +40,7 @@ fn has_sharp_edge(graph: &Graph) -> bool {
 pub(super) fn resolution_for(graph: &Graph) -> f64 {
     match graph.nodes() < LARGE || has_sharp_edge(graph) {
         true => resolution(graph.nodes()),
-        false => density(graph).sqrt().clamp(resolution(graph.nodes()), COARSEST),
+        false => graph.density_as(false).sqrt().clamp(resolution(graph.nodes()), COARSEST),
     }
 }
 
@@ -66,7 +67,8 @@ impl Inside<'_> {
     ) -> Outliers {
         let (graph, held) = (self.graph, found.vectors().len());
         let missing = wanted.min(graph.nodes()).saturating_sub(held);
-        let is_noise = held == 0 || held == 1 && has_sharp_edge(graph) || density(graph) >= 1.0;
+        let is_noise =
+            held == 0 || held == 1 && has_sharp_edge(graph) || graph.density_as(false) >= 1.0;
         if missing == 0 || is_noise || !found.converged {
             return found;
         }

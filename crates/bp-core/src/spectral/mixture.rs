@@ -12,7 +12,7 @@
 //! the sizes n_a, the means m_a and the scale v.
 
 use super::k_means::distance;
-use crate::log_product::LogProduct;
+use crate::numeric::log_product::LogProduct;
 
 /// ν. On planted graphs 20 does as well, and lighter tails than that lose graphs with hubs.
 const FREEDOM: f64 = 8.0;

@@ -48,7 +48,6 @@ use rand::Rng;
 
 use crate::{Graph, Labels};
 use cluster::Rounding;
-pub(crate) use contrast::density;
 
 /// How the eigensolver iterates.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +64,10 @@ pub struct Options {
 }
 
 /// The kind of groups that is looked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Structure {
     /// Whichever cuts the graph better.
     Either,

@@ -1,10 +1,10 @@
-//! A graph's adjacency lists, with the nodes renumbered by falling degree.
+//! A graph's nodes, renumbered by falling degree and put in classes of one degree.
 
 use std::ops::Range;
 
-use crate::buffer::Buffer;
-use crate::graph::{Graph, by_falling_degree};
-use crate::parallel;
+use crate::graph::{AdjacencyList, Graph, by_falling_degree};
+use crate::numeric::buffer::Buffer;
+use crate::numeric::parallel;
 
 /// How many arcs ahead a product may look.
 pub(super) const AHEAD: usize = 96;
@@ -32,42 +32,25 @@ pub(super) struct Class {
 
 impl Neighbours {
     pub fn new(graph: &Graph, is_parallel: bool) -> Self {
-        let unsorted = graph.degrees();
-        // Each node's rank lies beside the place of its next arc, so that an edge reads at random once.
-        let mut cursors = Buffer::<[u32; 2]>::zeroed(graph.nodes());
-        let (cursors, mut degrees, mut arcs) =
-            (&mut *cursors, Vec::with_capacity(graph.nodes()), 0);
-        let mut classes: Vec<Class> = Vec::new();
-        for (rank, node) in by_falling_degree(&unsorted).into_iter().enumerate() {
-            let degree = unsorted[node as usize];
-            match classes.last_mut().filter(|class| {
-                class.degree == degree && arcs as usize - class.first_arc < MOST_ARCS
-            }) {
-                Some(class) => class.nodes.end += 1,
-                None => {
-                    classes.push(Class { degree, nodes: rank..rank + 1, first_arc: arcs as usize })
+        let (unsorted, arcs) = (graph.degrees(), 2 * graph.edges().len());
+        let order = by_falling_degree(&unsorted);
+        let degrees = Vec::from_iter(order.iter().map(|&node| unsorted[node as usize]));
+        let (mut classes, mut first_arc) = (Vec::<Class>::new(), 0);
+        for (rank, &degree) in degrees.iter().enumerate() {
+            match classes.last_mut() {
+                Some(class)
+                    if class.degree == degree && first_arc - class.first_arc < MOST_ARCS =>
+                {
+                    class.nodes.end += 1
                 }
+                _ => classes.push(Class { degree, nodes: rank..rank + 1, first_arc }),
             }
-            cursors[node as usize] = [rank as u32, arcs];
-            degrees.push(degree);
-            arcs += degree;
+            first_arc += degree as usize;
         }
-        let mut lists = Buffer::zeroed((arcs as usize).max(graph.nodes()) + AHEAD);
-        let places = &mut *lists;
-        for &[i, j] in graph.edges() {
-            for (from, to) in [(i as usize, j as usize), (j as usize, i as usize)] {
-                places[cursors[from][1] as usize] = cursors[to][0];
-                cursors[from][1] += 1;
-            }
-        }
-        let is_shared = arcs as usize > LEAST_FOR_THREADS && parallel::threads(is_parallel) > 1;
-        Self {
-            is_shared,
-            rank: cursors.iter().map(|[rank, _]| *rank).collect(),
-            degrees,
-            classes,
-            lists,
-        }
+        let padding = graph.nodes().saturating_sub(arcs) + AHEAD;
+        let (list, rank) = AdjacencyList::renumbered(graph, &unsorted, order, padding);
+        let is_shared = arcs > LEAST_FOR_THREADS && parallel::threads(is_parallel) > 1;
+        Self { rank, degrees, classes, lists: list.neighbours, is_shared }
     }
 
     pub fn nodes(&self) -> usize {

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 
 use super::neighbours::{AHEAD, Class, Neighbours};
 use super::vectors::{BUNDLE, Real, Vectors};
-use crate::buffer::prefetch;
-use crate::simd::dispatch;
+use crate::numeric::buffer::prefetch;
+use crate::numeric::simd::dispatch;
 
 /// Vectors of more bytes than this are asked for before they are read.
 const CACHED: usize = 1 << 22;

@@ -4,7 +4,7 @@ use faer::{Mat, MatRef};
 use fearless_simd::Level;
 
 use super::vectors::{Real, Vectors};
-use crate::simd::dispatch;
+use crate::numeric::simd::dispatch;
 
 pub(super) const WIDEST: usize = 8;
 

@@ -20,7 +20,7 @@ use rand::{Rng, RngExt};
 use super::search::{patience, resolution};
 use super::vectors::orthonormaliser;
 use super::{Eigenpair, Options, Outliers, Rounding};
-use crate::{BlockModel, Graph, theory};
+use crate::{BlockModel, Graph, Mark, theory};
 
 /// The vectors are orthonormalised and tested after this many products.
 const ROUND: usize = 5;
@@ -87,22 +87,25 @@ pub fn space_time(
     }
 }
 
-struct Operator {
-    /// With the edges through time as the last kind.
-    graph: Graph,
+struct Operator<'a> {
+    graph: &'a Graph,
+    /// Each link with its kind. The steps through time are the last kind, and an arc counts as an edge.
+    links: Vec<([u32; 2], Mark)>,
     signals: Vec<f64>,
     /// For each kind, each node's degree.
     degrees: Vec<Vec<f64>>,
 }
 
-impl Operator {
-    fn new(graph: &Graph, signals: impl Iterator<Item = f64>) -> Self {
-        let graph = graph.chained();
-        let mut degrees = vec![vec![0.0; graph.nodes()]; graph.mark_count()];
-        for (edge, kind) in graph.marked_edges() {
-            edge.iter().for_each(|&node| degrees[usize::from(kind)][node as usize] += 1.0);
+impl<'a> Operator<'a> {
+    fn new(graph: &'a Graph, signals: impl Iterator<Item = f64>) -> Self {
+        let steps = graph.steps_in_time().map(|step| (step, graph.mark_count() as Mark));
+        let mut links = Vec::from_iter(graph.marked_edges().chain(steps));
+        links.sort_unstable();
+        let mut degrees = vec![vec![0.0; graph.nodes()]; graph.mark_count() + 1];
+        for &(link, kind) in &links {
+            link.iter().for_each(|&node| degrees[usize::from(kind)][node as usize] += 1.0);
         }
-        Self { graph, signals: signals.collect(), degrees }
+        Self { graph, links, signals: signals.collect(), degrees }
     }
 
     /// The sum of U over the first so many `kinds`. A vector holds U and then V, for each kind in turn.
@@ -148,7 +151,7 @@ impl Operator {
                 let (u, v) = both.split_at_mut(n);
                 (0..n).for_each(|i| (u[i], v[i]) = (-v[i], degrees[i] * x[i] - u[i]));
             }
-            for (edge, kind) in self.graph.marked_edges() {
+            for &(edge, kind) in &self.links {
                 let (u, [i, j]) = (2 * n * usize::from(kind), edge.map(|node| node as usize));
                 vector[u + i] += x[j];
                 vector[u + j] += x[i];

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
-use crate::buffer::Buffer;
+use crate::numeric::buffer::Buffer;
 
 /// Vectors come in fours, which fill a SIMD register.
 pub(super) const BUNDLE: usize = 4;

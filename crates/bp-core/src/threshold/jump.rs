@@ -7,7 +7,8 @@
 use super::{Estimate, Point};
 
 /// Graphs at one point are on different branches when they differ by this much, with none between.
-const GAP: f64 = 0.3;
+/// That is beyond the scatter near a continuous transition, and below the jumps of first-order ones.
+const BRANCH_GAP: f64 = 0.3;
 
 /// A bracket with fewer than two points inside must be narrower than this fraction of its place.
 const WIDEST: f64 = 0.125;
@@ -19,7 +20,7 @@ pub const FEWEST_RUNS: usize = 4;
 pub(super) fn is_split(point: &Point) -> bool {
     let mut runs = point.runs.clone();
     runs.sort_by(f64::total_cmp);
-    runs.windows(2).any(|pair| pair[0] < GAP / 2.0 && pair[1] - pair[0] > GAP)
+    runs.windows(2).any(|pair| pair[0] < BRANCH_GAP / 2.0 && pair[1] - pair[0] > BRANCH_GAP)
 }
 
 /// Whether the curve leaves zero more suddenly than a square root, whose first step is at most 2.4
@@ -28,7 +29,7 @@ pub(super) fn is_abrupt(side: &[&Point], floor: f64) -> bool {
     let slope = |p: &Point, q: &Point| ((q.mean() - p.mean()) / (q.x - p.x)).abs();
     let leaps = |three: &[&Point]| {
         let [low, high, next] = [three[0], three[1], three[2]];
-        low.mean() < GAP / 2.0
+        low.mean() < BRANCH_GAP / 2.0
             && high.mean() - low.mean() > 2.0 * floor
             && slope(low, high) > 3.0 * slope(high, next)
     };
@@ -38,7 +39,8 @@ pub(super) fn is_abrupt(side: &[&Point], floor: f64) -> bool {
 /// `side` runs from where nothing is found outwards.
 pub(super) fn estimate(side: &[&Point], floor: f64) -> Option<Estimate> {
     // Before it jumps, a graph may hover above the floor without having found the groups.
-    let level = if side.iter().any(|point| is_split(point)) { floor.max(GAP / 2.0) } else { floor };
+    let level =
+        if side.iter().any(|point| is_split(point)) { floor.max(BRANCH_GAP / 2.0) } else { floor };
     place(side, level)
 }
 

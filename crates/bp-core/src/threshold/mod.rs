@@ -3,14 +3,16 @@
 //! The data are an order parameter y, which is 0 when nothing is found and 1 when everything is,
 //! on several graphs at each value of a control x. No formula for the threshold enters.
 
+pub mod temperature;
+
 mod condensation;
 mod continuous;
 mod critical;
+mod differential_evolution;
 mod fit;
 mod jump;
 mod scaling;
 mod step;
-mod walkers;
 
 pub use condensation::condensation;
 pub use critical::critical_point;
@@ -108,6 +110,14 @@ impl Noise {
     pub fn hides_thresholds(self) -> bool {
         self.floor > HIGHEST_FLOOR
     }
+}
+
+/// The most NMI that unrelated labels score, on average over so many `runs`. Their mutual information is
+/// χ²/2n with (q − 1)² degrees of freedom, and this allows four of its standard deviations. That law is a
+/// quarter too low where groups have few nodes.
+pub fn chance_nmi(nodes: f64, groups: usize, runs: usize) -> f64 {
+    let (q, freedom) = (groups as f64, (groups as f64 - 1.0).powi(2));
+    (1.25 * freedom + 4.0 * (2.0 * freedom / runs as f64).sqrt()) / (2.0 * nodes * libm::log(q))
 }
 
 /// The crossings of a curve whose points are in increasing order of x. Structure can be strong at

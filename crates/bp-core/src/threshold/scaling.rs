@@ -12,8 +12,8 @@
 
 use faer::{Col, Mat};
 
+use super::differential_evolution::{Posterior, sample};
 use super::fit::least_squares;
-use super::walkers::{Posterior, sample};
 use super::{Crossing, Estimate, Point};
 
 /// A continuous fall is fitted out to this y.
@@ -25,10 +25,11 @@ const EXPONENTS: [f64; 2] = [0.15, 0.8];
 /// The corner may be shifted by up to this many widths.
 const LARGEST_SHIFT: f64 = 4.0;
 
-/// A square root is preferred to a line only if the line fits this many times worse...
+/// A square root is preferred to a line only if the line's χ² is this many times greater. With the twenty
+/// or so degrees of freedom of a sweep, χ² scatters by √(2/20), or 30%, so a smaller ratio is chance.
 const CLEARLY_WORSE: f64 = 1.3;
 
-/// ...and a corner with no shift is ruled out if it fits this many times worse than one with.
+/// A corner with no shift is ruled out if it fits this many times worse than one with.
 const RULED_OUT: f64 = 2.0;
 
 /// The fewest points in the window, for each size.

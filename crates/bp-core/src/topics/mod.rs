@@ -19,8 +19,9 @@ pub use corpus::Corpus;
 
 use rand::Rng;
 
-use crate::adjacency_list::AdjacencyList;
-use crate::{Generator, Graph, Labels, Marginals, parallel};
+use crate::graph::AdjacencyList;
+use crate::numeric::parallel;
+use crate::{Generator, Graph, Labels, Marginals};
 use mixture::Mixture;
 
 /// A weight on the text that suits short documents with a few links each.

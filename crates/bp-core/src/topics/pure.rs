@@ -10,8 +10,8 @@
 //! where D_z is the degree of topic z. Mean-field sweeps climb it, at a falling temperature.
 
 use super::Problem;
-use crate::adjacency_list::AdjacencyList;
-use crate::boltzmann::exponentiate;
+use crate::graph::AdjacencyList;
+use crate::numeric::boltzmann::exponentiate;
 
 /// Temperatures, with the sweeps at each. At 1 the links, or else the words, have their true weight.
 pub(super) const QUENCH: &[(f64, usize)] = &[(0.0, 15)];

@@ -6,8 +6,8 @@
 use rand::{Rng, RngExt};
 
 use super::Problem;
-use crate::adjacency_list::AdjacencyList;
-use crate::boltzmann::exponentiate;
+use crate::graph::AdjacencyList;
+use crate::numeric::boltzmann::exponentiate;
 use crate::{Marginals, spectral};
 
 const ROUNDS: usize = 30;

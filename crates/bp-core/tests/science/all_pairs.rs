@@ -24,7 +24,7 @@ pub fn solve(
     let mut state = vec![0; n * n];
     graph.arcs().for_each(|[i, j]| state[i as usize * n + j as usize] = 1);
     for ([i, j], mark) in graph.marked_edges().filter(|_| graph.mark_count() > 1) {
-        for (i, j) in [(i, j), (j, i)] {
+        for (i, j) in [(i, j), (j, i)].into_iter().take(if graph.is_directed() { 1 } else { 2 }) {
             state[i as usize * n + j as usize] += usize::from(mark);
         }
     }

@@ -3,8 +3,7 @@
 use bp_core::bp::{self, Model, NonEdges, Options, Start};
 use bp_core::em::{self, Problem};
 use bp_core::{
-    Affinity, BlockModel, Confusion, Dynamics, Graph, Marginals, ModelError, Revealed, seeded,
-    spectral, theory,
+    Affinity, BlockModel, Confusion, Dynamics, Graph, Marginals, Revealed, seeded, spectral, theory,
 };
 
 use crate::all_pairs;
@@ -86,7 +85,15 @@ fn variants() -> Vec<(BlockModel, f64)> {
         (BlockModel::new(&[0.1, 0.9], clique).unwrap(), 1.0),
         (BlockModel::directed(&[1.0 / 3.0; 3], ring).unwrap(), 1.0),
         (at(2, 150, 0.8, 1.5).unwrap().with_directions(), 1.0),
-        (at(2, 150, 0.4, 1.0).unwrap().with_tossed_marks(1, 0.6).unwrap(), 1.0),
+        (at(2, 150, 0.4, 1.0).unwrap().with_binomial_edge_types(1, 0.6).unwrap(), 1.0),
+        (
+            at(2, 150, 0.4, 0.5)
+                .unwrap()
+                .with_binomial_edge_types(2, 0.55)
+                .unwrap()
+                .with_directions(),
+            1.0,
+        ),
     ]
 }
 
@@ -195,20 +202,6 @@ fn em_finds_no_group_of_hubs_where_there_is_none_and_the_groups_where_there_are(
             bp::infer(&instance.graph, &model, Start::Random, &Options::default(), &mut seeded(1));
         let learned = learn(&instance.graph, 2, true).0;
         assert_close(overlap(&instance, &learned.marginals), instance.overlap(&given), 0.04);
-    }
-}
-
-#[test]
-fn directions_are_refused_beside_marks_and_snapshots() {
-    let (plain, dynamics) = (planted(2, 5.0, 0.2), Dynamics { snapshots: 3, persistence: 0.5 });
-    let directed = plain.clone().with_directions();
-    assert_eq!(directed.clone().with_dynamics(dynamics), Err(ModelError::Directions));
-    assert_eq!(directed.with_tossed_marks(1, 0.9), Err(ModelError::Directions));
-    for rich in [plain.clone().with_dynamics(dynamics), plain.with_tossed_marks(1, 0.9)] {
-        let model = rich.unwrap().with_directions();
-        assert_eq!(model.sample(100, &mut seeded(1)).err(), Some(ModelError::Directions));
-        assert_eq!(theory::kesten_stigum(&model), None);
-        assert!(std::panic::catch_unwind(|| Model::new(&model)).is_err());
     }
 }
 

@@ -1,12 +1,11 @@
 //! The kernel against enumeration, against plain BP, and against itself on other instruction sets.
 
-use bp_core::bp::{self, InstructionSet, Model, NonEdges, Options, Start};
-use bp_core::{Affinity, BlockModel, Graph, Revealed, seeded};
+use bp_core::bp::{self, InstructionSet, Model, NonEdges, Options, Start, reference};
+use bp_core::{Affinity, BlockModel, Confusion, Graph, Labels, Marginals, Revealed, seeded};
 use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
 use proptest::prelude::*;
 use rand::RngExt;
 
-use crate::plain;
 use crate::support::{Instance, assert_close, planted, seeded_cases};
 
 /// Groups of unequal sizes, each tied most to itself, with no symmetry at all.
@@ -50,23 +49,20 @@ fn matches_plain_bp_up_to_the_names_of_the_groups() {
             (instance.model().with_non_edges(NonEdges::Sparse), &mut instance.rng.clone());
         let fast = bp::infer(graph, &model, Start::Random, &Options::default(), rng);
         // Plain BP cannot escape a poor fixed point, so it is started at the truth.
-        let hint = instance.truth.reveal(1.0, &mut seeded(0));
-        let slow = plain::solve(
-            graph,
-            &instance.parameters,
-            &instance.revealed,
-            &hint,
-            1e-10,
-            &mut seeded(0),
-        );
-        assert!(fast.converged && slow.sweeps > 1, "instance {k}");
+        let start = Marginals::near(&instance.truth, 1.0);
+        let prior = |i: usize, a: usize| match instance.revealed.get(i) {
+            Some(known) => f64::from(usize::from(known) == a),
+            None => instance.parameters.sizes()[a],
+        };
+        let slow = reference::infer(graph, &instance.parameters, prior, &start, &precise());
+        assert!(fast.converged && slow.converged && slow.sweeps > 1, "instance {k}");
 
         let gap = |(a, b): (usize, usize)| {
             let gaps = fast
                 .marginals
                 .rows()
-                .zip(&slow.marginals)
-                .map(|(x, y)| (f64::from(x[a]) - y[b]).abs());
+                .zip(slow.marginals.rows())
+                .map(|(x, y)| f64::from(x[a] - y[b]).abs());
             (1e12 * gaps.sum::<f64>() / (graph.nodes() * q) as f64) as i64
         };
         let mean_gap = kuhn_munkres_min(&Matrix::from_fn(q, q, gap)).0 as f64 / 1e12;
@@ -76,6 +72,53 @@ fn matches_plain_bp_up_to_the_names_of_the_groups() {
         );
         assert_close(mean_gap, 0.0, 1e-4);
         assert_close(fast.free_energy, slow.free_energy, 1e-5);
+    }
+}
+
+fn precise() -> Options {
+    Options { tolerance: 1e-10, max_sweeps: 2000, ..Options::default() }
+}
+
+/// Each node's posterior given a label of its own, which is the true one with probability `trust`,
+/// and is otherwise drawn evenly.
+fn noisy_priors(truth: &Labels, trust: f64, seed: u64) -> Marginals {
+    let (q, rng) = (truth.groups(), &mut seeded(seed));
+    let shown = |&a: &u16| if rng.random_bool(trust) { a } else { rng.random_range(0..q as u16) };
+    Marginals::near(&Labels::new(q, truth.as_slice().iter().map(shown).collect()), trust as f32)
+}
+
+#[test]
+fn matches_plain_bp_with_a_prior_for_each_node() {
+    // Weak priors on strong groups leave a fixed point for each naming, and only one is the likeliest.
+    for (k, (q, c, ratio, trust)) in
+        [(2, 3.0, 0.5, 0.3), (2, 6.0, 0.05, 0.1), (3, 12.0, 0.05, 0.1), (20, 12.0, 0.02, 0.3)]
+            .into_iter()
+            .enumerate()
+    {
+        for seed in 0..4 {
+            let instance = Instance::new(&planted(q, c, ratio), 2000, seed);
+            let (graph, priors) = (&instance.graph, noisy_priors(&instance.truth, trust, seed));
+            let model =
+                instance.model().with_non_edges(NonEdges::Sparse).with_node_priors(priors.clone());
+            let fast = bp::infer(graph, &model, Start::Random, &Options::default(), &mut seeded(1));
+            let (prior, start) =
+                (|i, a: usize| priors.of(i)[a].into(), Marginals::near(&instance.truth, 1.0));
+            let slow = reference::infer(graph, &instance.parameters, prior, &start, &precise());
+
+            assert_close(fast.free_energy, slow.free_energy, 1e-5);
+            let gaps = fast.marginals.rows().flatten().zip(slow.marginals.rows().flatten());
+            assert_close(
+                gaps.map(|(x, y)| f64::from(x - y).abs()).sum::<f64>() / 2000.0,
+                0.0,
+                2e-3,
+            );
+            let names = Confusion::new(&instance.truth, &fast.marginals.labels(&mut seeded(1)));
+            assert_eq!(
+                names.matching(),
+                Vec::from_iter((0..q).map(Some)),
+                "model {k}, seed {seed}"
+            );
+        }
     }
 }
 
@@ -104,19 +147,18 @@ fn gives_the_same_bits_on_every_instruction_set() {
 }
 
 /// The marginals and −(log Z)/n, by a sum over every labelling.
-fn enumerate(graph: &Graph, model: &BlockModel, revealed: &Revealed) -> (Vec<Vec<f64>>, f64) {
+fn enumerate(
+    graph: &Graph,
+    model: &BlockModel,
+    prior: impl Fn(usize, usize) -> f64,
+) -> (Vec<Vec<f64>>, f64) {
     let (n, q) = (graph.nodes(), model.groups());
     let (mut weights, mut z) = (vec![vec![0.0; q]; n], 0.0);
     for code in 0..q.pow(n as u32) {
         let group = |i: usize| code / q.pow(i as u32) % q;
-        let prior = |i: usize| {
-            revealed
-                .get(i)
-                .map_or(model.sizes()[group(i)], |a| f64::from(usize::from(a) == group(i)))
-        };
         let coupling =
             |&[i, j]: &[u32; 2]| model.affinity().get(group(i as usize), group(j as usize));
-        let weight = (0..n).map(prior).product::<f64>()
+        let weight = (0..n).map(|i| prior(i, group(i))).product::<f64>()
             * graph.edges().iter().map(coupling).product::<f64>();
         z += weight;
         (0..n).for_each(|i| weights[i][group(i)] += weight);
@@ -129,7 +171,7 @@ proptest! {
     #![proptest_config(seeded_cases(64))]
 
     #[test]
-    fn is_exact_on_forests_with_the_field_off(seed: u64, n in 1..8u32, q in 2..5usize, potts: bool) {
+    fn is_exact_on_forests_with_the_field_off(seed: u64, n in 1..8u32, q in 2..5usize, potts: bool, has_priors: bool) {
         let mut rng = seeded(seed);
         // A node that picks itself as its parent starts a new tree.
         let edges: Vec<[u32; 2]> = (0..n).map(|i| [i, rng.random_range(0..=i)]).collect();
@@ -139,8 +181,20 @@ proptest! {
         let revealed = Revealed::new(known.filter(|&(_, a)| a < q as u16));
 
         let model = Model::new(&parameters).with_revealed(revealed.clone()).without_field();
+        // Some of the nodes' own priors rule out a group.
+        let priors = Marginals::new(q, Vec::from_iter((0..n).flat_map(|_| {
+            let weights = Vec::from_iter((0..q).map(|a| rng.random_range(u8::from(a == 0)..5)));
+            let total = f32::from(weights.iter().sum::<u8>());
+            weights.into_iter().map(move |weight| f32::from(weight) / total)
+        })));
+        let model = if has_priors { model.with_node_priors(priors.clone()) } else { model };
+        let prior = |i: usize, a: usize| match revealed.get(i) {
+            Some(known) => f64::from(usize::from(known) == a),
+            None if has_priors => priors.of(i)[a].into(),
+            None => parameters.sizes()[a],
+        };
         let outcome = bp::infer(&graph, &model, Start::Random, &Options::default(), &mut rng);
-        let (marginals, free_energy) = enumerate(&graph, &parameters, &revealed);
+        let (marginals, free_energy) = enumerate(&graph, &parameters, prior);
         prop_assert!(outcome.converged);
         assert_close(outcome.free_energy, free_energy, 1e-5);
         for (found, exact) in outcome.marginals.rows().flatten().zip(marginals.iter().flatten()) {

@@ -71,12 +71,9 @@ fn the_uniform_free_energy_follows_the_temperature() {
     let (graph, model) = (&instance.graph, instance.model().at_temperature(0.3));
     let hot = bp::infer(graph, &model, Start::Random, &Options::default(), &mut seeded(1));
     assert_close(hot.free_energy, model.uniform_free_energy_on(graph), 1e-5);
-    let sparse = model.with_non_edges(bp::NonEdges::Sparse);
-    assert_close(
-        sparse.uniform_free_energy_on(graph),
-        sparse.uniform_free_energy(graph.mean_degree()),
-        1e-12,
-    );
+    let sparse = model.with_non_edges(bp::NonEdges::Sparse).uniform_free_energy_on(graph);
+    let coupling = (5f64.powf(0.3) + 1.0) / 2.0;
+    assert_close(sparse, (0.3 * 3.0 - graph.mean_degree() * coupling.ln()) / 2.0, 1e-12);
 }
 
 #[test]

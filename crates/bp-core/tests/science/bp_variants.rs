@@ -3,7 +3,7 @@
 use bp_core::bp::{self, Model, NonEdges, Options, Start};
 use bp_core::em::{self, Problem};
 use bp_core::modularity::{self, Phase};
-use bp_core::{Affinity, BlockModel, Graph, Marginals, Revealed, Way, seeded, spectral};
+use bp_core::{Affinity, BlockModel, Direction, Graph, Marginals, Revealed, seeded, spectral};
 
 use crate::support::{assert_close, planted};
 
@@ -45,10 +45,12 @@ impl Equations<'_> {
         // An undirected pair is one chance of an edge, where a directed one is two.
         let share = if graph.is_directed() { 1.0 } else { 0.5 };
         let ends = graph.edges().as_flattened();
-        let ways = Vec::from_iter(graph.ways().flat_map(|way| [way, way.reversed()]));
+        let ways = Vec::from_iter(graph.directions().flat_map(|way| [way, way.reversed()]));
         let c = |arc: usize, a: usize, b: usize| match ways[arc] {
-            Way::Both if graph.is_directed() => self.coupling.get(a, b) * self.coupling.get(b, a),
-            Way::In => self.coupling.get(b, a),
+            Direction::Both if graph.is_directed() => {
+                self.coupling.get(a, b) * self.coupling.get(b, a)
+            }
+            Direction::In => self.coupling.get(b, a),
             _ => self.coupling.get(a, b),
         };
         let mut psi = Vec::from_iter(
@@ -104,7 +106,7 @@ impl Equations<'_> {
             let z: f64 = pairs().map(joint).sum();
             log_z -= z.ln() / 2.0;
             pairs()
-                .filter(|_| ways[arc] != Way::In)
+                .filter(|_| ways[arc] != Direction::In)
                 .for_each(|(a, b)| arcs[a][b] += joint((a, b)) / z);
         }
         let absent: f64 =
@@ -139,7 +141,7 @@ fn weights_and_directions_solve_their_equations_on_every_instruction_set() {
     for (q, is_directed, is_degree_corrected) in variants() {
         let parameters = model(q, is_directed).with_tail(is_degree_corrected.then_some(3.0));
         let (graph, truth) = parameters.sample(300, &mut seeded(1)).unwrap();
-        assert!(!is_directed || q > 2 || graph.ways().any(|way| way == Way::Both));
+        assert!(!is_directed || q > 2 || graph.directions().any(|way| way == Direction::Both));
         let model = Model::new(&parameters).with_degree_correction(is_degree_corrected);
         let model = model.with_non_edges(NonEdges::Sparse);
         let infer = |options: Options| {
@@ -180,7 +182,7 @@ fn em_ends_where_the_parameters_are_those_of_the_expected_counts() {
             em::fit(&problem, q, &outliers, &em::Options { starts: 12, ..Default::default() }, rng)
                 .optima
                 .remove(0);
-        assert!(fit.converged && problem.evidence(&fit) > 20.0);
+        assert!(fit.converged && problem.penalised_log_likelihood(&fit) > 20.0);
 
         let (prior, coupling) = (fit.parameters.sizes(), fit.parameters.affinity());
         let weights = weights(&graph, is_degree_corrected);

@@ -50,7 +50,7 @@ fn the_gain_is_the_largest_eigenvalue_of_its_matrix() {
 
 #[test]
 fn labels_last_and_marks_fall_as_the_model_says() {
-    let model = changing(planted(3, 6.0, 0.2).with_tossed_marks(1, 0.8).unwrap(), 4, 0.6);
+    let model = changing(planted(3, 6.0, 0.2).with_binomial_edge_types(1, 0.8).unwrap(), 4, 0.6);
     let Instance { graph, truth, .. } = Instance::new(&model, 5000, 1);
     let group = truth.as_slice();
     let kept = (5000..20_000).filter(|&i| group[i] == group[i - 5000]).count();
@@ -69,7 +69,8 @@ fn labels_last_and_marks_fall_as_the_model_says() {
 #[test]
 fn the_threshold_with_signs_is_that_of_labelled_edges() {
     let (a, b, noise) = (5.0, 2.0, 0.2);
-    let model = BlockModel::symmetric(2, a, b).unwrap().with_tossed_marks(1, 1.0 - noise).unwrap();
+    let model =
+        BlockModel::symmetric(2, a, b).unwrap().with_binomial_edge_types(1, 1.0 - noise).unwrap();
     let term = |mu: f64| (a * mu - b * (1.0 - mu)).powi(2) / (a * mu + b * (1.0 - mu));
     assert_close(
         theory::kesten_stigum(&model).unwrap(),
@@ -155,7 +156,7 @@ fn with_no_persistence_each_snapshot_is_solved_as_a_static_graph() {
 #[test]
 fn time_and_signs_each_show_groups_that_the_edges_alone_do_not() {
     let weak = |ratio| planted(2, 3.0, ratio);
-    let signed = |within| weak(0.6).with_tossed_marks(1, within).unwrap();
+    let signed = |within| weak(0.6).with_binomial_edge_types(1, within).unwrap();
     for (model, nodes, is_detectable) in [
         (changing(weak(0.33), 8, 0.7), 2000, true),
         (changing(weak(0.65), 8, 0.7), 2000, false),
@@ -197,7 +198,8 @@ fn the_spectrum_through_time_is_silent_below_the_threshold() {
 #[test]
 fn the_persistence_and_the_laws_of_the_marks_are_learned() {
     for (eta, is_degree_corrected) in [(0.8, false), (0.4, true), (0.0, false)] {
-        let model = changing(planted(2, 6.0, 0.2).with_tossed_marks(1, 0.75).unwrap(), 4, eta);
+        let model =
+            changing(planted(2, 6.0, 0.2).with_binomial_edge_types(1, 0.75).unwrap(), 4, eta);
         let learned = learn(&mut Instance::new(&model, 1500, 1), is_degree_corrected).parameters;
         assert_close(learned.dynamics().unwrap().persistence, eta, 0.06);
         assert_close(learned.mark_laws()[1].get(0, 0), 0.75, 0.03);
@@ -214,8 +216,9 @@ fn groups(graph: &Graph) -> Option<Labels> {
 
 #[test]
 fn detection_sees_alliances_and_not_random_signs() {
-    let signed =
-        |within| Instance::new(&planted(3, 8.0, 1.0).with_tossed_marks(1, within).unwrap(), 600, 1);
+    let signed = |within| {
+        Instance::new(&planted(3, 8.0, 1.0).with_binomial_edge_types(1, within).unwrap(), 600, 1)
+    };
     let allied = signed(0.92);
     assert!(Confusion::new(&allied.truth, &groups(&allied.graph).unwrap()).overlap() > Some(0.85));
     assert!(groups(&signed(0.5).graph).is_none());

@@ -3,7 +3,7 @@
 use bp_core::em::{self, Problem};
 use bp_core::modularity::{self, Phase, glassy_beta, retrieval_beta};
 use bp_core::{
-    Affinity, BlockModel, Confusion, Graph, Labels, Mixing, Revealed, Way, seeded, spectral,
+    Affinity, BlockModel, Confusion, Direction, Graph, Labels, Mixing, Revealed, seeded, spectral,
 };
 
 use crate::support::{Instance, assert_close, assert_mean, planted};
@@ -135,7 +135,7 @@ fn degrees_fall_off_with_the_exponent_of_the_tail() {
 fn a_shuffle_keeps_the_degrees_and_forgets_the_groups() {
     let census = |graph: &Graph| {
         let mut ends = vec![[0; 3]; graph.nodes()];
-        for (&[i, j], way) in graph.edges().iter().zip(graph.ways()) {
+        for (&[i, j], way) in graph.edges().iter().zip(graph.directions()) {
             ends[i as usize][way as usize] += 1;
             ends[j as usize][way.reversed() as usize] += 1;
         }
@@ -145,7 +145,7 @@ fn a_shuffle_keeps_the_degrees_and_forgets_the_groups() {
         let Instance { graph, truth, mut rng, .. } =
             Instance::new(&model.with_tail(Some(3.0)), 500, 1);
         let shuffled = graph.shuffled(&mut rng);
-        assert!(graph.ways().any(|way| way == Way::Both));
+        assert!(graph.directions().any(|way| way == Direction::Both));
         assert_eq!(census(&shuffled), census(&graph));
         assert_close(Mixing::new(&shuffled, &truth).modularity(), 0.0, 0.03);
     }

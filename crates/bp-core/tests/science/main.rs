@@ -1,6 +1,7 @@
 //! Tests of the science, from exact results down to seeded statistical ones.
 
 mod all_pairs;
+mod baselines;
 mod bp_dense;
 mod bp_exact;
 mod bp_study;
@@ -9,6 +10,7 @@ mod bp_traps;
 mod bp_variants;
 mod cavity;
 mod detection;
+mod directions;
 mod dynamics;
 mod enumeration;
 mod large;
@@ -16,9 +18,7 @@ mod learning;
 mod links;
 mod monte_carlo_exact;
 mod monte_carlo_planted;
-mod plain;
 mod regular;
-mod rivals;
 mod sampling;
 mod scores;
 mod spectra;

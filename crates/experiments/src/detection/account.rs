@@ -167,7 +167,7 @@ impl Detection<'_> {
         let groups = count(found.marginals.groups(), "group");
         let gain = format!(
             "{groups} gain {:.0} in log-likelihood beyond the price of their parameters",
-            found.evidence
+            found.penalised_log_likelihood
         );
         let best = test.best_random.map_or(0.0, |best| best.max(0.0));
         match test.outcome {
@@ -179,7 +179,7 @@ impl Detection<'_> {
             Outcome::Matched => {
                 format!("the best fit, of {groups}, was matched among {graphs}")
             }
-            Outcome::TooWeak if found.evidence < 0.5 => {
+            Outcome::TooWeak if found.penalised_log_likelihood < 0.5 => {
                 format!("the best fit, of {groups}, does not repay the price of its parameters")
             }
             Outcome::TooWeak => {

@@ -59,7 +59,7 @@ impl Detection<'_> {
             "optima": Vec::from_iter(listed.map(|(k, fit)| self.optimum(fit, self.partitions.get(k), &identity))),
             "outliers": Vec::from_iter(self.finding.outliers.iter().copied().map(number)),
             "test": {
-                "evidence": self.finding.candidate.as_ref().map(|found| number(found.evidence)),
+                "evidence": self.finding.candidate.as_ref().map(|found| number(found.penalised_log_likelihood)),
                 "null": if test.null == Null::Degrees { "same degrees" } else { "same density" },
                 "random_graphs": test.random_graphs,
                 "matches": test.matches,

@@ -139,10 +139,10 @@ impl Form {
     pub fn build_intact(&self, point: &Parameters) -> Result<BlockModel, ModelError> {
         let mut model = (self.build)(point)?.with_tail(point.given(&TAIL));
         if let Some(noise) = point.given(&SIGN_NOISE) {
-            model = model.with_tossed_marks(1, 1.0 - noise)?;
+            model = model.with_binomial_edge_types(1, 1.0 - noise)?;
         }
         if let Some(contrast) = point.given(&WEIGHT_CONTRAST) {
-            model = model.with_tossed_marks(WEIGHT_TOSSES, contrast.midpoint(1.0))?;
+            model = model.with_binomial_edge_types(WEIGHT_TOSSES, contrast.midpoint(1.0))?;
         }
         if let Some((snapshots, persistence)) =
             point.given(&SNAPSHOTS).zip(point.given(&PERSISTENCE))

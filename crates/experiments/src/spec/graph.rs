@@ -9,7 +9,7 @@ use crate::dataset::Dataset;
 use crate::error::{BadInput, Origin};
 use crate::key::{Axis, Grid, Key, Parameters};
 use crate::models::{
-    DEGREE, DIRECTED, FORMS, Form, GROUPS, KEYS, MATRIX, MODELS, NEEDS, NODES, PATH, SIZES, clashes,
+    DEGREE, FORMS, Form, GROUPS, KEYS, MATRIX, MODELS, NEEDS, NODES, PATH, SIZES, clashes,
 };
 use crate::value::Value;
 
@@ -92,7 +92,7 @@ impl GraphEntry {
                     (&MATRIX, "Make them equal, or add directed = true")
                 }
                 ModelError::Negative(_) | ModelError::Probability(_) => (last, self.form.remedy),
-                ModelError::Directions => (&DIRECTED, "Leave it out"),
+                ModelError::Degree { .. } => (&DEGREE, "Give a whole number"),
                 ModelError::TooDense { .. } => {
                     (self.densest_key(), "Use more `nodes`, or fewer edges")
                 }

@@ -1,0 +1,227 @@
+//! The BP equations made fast: the messages on one graph, their layout, and the SIMD kernel.
+
+mod batch_sums;
+mod bernoulli;
+mod block_weights;
+mod coupling;
+mod estimates;
+mod expectation;
+mod field;
+mod interactions;
+mod kernel;
+mod layout;
+pub(super) mod memory;
+mod message;
+mod message_store;
+mod moments;
+mod pass;
+mod product;
+mod share;
+mod transpose;
+mod variants;
+
+pub(super) use coupling::FLOOR;
+pub(crate) use estimates::Estimates;
+pub(crate) use expectation::Counts;
+
+use std::borrow::Cow;
+
+use fearless_simd::Level;
+
+use super::non_edges::Density;
+use super::weights::{Weights, own_share};
+use super::{Model, Options};
+use crate::numeric::{buffer::Buffer, parallel};
+use crate::{BlockModel, Graph, Marginals};
+use block_weights::{BlockWeights, Weighted};
+use field::Field;
+use interactions::Interactions;
+use layout::{LANES, Layout};
+use message::{Floats, tile_position, width};
+use message_store::MessageStore;
+use pass::{Pass, Scratch, Totals};
+
+pub(crate) struct Engine<'a> {
+    /// With the edges through time, if there are any.
+    graph: Cow<'a, Graph>,
+    pub(super) model: Model,
+    /// That of the graph that was given.
+    density: Density,
+    /// Whether the `graph` and `model` are its complement's, which has fewer edges.
+    is_complement: bool,
+    level: Level,
+    threads: usize,
+    layout: Layout,
+    interactions: Interactions,
+    /// The kind of each slot's arc, or −1 past a node's degree, if there are several.
+    kinds: Vec<[i32; LANES]>,
+    weights: BlockWeights,
+    /// Those of the nodes' pairs with themselves, and the share of all pairs that these make.
+    own_weights: BlockWeights,
+    own_share: f64,
+    /// For each block and group, the nodes' prior factors. Empty if every node has the prior n_a.
+    priors: Buffer<Floats>,
+    messages: MessageStore,
+    /// For each block, one vector for each group.
+    marginals: Buffer<Floats>,
+    scratch: Scratch,
+    /// Kept up to date after every batch.
+    field: Field,
+}
+
+/// What one sweep did, as means over the nodes and groups.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Residual {
+    /// |the undamped change in ψ^i_a|
+    pub change: f64,
+    /// |ψ^i_a − n_a|
+    pub spread: f64,
+}
+
+impl<'a> Engine<'a> {
+    /// The layout suits this model, and any later one that is no stiffer than `stiffness`.
+    pub fn new(graph: &'a Graph, model: &Model, stiffness: f64, options: &Options) -> Self {
+        let (q, density) = (model.groups(), model.density_of(graph));
+        // A rate of zero is a constraint, which only the edges' own factors can keep.
+        let complement = model.complement(density).filter(|_| model.coupling.range().0 > 0.0);
+        let (graph, model, is_complement) = match complement {
+            Some(model) => (Cow::Owned(graph.complement(model.kinds.is_directed)), model, true),
+            None => (Cow::Borrowed(graph), model.clone(), false),
+        };
+        let (classes, graph) = (Weights::new(&graph, &model), model.message_graph(graph));
+        let threads = parallel::threads(options.is_parallel);
+        let layout = Layout::new(&graph, q, stiffness, model.is_degree_corrected, threads);
+        let own = classes.own(graph.individuals());
+        let [weights, own_weights] =
+            [&classes.sides[..], own.as_slice()].map(|sides| BlockWeights::new(&layout, sides));
+        let own_share = own_share(own.as_ref(), graph.individuals());
+        let shape = [graph.snapshots(), graph.individuals()];
+        let field = Field::new(q, shape, model.kinds.is_directed, classes);
+        let absent = model
+            .non_edge_factor(density)
+            .filter(|factor| !density.is_negligible(factor, model.snr()));
+        let (interactions, mut kinds) = (Interactions::new(&model, absent, &field), Vec::new());
+        if interactions.couplings.len() > 1 {
+            kinds.resize(layout.rows, [-1; LANES]);
+            for (slot, kind) in
+                layout.slots(&graph).flatten().zip(model.kinds.of_edges(&graph).flatten())
+            {
+                kinds.as_flattened_mut()[slot as usize] = kind as i32;
+            }
+        }
+        let mut priors = Buffer::default();
+        if !model.prior.is_shared() {
+            let nodes = model.prior.of_nodes.as_ref().map_or(graph.nodes(), |all| all.rows().len());
+            assert_eq!(nodes, graph.nodes(), "the priors are of another graph");
+            priors = Buffer::zeroed(layout.blocks.len() * q);
+            let lanes: &mut [Floats] = &mut priors;
+            lanes.fill([1.0; LANES]);
+            for (node, (block, lane)) in layout.places().enumerate() {
+                for (a, factor) in model.prior.factors(node).enumerate() {
+                    lanes[block * q + a][lane] = factor as f32;
+                }
+            }
+        }
+        Self {
+            messages: MessageStore::new(&graph, &layout, q, options.instruction_set),
+            scratch: Scratch::new(&layout.batches, q, width(q)),
+            marginals: Buffer::zeroed(layout.blocks.len() * q),
+            field,
+            model,
+            density,
+            is_complement,
+            graph,
+            interactions,
+            kinds,
+            weights,
+            own_weights,
+            own_share,
+            level: options.instruction_set,
+            threads: layout.most_parts(),
+            layout,
+            priors,
+        }
+    }
+
+    /// Changes the model's parameters, and keeps the messages.
+    pub fn set_parameters(&mut self, parameters: &BlockModel) {
+        let model = self.model.with_parameters(parameters);
+        self.model = match self.is_complement {
+            true => model.complement(self.density).unwrap_or(model),
+            false => model,
+        };
+        // Once the Bernoulli factors are needed they stay, or EM might swing between two sets of equations.
+        let is_needed = |factor: &_| {
+            self.interactions.bernoulli.is_some() || !self.density.is_negligible(factor, None)
+        };
+        let absent = self.model.non_edge_factor(self.density).filter(is_needed);
+        self.interactions = Interactions::new(&self.model, absent, &self.field);
+        self.sum_logs();
+    }
+
+    /// Gives each node the marginal in `start`, and has it send that to all its neighbours.
+    pub fn reset(&mut self, start: &Marginals) {
+        let (q, w) = (self.model.groups(), width(self.model.groups()));
+        for ((block, lane), psi) in self.layout.places().zip(start.rows()) {
+            (0..q).for_each(|a| self.marginals[block * q + a][lane] = psi[a]);
+        }
+        self.field.reset(start);
+        self.sum_logs();
+        self.add_weighted_means();
+
+        let (mut row, tile) = (vec![Floats::default(); w], w.min(4));
+        for batch in &self.layout.batches {
+            let mut rows = self.scratch.buffers.chunks_exact_mut(w);
+            let marginals = self.marginals[batch.blocks.start * q..].chunks(q);
+            for (block, psi) in self.layout.blocks[batch.blocks.clone()].iter().zip(marginals) {
+                for a in 0..q - 1 {
+                    let x = &mut row.as_flattened_mut()[a / tile * tile * LANES + a % tile..];
+                    (0..LANES).for_each(|k| {
+                        x[tile_position(k, tile) * tile] = q as f32 * psi[a][k] - 1.0
+                    });
+                }
+                rows.by_ref().take(block.rows.len()).for_each(|own| own.copy_from_slice(&row));
+            }
+            let parts = &self.layout.parts[batch.parts.clone()];
+            self.messages.replace(parts, &self.scratch.buffers);
+        }
+    }
+
+    /// Adds the marginals to the field's means under each weight.
+    fn add_weighted_means(&mut self) {
+        let q = self.model.groups();
+        for (snapshot, blocks) in self.layout.snapshots().enumerate() {
+            for block in blocks {
+                for Weighted { class, lanes } in self.weights.of(block) {
+                    for (a, marginals) in self.marginals[block * q..][..q].iter().enumerate() {
+                        let terms = lanes.iter().zip(marginals);
+                        let total = terms.map(|(&w, &psi)| f64::from(w) * f64::from(psi)).sum();
+                        self.field.add(snapshot, (1 + class) * q + a, total);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Updates every message once, keeping a fraction `damping` of its old value.
+    pub fn sweep(&mut self, damping: f64) -> Residual {
+        let step = (1.0 - damping) as f32;
+        let totals = self.pass(Pass::Update { step, counts_pairs: false });
+        self.residual(&totals)
+    }
+
+    /// The marginals as the last sweep left them, with its damping.
+    pub fn marginals(&self) -> Marginals {
+        let q = self.model.groups();
+        let mut values = Vec::with_capacity(self.graph.nodes() * q);
+        for (block, lane) in self.layout.places() {
+            values.extend(self.marginals[block * q..][..q].iter().map(|psi| psi[lane]));
+        }
+        Marginals::new(q, values)
+    }
+
+    fn residual(&self, totals: &Totals) -> Residual {
+        let entries = (self.graph.nodes() * self.model.groups()) as f64;
+        Residual { change: totals.change / entries, spread: totals.spread / entries }
+    }
+}

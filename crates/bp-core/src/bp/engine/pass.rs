@@ -1,0 +1,168 @@
+//! One pass of the kernel over a graph, a batch at a time.
+//!
+//! ```text
+//! collect the batch's messages and work out the replies → send those, and store the marginals and field
+//! ```
+//!
+//! Neither half reads what it writes, so threads may share the batch's parts. The sums over a batch
+//! are made by one thread, which keeps them the same.
+
+use fearless_simd::{f32x16, prelude::*};
+
+use super::Engine;
+use super::batch_sums::BatchSums;
+use super::kernel::Kernel;
+use super::layout::Batch;
+use super::message::Floats;
+use super::share::{Share, each};
+use crate::MAX_GROUPS;
+use crate::numeric::buffer::Buffer;
+use crate::numeric::simd::dispatch;
+
+/// Pairs are counted in floats, which are emptied before they have this many terms.
+const ROWS_PER_FLUSH: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    Update { step: f32, counts_pairs: bool },
+    Measure,
+}
+
+/// The sums over a whole pass.
+#[derive(Default)]
+pub(super) struct Totals {
+    /// Σ_ia |the undamped change in ψ^i_a|
+    pub change: f64,
+    /// Σ_ia |ψ^i_a − n_a|
+    pub spread: f64,
+    pub log_z_nodes: f64,
+    pub log_z_arcs: f64,
+    pub contradictions: usize,
+    pub pairs: Vec<f64>,
+}
+
+/// Room for the buffers and the new marginals of any one batch.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub marginals: Buffer<Floats>,
+    pub buffers: Buffer<Floats>,
+}
+
+impl Scratch {
+    pub fn new(batches: &[Batch], groups: usize, width: usize) -> Self {
+        let most = |size: fn(&Batch) -> usize| batches.iter().map(size).max().unwrap_or(0);
+        Self {
+            marginals: Buffer::zeroed(most(|batch| batch.blocks.len()) * groups),
+            buffers: Buffer::zeroed(most(|batch| batch.rows.len()) * width),
+        }
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn pass(&mut self, pass: Pass) -> Totals {
+        match self.model.groups() {
+            2 => self.dispatch::<2, 1>(pass),
+            3 => self.dispatch::<3, 2>(pass),
+            4 => self.dispatch::<4, 4>(pass),
+            5 => self.dispatch::<5, 4>(pass),
+            6..=17 => self.dispatch::<17, 4>(pass),
+            _ => self.dispatch::<MAX_GROUPS, 4>(pass),
+        }
+    }
+
+    fn dispatch<const Q: usize, const W: usize>(&mut self, pass: Pass) -> Totals {
+        dispatch!(self.level, simd => self.run::<_, Q, W>(simd, pass))
+    }
+
+    #[inline(always)]
+    fn run<S: Simd, const Q: usize, const W: usize>(&mut self, simd: S, pass: Pass) -> Totals {
+        let (couplings, mut scratch) =
+            (self.interactions.couplings.clone(), std::mem::take(&mut self.scratch));
+        let (q, mut totals) = (if Q <= 5 { Q } else { self.model.groups() }, Totals::default());
+        // The other passes leave sums in the kernel, whose order would depend on the threads.
+        let threads = match pass {
+            Pass::Update { counts_pairs: false, .. } => self.threads,
+            _ => 1,
+        };
+        let mut kernels = Vec::new();
+        for _ in 0..threads {
+            kernels.push(Kernel::<S, Q, W>::new(simd, &couplings, q, self.layout.max_degree));
+        }
+        if let Pass::Update { counts_pairs: true, .. } = pass {
+            totals.pairs.resize(couplings.len() * q * q, 0.0);
+            kernels[0].pairs.resize(totals.pairs.len(), f32x16::splat(simd, 0.0));
+        }
+        let log_prior = Vec::from_iter(self.model.sizes().iter().map(|&n_a| libm::log(n_a)));
+        let (mut fields, mut flushed_rows) = (vec![0.0; self.field.means(0).len()], 0);
+        let (mut source, mut common_fields) = (vec![0.0; q], vec![0.0; self.graph.snapshots()]);
+        let (poisson, bernoulli) = (&self.interactions.poisson, &self.interactions.bernoulli);
+        let mut log_shifts = vec![f32x16::splat(simd, 0.0); fields.len()];
+        let mut sums = BatchSums::<S, Q>::new(simd, self.model.sizes(), self.field.weights());
+
+        for batch in &self.layout.batches {
+            self.field.fields(batch.snapshot, poisson.as_ref(), &mut fields, &mut source);
+            let (log_weight, log2_fields) = if self.field.weights() == 0 {
+                (0..q).for_each(|a| fields[a] = log_prior[a] - fields[a]);
+                (&fields, &[][..])
+            } else {
+                let common = |(weight, field): (usize, &mut [f64])| {
+                    self.field.total(batch.snapshot, weight) * centre(field, self.model.sizes())
+                };
+                common_fields[batch.snapshot] = fields.chunks_mut(q).enumerate().map(common).sum();
+                (&log_prior, &fields[..])
+            };
+            for kernel in &mut kernels {
+                kernel.begin(log_weight, log2_fields);
+            }
+            let parts = &self.layout.parts[batch.parts.clone()];
+            let shares = Share::out(parts, threads, q, &mut scratch).zip(&mut kernels);
+            each(shares, threads, |(share, kernel)| self.work_through(share, kernel, pass));
+
+            let (blocks, first) = (&self.layout.blocks[batch.blocks.clone()], batch.blocks.start);
+            let weights = (&self.weights, first);
+            let stored = &mut self.marginals[first * q..];
+            if let (Some(bernoulli), Pass::Update { step, .. }) = (bernoulli, pass) {
+                let residual = (&*stored, &*scratch.marginals, step);
+                bernoulli.shift::<S, Q>((blocks, weights), residual, &mut log_shifts);
+                for (log, shift) in self.field.logs()[batch.snapshot].iter_mut().zip(&log_shifts) {
+                    *log += f64::from(shift.reduce_sum());
+                }
+            }
+            let mut store = |step| sums.store(blocks, weights, &scratch.marginals, step, stored);
+            match pass {
+                Pass::Update { step, .. } => {
+                    self.messages.send(parts, &scratch.buffers, step, || store(step))
+                }
+                Pass::Measure => store(1.0),
+            }
+
+            let Kernel { terms, pairs, .. } = &mut kernels[0];
+            if let Pass::Measure = pass {
+                totals.log_z_nodes += terms.z_nodes.log();
+                totals.log_z_arcs += terms.z_arcs.log() - terms.z_absent.log();
+                totals.contradictions += terms.contradictions;
+                continue;
+            }
+            for (mean, shift) in sums.shifts.iter().enumerate() {
+                self.field.add(batch.snapshot, mean, shift.reduce_sum().into());
+            }
+            if batch.rows.end >= self.layout.rows.min(flushed_rows + ROWS_PER_FLUSH) {
+                for (total, lanes) in totals.pairs.iter_mut().zip(pairs) {
+                    *total += f64::from(lanes.reduce_sum());
+                    *lanes = f32x16::splat(simd, 0.0);
+                }
+                flushed_rows = batch.rows.end;
+            }
+        }
+        totals.log_z_nodes -= common_fields.iter().sum::<f64>();
+        self.scratch = scratch;
+        Totals { change: sums.change, spread: sums.spread, ..totals }
+    }
+}
+
+/// Takes from a field what its groups have in common, which would cost a hub its precision, and returns it.
+fn centre(field: &mut [f64], prior: &[f64]) -> f64 {
+    let common: f64 = field.iter().zip(prior).map(|(h_a, n_a)| h_a * n_a).sum();
+    field.iter_mut().for_each(|h_a| *h_a -= common);
+    common
+}

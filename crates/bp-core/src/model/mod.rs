@@ -1,0 +1,20 @@
+//! Ensembles of random graphs with hidden groups, and their samplers.
+
+mod affinity;
+mod arc_kinds;
+mod block_model;
+mod degrees;
+mod dynamics;
+mod ensemble;
+mod mixing;
+mod sampling;
+
+pub use affinity::Affinity;
+pub(crate) use arc_kinds::{ArcKind, ArcKinds};
+pub(crate) use block_model::probability;
+pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
+pub use degrees::degree_law;
+pub use dynamics::Dynamics;
+pub use ensemble::{Ensemble, RandomRegular};
+pub use mixing::Mixing;
+pub(crate) use mixing::{PSEUDOCOUNT, mark_laws};
