@@ -1,4 +1,4 @@
-//! Lists the shipped specs, for `src/examples.rs` to build in.
+//! Lists the shipped specs, for `src/spec/examples.rs` to build in.
 
 use std::error::Error;
 use std::path::Path;

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-/// Where a setting came from: `spec.toml, line 7`, or the flag that set it.
+/// Where a setting came from: `spec.toml, line 7`, or the option that set it.
 #[derive(Clone, Debug)]
 pub struct Origin(Arc<str>);
 
-/// A fault in a spec, in a network file or on the command line. The program exits with 2.
+/// A fault in a spec, in a network file or in the options of a call. Its message says what to do.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadInput(String);
@@ -15,6 +15,13 @@ pub struct BadInput(String);
 impl From<graph_io::Error> for BadInput {
     fn from(error: graph_io::Error) -> Self {
         Self(error.to_string())
+    }
+}
+
+impl BadInput {
+    /// The same fault, with one more sentence on what to do.
+    pub(crate) fn with_remedy(self, remedy: impl fmt::Display) -> Self {
+        Self(format!("{self}. {remedy}"))
     }
 }
 

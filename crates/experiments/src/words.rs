@@ -1,5 +1,7 @@
 //! Numbers and lists in sentences.
 
+use bp_core::threshold::Estimate;
+
 /// Such as "1 edge" or "16,715 edges". `what` takes an s, or is given as "one|several" and the rest.
 pub fn count(number: usize, what: &str) -> String {
     let noun = match (what.split_once('|'), number) {
@@ -37,4 +39,26 @@ pub fn aside<'a>(phrases: impl IntoIterator<Item = &'a String>) -> String {
         [] => String::new(),
         phrases => format!(" ({})", phrases.join("; ")),
     }
+}
+
+/// The value to the place of its error's second digit.
+pub fn with_error(Estimate { value, error }: Estimate) -> String {
+    let places = (1.0 - error.log10().floor()).clamp(0.0, 12.0) as usize;
+    format!("{value:.places$} ± {error:.places$}")
+}
+
+/// A table as lines of text.
+pub fn aligned(table: &[Vec<String>]) -> String {
+    let width = |k: usize| table.iter().map(|row| row[k].chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells: String =
+            row.iter().enumerate().map(|(k, cell)| format!("{cell:0$}  ", width(k))).collect();
+        format!("{}\n", cells.trim_end())
+    };
+    table.iter().map(line).collect()
+}
+
+/// Such as "1.5 GB".
+pub fn bytes(count: f64) -> String {
+    bytesize::ByteSize(count as u64).display().si().to_string()
 }

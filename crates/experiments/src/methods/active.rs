@@ -4,20 +4,17 @@ use bp_core::active::{self, Options, Strategy, Survey};
 use bp_core::bp::NonEdges;
 use bp_core::em::Problem;
 use bp_core::{Generator, Marginals};
+use strum::VariantNames;
 
 use super::bp::DEGREE_CORRECTED;
-use super::{Ability, Answer, Evidence, Method, Needs, Run};
-use crate::key::{Key, Kind, Parameters};
+use super::{Answer, Knowledge, Method, MethodInput, Needs, Refusal, Run};
+use crate::keys::{Key, Kind, Parameters};
 use crate::record::Record;
-use crate::table::CURVE;
-
-const NAMES: [&str; 4] = ["mutual-information", "average-agreement", "degree", "random"];
-const STRATEGIES: [Strategy; 4] =
-    [Strategy::MutualInformation, Strategy::AverageAgreement, Strategy::Degree, Strategy::Random];
+use crate::record::table::CURVE;
 
 pub(super) static STRATEGY: Key =
-    Key::new("strategy", "strategy", "how the next node is chosen", Kind::Word(&NAMES))
-        .or(|| NAMES[0].into());
+    Key::new("strategy", "strategy", "how the next node is chosen", Kind::Word(Strategy::VARIANTS))
+        .or(|| <&str>::from(Strategy::MutualInformation).into());
 pub(super) static QUESTIONS: Key =
     Key::new("questions", "questions", "labels asked for", Kind::Whole(0.0..=1e6))
         .or(|| 20.0.into());
@@ -29,18 +26,12 @@ static SWEEPS: Key = Key::new("sweeps", "sweeps", "sweeps of each chain", Kind::
     .or(|| (Options::default().sweeps as f64).into());
 
 pub static ACTIVE: Method = Method {
-    name: "active",
-    title: "active learning",
     options: &[&[&STRATEGY, &QUESTIONS, &STEP, &CHAINS, &SWEEPS, &DEGREE_CORRECTED, &CURVE.flag]],
-    columns: &[],
-    knows_model: false,
-    abilities: &[Ability::Ask],
-    is_optimal: |_| false,
-    run: Run::OnGraph(run),
+    knows: Knowledge::Oracle,
     needs: |size, options| {
         let (questions, chains) = (options.number(&QUESTIONS), options.number(&CHAINS));
         if questions >= size.nodes {
-            return Err((
+            return Err(Refusal::of(
                 &QUESTIONS,
                 format!("the graph has {} nodes. Ask about fewer", size.nodes),
             ));
@@ -52,15 +43,15 @@ pub static ACTIVE: Method = Method {
             bytes: active::memory(size.nodes, size.edges, size.groups, chains as usize),
         })
     },
+    ..Method::new("active", "active learning", Run::OnGraph(run))
 };
 
-fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
-    let oracle = evidence.oracle.expect("the method may ask");
-    let chosen = NAMES.iter().position(|&name| Some(name) == given.text(&STRATEGY));
-    let strategy = STRATEGIES[chosen.expect("the word was checked")];
+fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
+    let oracle = input.oracle.expect("the method may ask");
+    let strategy: Strategy = given.choice(&STRATEGY).expect("it has a default");
     let [questions, step, chains, sweeps] =
-        [&QUESTIONS, &STEP, &CHAINS, &SWEEPS].map(|key| given.number(key) as usize);
-    let (graph, is_degree_corrected) = (evidence.graph, evidence.is_degree_corrected(given));
+        [&QUESTIONS, &STEP, &CHAINS, &SWEEPS].map(|key| given.count(key));
+    let (graph, is_degree_corrected) = (input.graph, input.is_degree_corrected(given));
 
     let (mut is_asked, mut left, mut last) =
         (vec![false; graph.nodes()], questions, None::<Marginals>);
@@ -74,7 +65,7 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
         // Half of the chains build on what was found, and half look for what was not.
         let (starts, options) =
             ([last.as_ref(), None], Options { chains, sweeps, is_parallel: false });
-        let survey = Survey::new(&problem, evidence.groups, &starts, &options, rng);
+        let survey = Survey::new(&problem, input.groups, &starts, &options, rng);
         let labels = survey.marginals.labels(rng);
         oracle.grade(&labels);
         if left == 0 {

@@ -1,15 +1,17 @@
 //! Belief propagation with given parameters, or else with those that `learning` finds.
 
-use bp_core::Generator;
 use bp_core::bp::{self, Model, NonEdges, Options, Start};
+use bp_core::{Generator, detect};
+use strum::VariantNames;
 
 use super::assumed::{self, ASSUMED};
 use super::learning::{self, LEARN, STARTS};
 use super::start::{self, START, START_OVERLAP};
-use super::{Ability, Answer, Evidence, Method, Needs, Run, Size, partition};
-use crate::key::{Key, Kind, Parameters};
-use crate::record::Record;
-use crate::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
+use super::{Answer, Knowledge, Method, MethodInput, Needs, Run, Size, partition};
+use crate::keys::{Key, Kind, Parameters};
+use crate::models::Features;
+use crate::record::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
+use crate::record::{Measure, Record};
 
 pub(super) static DAMPING: Key = Key::new("damping", "damping", "damping", Kind::Real(0.0..=0.99))
     .or(|| Options::default().damping.into());
@@ -37,57 +39,41 @@ static NON_EDGES: Key = Key::new(
     "non_edges",
     "non-edges",
     "the equations for the absent edges",
-    Kind::Word(&["exact", "sparse"]),
+    Kind::Word(NonEdges::VARIANTS),
 )
-.or(|| "exact".into());
+.or(|| <&str>::from(NonEdges::default()).into());
 
 pub static BP: Method = Method {
-    name: "bp",
-    title: "BP",
     options: &[
         &[&START, &DAMPING, &TOLERANCE, &MAX_SWEEPS, &RESTARTS, &BETA, &START_OVERLAP],
         &ASSUMED,
         &[&LEARN, &STARTS, &DEGREE_CORRECTED, &NON_EDGES],
         &[&TRACE.flag, &STABILITY, &PARTITIONS.flag, &OPTIMA.flag, &LANDSCAPE.flag],
     ],
-    columns: &[
-        "confidence",
-        "sweeps",
-        "sweeps_total",
-        "converged",
-        "free_energy",
-        "contradictions",
-        "excess_free_energy",
-        "predicted_accuracy",
-        "stability",
+    measures: &[
+        Measure::Confidence,
+        Measure::Sweeps,
+        Measure::SweepsTotal,
+        Measure::Converged,
+        Measure::FreeEnergy,
+        Measure::Contradictions,
+        Measure::ExcessFreeEnergy,
+        Measure::PredictedAccuracy,
+        Measure::Stability,
     ],
-    knows_model: true,
-    abilities: &[Ability::UseAnyModel, Ability::FollowTime, Ability::RateLinks],
+    knows: Knowledge::Model,
+    uses: Features::ARC_KINDS.union(Features::ANY_DEGREES).union(Features::LINK_ERRORS),
+    in_detect: Some(detect::Method::Bp),
     is_optimal: |options| {
         let is_another_model = options.is_on(&LEARN) || options.has(&DEGREE_CORRECTED);
         options.number(&BETA) == 1.0 && !assumed::is_any_in(options) && !is_another_model
     },
-    run: Run::OnGraph(run),
     needs: |size, options| {
         if options.is_on(&LEARN) {
             return learning::needs(size, options);
         }
         start::check(options)?;
-        learning::check_without(size, options)?;
-        let is_rich = size.graphs.has_marks || size.graphs.is_dynamic;
-        if (is_rich || size.graphs.is_directed) && options.has(&STABILITY) {
-            return Err((
-                &STABILITY,
-                "it is measured only on undirected graphs whose edges are all alike. Leave it out"
-                    .into(),
-            ));
-        }
-        if is_rich && options.number(&BETA) != 1.0 {
-            return Err((
-                &BETA,
-                "it is for graphs with no signs, weights or snapshots. Leave it out".into(),
-            ));
-        }
+        learning::check_without(options)?;
         let measures = f64::from(options.has(&STABILITY));
         Ok(Needs {
             seconds: (9e-8 + 3e-7 * measures) * size.entries(),
@@ -95,25 +81,22 @@ pub static BP: Method = Method {
                 + measures * bp::stability_memory(size.nodes, size.edges, size.groups),
         })
     },
+    ..Method::new("bp", "BP", Run::OnGraph(run))
 };
 
 /// About the most bytes that BP's engine uses.
 pub(super) fn memory(size: Size) -> f64 {
-    let Size { nodes, edges, groups, snapshots, graphs, .. } = size;
-    let has_kinds = graphs.is_directed || graphs.has_marks;
+    let Size { nodes, edges, groups, snapshots, features, .. } = size;
+    let has_kinds = features.intersects(Features::ARC_KINDS);
     match snapshots {
         1 => bp::memory(nodes, edges, groups) + f64::from(has_kinds) * bp::memory_of_kinds(edges),
         _ => bp::memory_in_snapshots(nodes, edges, groups, snapshots),
     }
 }
 
-/// Whether `options` ask for the textbook's equations, which hold only on sparse graphs.
-pub fn has_sparse_equations(options: &Parameters) -> bool {
-    options.text(&NON_EDGES) == Some("sparse")
-}
-
-pub(super) fn non_edges(options: &Parameters) -> NonEdges {
-    if has_sparse_equations(options) { NonEdges::Sparse } else { NonEdges::Exact }
+/// The equations that `options` ask for.
+pub fn non_edges(options: &Parameters) -> NonEdges {
+    options.choice(&NON_EDGES).unwrap_or_default()
 }
 
 /// The options that say how BP iterates.
@@ -121,43 +104,43 @@ pub(super) fn iteration(given: &Parameters) -> Options {
     Options {
         damping: given.number(&DAMPING),
         tolerance: given.number(&TOLERANCE),
-        max_sweeps: given.number(&MAX_SWEEPS) as usize,
+        max_sweeps: given.count(&MAX_SWEEPS),
         is_parallel: true,
         ..Options::default()
     }
 }
 
-fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
+fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     let options = Options {
-        restarts: given.number(&RESTARTS) as usize,
+        restarts: given.count(&RESTARTS),
         stability: given.has(&STABILITY),
         ..iteration(given)
     };
     if given.is_on(&LEARN) {
-        return learning::run(evidence, given, options, rng);
+        return learning::run(input, given, options, rng);
     }
-    let model = Model::new(evidence.model())
-        .with_degree_correction(evidence.is_degree_corrected(given))
+    let model = Model::new(input.model())
+        .with_degree_correction(input.is_degree_corrected(given))
         .with_non_edges(non_edges(given))
-        .with_revealed(evidence.revealed.clone())
+        .with_revealed(input.revealed.clone())
         .at_temperature(given.number(&BETA));
-    let start = match (evidence.planted, start::informed(given)) {
+    let start = match (input.planted, start::informed(given)) {
         (None, _) => Start::Random,
         (Some(truth), 1.0) => Start::Planted(truth),
         (Some(truth), fraction) => Start::Informed(truth, fraction),
     };
-    let outcome = bp::infer_watched(evidence.graph, &model, start, &options, evidence.watcher, rng);
-    let uniform = model.uniform_free_energy_on(evidence.graph);
-    evidence.rate_links(&outcome.marginals, evidence.model(), given);
+    let outcome = bp::infer_watched(input.graph, &model, start, &options, input.watcher, rng);
+    let uniform = model.uniform_free_energy_on(input.graph);
+    input.rate_links(&outcome.marginals, input.model(), given);
     let record = Record::default()
-        .with("sweeps", outcome.sweeps as f64)
-        .with("sweeps_total", outcome.sweeps_total as f64)
-        .with("converged", f64::from(outcome.converged))
-        .with("free_energy", outcome.free_energy)
-        .with("excess_free_energy", outcome.free_energy - uniform)
-        .with("contradictions", outcome.contradictions as f64)
-        .with("stability", outcome.stability);
-    let Answer { labels, record } = evidence.answer(&outcome.marginals, record, rng);
+        .with(Measure::Sweeps, outcome.sweeps as f64)
+        .with(Measure::SweepsTotal, outcome.sweeps_total as f64)
+        .with_flag(Measure::Converged, outcome.converged)
+        .with(Measure::FreeEnergy, outcome.free_energy)
+        .with(Measure::ExcessFreeEnergy, outcome.free_energy - uniform)
+        .with(Measure::Contradictions, outcome.contradictions as f64)
+        .with(Measure::Stability, outcome.stability);
+    let Answer { labels, record } = input.answer(&outcome.marginals, record, rng);
     let found = labels.as_ref().and_then(|labels| {
         PARTITIONS.if_asked(given, || partition(1.0, &outcome.marginals, labels))
     });

@@ -8,32 +8,27 @@
 
 use bp_core::{Generator, Marginals, degree_law};
 
-use super::{Answer, Evidence, Method, Needs, Run};
-use crate::key::Parameters;
-use crate::record::Record;
+use super::{Answer, Knowledge, Method, MethodInput, Needs, Run};
+use crate::keys::Parameters;
+use crate::record::{Measure, Record};
 
 pub static BY_DEGREE: Method = Method {
-    name: "by-degree",
-    title: "degrees alone",
-    options: &[],
-    columns: &["confidence", "predicted_accuracy"],
-    knows_model: true,
-    abilities: &[],
-    is_optimal: |_| false,
-    run: Run::OnGraph(run),
+    measures: &[Measure::Confidence, Measure::PredictedAccuracy],
+    knows: Knowledge::Model,
     needs: |size, _| {
         let bytes = size.nodes * (8 + 4 * size.groups) as f64;
         Ok(Needs { seconds: 1e-8 * size.entries(), bytes })
     },
+    ..Method::new("by-degree", "degrees alone", Run::OnGraph(run))
 };
 
-fn run(evidence: &Evidence, _: &Parameters, rng: &mut Generator) -> Answer {
-    let (model, degrees) = (evidence.model(), evidence.graph.degrees());
-    let (q, most) = (evidence.groups, degrees.iter().copied().max().unwrap_or(0) as usize);
+fn run(input: &MethodInput, _: &Parameters, rng: &mut Generator) -> Answer {
+    let (model, degrees) = (input.model(), input.graph.degrees());
+    let (q, most) = (input.groups, degrees.iter().copied().max().unwrap_or(0) as usize);
     let laws = Vec::from_iter((0..q).map(|a| degree_law(model, degrees.len(), a, most)));
     let mut values = Vec::with_capacity(degrees.len() * q);
     for (node, &d) in degrees.iter().enumerate() {
-        let weights = (0..q).map(|a| match evidence.revealed.get(node) {
+        let weights = (0..q).map(|a| match input.revealed.get(node) {
             Some(known) => f64::from(usize::from(known) == a),
             // A degree that no group allows leaves the prior.
             None => model.sizes()[a] * laws[a][d as usize].max(1e-300),
@@ -41,5 +36,5 @@ fn run(evidence: &Evidence, _: &Parameters, rng: &mut Generator) -> Answer {
         let total: f64 = weights.clone().sum();
         values.extend(weights.map(|weight| (weight / total) as f32));
     }
-    evidence.answer(&Marginals::new(q, values), Record::default(), rng)
+    input.answer(&Marginals::new(q, values), Record::default(), rng)
 }

@@ -4,10 +4,10 @@ use bp_core::cavity::{self, Options, State};
 use bp_core::{BlockModel, Generator, theory};
 
 use super::start::{self, START, START_OVERLAP};
-use super::{Method, Needs, Run};
-use crate::key::{Key, Kind, Parameters};
-use crate::record::Record;
-use crate::table::TRACE;
+use super::{Knowledge, Method, Needs, Refusal, Run};
+use crate::keys::{Key, Kind, Parameters};
+use crate::record::table::TRACE;
+use crate::record::{Measure, Record};
 
 /// The time of a sweep grows with the degree, and no graph's size bounds it.
 const MAX_DEGREE: f64 = 1e4;
@@ -21,31 +21,34 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
     .or(|| (Options::default().max_sweeps as f64).into());
 
 pub static CAVITY: Method = Method {
-    name: "cavity",
-    title: "cavity theory",
     options: &[&[&START, &POPULATION, &TOLERANCE, &MAX_SWEEPS, &START_OVERLAP, &TRACE.flag]],
-    columns: &["confidence", "sweeps", "converged", "free_energy", "excess_free_energy"],
-    knows_model: true,
-    abilities: &[],
+    measures: &[
+        Measure::Confidence,
+        Measure::Sweeps,
+        Measure::Converged,
+        Measure::FreeEnergy,
+        Measure::ExcessFreeEnergy,
+    ],
+    knows: Knowledge::Model,
     is_optimal: |_| true,
-    run: Run::InTheLimit(run),
     needs: |size, options| {
         start::check(options)?;
         if 2.0 * size.edges > MAX_DEGREE {
             let why = format!("the theory takes mean degrees up to {MAX_DEGREE}. Use a lower one");
-            return Err((&crate::models::DEGREE, why));
+            return Err(Refusal::of(&crate::keys::DEGREE, why));
         }
         let population = options.number(&POPULATION);
         let seconds = 100.0 * population * (3e-8 + 2e-9 * size.entries());
         Ok(Needs { seconds, bytes: cavity::memory(population, size.groups) })
     },
+    ..Method::new("cavity", "cavity theory", Run::InTheLimit(run))
 };
 
 fn run(model: &BlockModel, alpha: f64, given: &Parameters, rng: &mut Generator) -> Record {
     let options = Options {
-        population: given.number(&POPULATION) as usize,
+        population: given.count(&POPULATION),
         tolerance: given.number(&TOLERANCE),
-        max_sweeps: given.number(&MAX_SWEEPS) as usize,
+        max_sweeps: given.count(&MAX_SWEEPS),
     };
     let outcome = cavity::solve(model, alpha, start::informed(given), &options, rng);
     let State { accuracy, confidence, free_energy, .. } = outcome.state;
@@ -55,15 +58,15 @@ fn run(model: &BlockModel, alpha: f64, given: &Parameters, rng: &mut Generator) 
         [sweep.into(), overlap(state.accuracy), state.confidence, f64::NAN]
     };
     Record::default()
-        .with("overlap", has_hidden.then(|| overlap(accuracy)))
-        .with("overlap_all", overlap(alpha + (1.0 - alpha) * accuracy))
-        .with("accuracy", has_hidden.then_some(accuracy))
-        .with("confidence", confidence)
-        .with("sweeps", outcome.history.len() as f64)
-        .with("converged", f64::from(outcome.converged))
-        .with("free_energy", free_energy)
+        .with(Measure::Overlap, has_hidden.then(|| overlap(accuracy)))
+        .with(Measure::OverlapAll, overlap(alpha + (1.0 - alpha) * accuracy))
+        .with(Measure::Accuracy, has_hidden.then_some(accuracy))
+        .with(Measure::Confidence, confidence)
+        .with(Measure::Sweeps, outcome.history.len() as f64)
+        .with_flag(Measure::Converged, outcome.converged)
+        .with(Measure::FreeEnergy, free_energy)
         .with(
-            "excess_free_energy",
+            Measure::ExcessFreeEnergy,
             free_energy - theory::uniform_free_energy(model, model.degree()),
         )
         .with_table(TRACE.if_asked(given, || (1..).zip(&outcome.history).map(sweep)))

@@ -2,20 +2,19 @@
 
 use bp_core::em;
 
-use super::Graphs;
 use super::active::{QUESTIONS, STEP, STRATEGY};
 use super::bp::{DEGREE_CORRECTED, RESTARTS};
 use super::learning::{LEARN, STARTS};
 use super::spectral::TUNED;
 use super::start::{self, START_OVERLAP};
-use crate::key::{Key, Parameters};
-use crate::table::LANDSCAPE;
-use crate::value::Value;
+use crate::keys::{Key, Parameters, Value};
+use crate::models::Features;
+use crate::record::table::LANDSCAPE;
 
 /// The `options` without those that have no effect, or that say what their absence would.
-pub fn effective(options: &Parameters, graphs: Graphs) -> Parameters {
+pub fn effective(options: &Parameters, features: Features) -> Parameters {
     let matters = |(key, value): &&(&Key, Value)| {
-        why_unused(key, options).is_none() && implied(key, graphs).as_ref() != Some(value)
+        why_unused(key, options).is_none() && implied(key, features).as_ref() != Some(value)
     };
     Parameters(options.0.iter().filter(matters).cloned().collect())
 }
@@ -37,13 +36,12 @@ pub fn why_unused(key: &Key, options: &Parameters) -> Option<&'static str> {
 }
 
 /// What an option means by its absence, if it has no default to stand in the tables.
-fn implied(key: &Key, graphs: Graphs) -> Option<Value> {
-    let switch = |is_on: bool| Some(is_on.to_string().as_str().into());
+fn implied(key: &Key, features: Features) -> Option<Value> {
     match () {
         // Other methods have `starts` of their own.
         () if key.default.is_some() => None,
-        () if key == &LEARN || key == &TUNED => switch(false),
-        () if key == &DEGREE_CORRECTED => switch(graphs.has_any_degrees()),
+        () if key == &LEARN || key == &TUNED => Some(false.into()),
+        () if key == &DEGREE_CORRECTED => Some(features.intersects(Features::ANY_DEGREES).into()),
         () if key == &STARTS => Some((em::Options::default().starts as f64).into()),
         () if key == &START_OVERLAP => Some(0.0.into()),
         () => None,

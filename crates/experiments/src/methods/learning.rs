@@ -4,13 +4,13 @@ use bp_core::bp::{self, Start};
 use bp_core::em::{self, Fit, Problem};
 use bp_core::{Affinity, BlockModel, Confusion, Generator, Mixing, spectral};
 
-use super::assumed::{self, ASSUMED};
+use super::assumed::ASSUMED;
 use super::bp::{BETA, STABILITY, memory, non_edges};
 use super::start::{START, START_OVERLAP};
-use super::{Answer, Evidence, Needs, Refusal, Size, partition};
-use crate::key::{Key, Kind, Parameters};
-use crate::record::Record;
-use crate::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
+use super::{Answer, MethodInput, Needs, Refusal, Size, partition};
+use crate::keys::{Key, Kind, Parameters};
+use crate::record::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
+use crate::record::{Measure, Record};
 
 pub static LEARN: Key =
     Key::new("learn", "learned parameters", "learn the parameters by EM", Kind::Switch);
@@ -26,12 +26,9 @@ pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> 
     let is_changed = |key: &&Key| options.changed().any(|(option, _)| option == key);
     let given = [&START, &START_OVERLAP, &BETA, &TRACE.flag, &STABILITY].into_iter().chain(ASSUMED);
     if let Some(key) = given.into_iter().find(is_changed) {
-        return Err((key, "it is for given parameters. Leave out either this or `learn`".into()));
-    }
-    if (size.graphs.has_marks || size.graphs.is_dynamic) && options.has(&LANDSCAPE.flag) {
-        return Err((
-            &LANDSCAPE.flag,
-            "it is for graphs with no signs, weights or snapshots. Leave it out".into(),
+        return Err(Refusal::of(
+            key,
+            "it is for given parameters. Leave out either this or `learn`",
         ));
     }
     let Size { nodes, edges, groups, .. } = size;
@@ -45,37 +42,25 @@ pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> 
 }
 
 /// Refuses what only learning gives.
-pub(super) fn check_without(size: Size, options: &Parameters) -> Result<(), Refusal> {
-    if size.graphs.is_file && (size.graphs.has_marks || size.graphs.is_dynamic) {
-        return Err((
-            &LEARN,
-            "a file's signs, weights or changes must be learned. Add learn = true".into(),
-        ));
-    }
-    if size.graphs.is_file && !assumed::is_any_in(options) {
-        return Err((
-            &LEARN,
-            "a file's parameters are not known. Add learn = true, or assume some".into(),
-        ));
-    }
+pub(super) fn check_without(options: &Parameters) -> Result<(), Refusal> {
     match [&STARTS, &OPTIMA.flag, &LANDSCAPE.flag].into_iter().find(|key| options.has(key)) {
-        Some(key) => Err((key, "it is for learned parameters. Add learn = true".into())),
+        Some(key) => Err(Refusal::of(key, "it is for learned parameters. Add learn = true")),
         None => Ok(()),
     }
 }
 
 pub(super) fn run(
-    evidence: &Evidence,
+    input: &MethodInput,
     given: &Parameters,
     bp: bp::Options,
     rng: &mut Generator,
 ) -> Answer {
-    let (graph, groups) = (evidence.graph, evidence.groups);
+    let (graph, groups) = (input.graph, input.groups);
     let problem = Problem {
         graph,
-        is_degree_corrected: evidence.is_degree_corrected(given),
+        is_degree_corrected: input.is_degree_corrected(given),
         non_edges: non_edges(given),
-        revealed: evidence.revealed,
+        revealed: input.revealed,
     };
     let outliers = spectral::non_backtracking(
         &graph.over_all_time(),
@@ -89,15 +74,15 @@ pub(super) fn run(
     let labels = Vec::from_iter(optima.iter().map(|fit| fit.marginals.labels(rng)));
 
     let (best, ranked) = (&optima[0], || (1u32..).map(f64::from).zip(optima.iter().zip(&labels)));
-    evidence.rate_links(&best.marginals, &best.parameters, given);
+    input.rate_links(&best.marginals, &best.parameters, given);
     let record = Record::default()
-        .with("sweeps", best.sweeps as f64)
-        .with("sweeps_total", sweeps_total as f64)
-        .with("converged", f64::from(best.converged))
-        .with("free_energy", best.free_energy)
-        .with("excess_free_energy", best.free_energy - problem.uniform_free_energy())
-        .with("confidence", best.marginals.confidence(best.parameters.sizes()))
-        .with("predicted_accuracy", best.marginals.predicted_accuracy(evidence.revealed))
+        .with(Measure::Sweeps, best.sweeps as f64)
+        .with(Measure::SweepsTotal, sweeps_total as f64)
+        .with_flag(Measure::Converged, best.converged)
+        .with(Measure::FreeEnergy, best.free_energy)
+        .with(Measure::ExcessFreeEnergy, best.free_energy - problem.uniform_free_energy())
+        .with(Measure::Confidence, best.marginals.confidence(best.parameters.sizes()))
+        .with(Measure::PredictedAccuracy, best.marginals.predicted_accuracy(input.revealed))
         .with_table(OPTIMA.if_asked(given, || {
             let row = |(rank, (fit, labels)): (f64, (&Fit, _))| {
                 [rank, fit.free_energy, fit.starts as f64, Mixing::new(graph, labels).modularity()]

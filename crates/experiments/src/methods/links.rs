@@ -3,33 +3,28 @@
 use bp_core::Graph;
 use bp_core::links::{CommonNeighbours, DegreeProduct, Rating};
 
-use super::{Ability, Answer, Evidence, Method, Needs, Run};
+use super::{Answer, Method, MethodInput, Run};
+use crate::models::Features;
 use crate::record::Record;
 
-pub static COMMON_NEIGHBOURS: Method = Method {
-    name: "common-neighbours",
-    title: "common neighbours",
-    run: Run::OnGraph(|evidence, _, _| rate(evidence, CommonNeighbours::new)),
-    ..BASELINE
-};
+pub static COMMON_NEIGHBOURS: Method = baseline(
+    "common-neighbours",
+    "common neighbours",
+    Run::OnGraph(|input, _, _| rate(input, CommonNeighbours::new)),
+);
 
-pub static DEGREE_PRODUCT: Method = BASELINE;
+pub static DEGREE_PRODUCT: Method = baseline(
+    "degree-product",
+    "product of degrees",
+    Run::OnGraph(|input, _, _| rate(input, DegreeProduct::new)),
+);
 
-const BASELINE: Method = Method {
-    name: "degree-product",
-    title: "product of degrees",
-    options: &[],
-    columns: &[],
-    knows_model: false,
-    abilities: &[Ability::RateLinks, Ability::OnlyRateLinks],
-    is_optimal: |_| false,
-    run: Run::OnGraph(|evidence, _, _| rate(evidence, DegreeProduct::new)),
-    needs: |size, _| {
-        Ok(Needs { seconds: 0.05 + 1e-7 * size.edges, bytes: 16.0 * (size.nodes + size.edges) })
-    },
-};
+const fn baseline(name: &'static str, title: &'static str, run: Run) -> Method {
+    let errors = Features::LINK_ERRORS;
+    Method { uses: errors, requires: errors, ..Method::new(name, title, run) }
+}
 
-fn rate<R: Rating>(evidence: &Evidence, rating: fn(&Graph) -> R) -> Answer {
-    evidence.judge.inspect(|judge| judge(&rating(evidence.graph)));
+fn rate<R: Rating>(input: &MethodInput, rating: fn(&Graph) -> R) -> Answer {
+    input.judge.inspect(|judge| judge(&rating(input.graph)));
     Answer { labels: None, record: Record::default() }
 }

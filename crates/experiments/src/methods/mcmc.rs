@@ -5,9 +5,9 @@ use bp_core::mcmc::{self, Options};
 
 use super::assumed::ASSUMED;
 use super::start::START;
-use super::{Answer, Evidence, Method, Needs, Run};
-use crate::key::{Key, Kind, Parameters};
-use crate::record::Record;
+use super::{Answer, Knowledge, Method, MethodInput, Needs, Run};
+use crate::keys::{Key, Kind, Parameters};
+use crate::record::{Measure, Record};
 
 static BURN_IN: Key =
     Key::new("burn_in", "burn-in", "sweeps before sampling", Kind::Whole(0.0..=1e9))
@@ -16,25 +16,21 @@ static SAMPLES: Key = Key::new("samples", "samples", "sweeps averaged", Kind::Wh
     .or(|| (Options::default().samples as f64).into());
 
 pub static MCMC: Method = Method {
-    name: "mcmc",
-    title: "Monte Carlo",
     options: &[&[&START, &BURN_IN, &SAMPLES], &ASSUMED],
-    columns: &["confidence", "predicted_accuracy"],
-    knows_model: true,
-    abilities: &[],
-    is_optimal: |_| false,
-    run: Run::OnGraph(run),
+    measures: &[Measure::Confidence, Measure::PredictedAccuracy],
+    knows: Knowledge::Model,
     needs: |size, options| {
         let sweeps = options.number(&BURN_IN) + options.number(&SAMPLES);
         let bytes = mcmc::memory(size.nodes, size.edges, size.groups);
         Ok(Needs { seconds: 1e-9 * sweeps * size.entries(), bytes })
     },
+    ..Method::new("mcmc", "Monte Carlo", Run::OnGraph(run))
 };
 
-fn run(evidence: &Evidence, options: &Parameters, rng: &mut Generator) -> Answer {
-    let [burn_in, samples] = [&BURN_IN, &SAMPLES].map(|key| options.number(key) as usize);
-    let Evidence { graph, revealed, planted, .. } = *evidence;
+fn run(input: &MethodInput, options: &Parameters, rng: &mut Generator) -> Answer {
+    let [burn_in, samples] = [&BURN_IN, &SAMPLES].map(|key| options.count(key));
+    let MethodInput { graph, revealed, planted, .. } = *input;
     let options = Options { burn_in, samples };
-    let outcome = mcmc::infer(graph, evidence.model(), revealed, planted, &options, rng);
-    evidence.answer(&outcome.marginals, Record::default(), rng)
+    let outcome = mcmc::infer(graph, input.model(), revealed, planted, &options, rng);
+    input.answer(&outcome.marginals, Record::default(), rng)
 }

@@ -5,9 +5,9 @@ use bp_core::{Generator, bp};
 
 use super::assumed::ASSUMED;
 use super::start::START;
-use super::{Answer, Evidence, Method, Needs, Run};
-use crate::key::{Key, Kind, Parameters};
-use crate::record::Record;
+use super::{Answer, Knowledge, Method, MethodInput, Needs, Run};
+use crate::keys::{Key, Kind, Parameters};
+use crate::record::{Measure, Record};
 
 static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-12..=1.0))
     .or(|| Options::default().tolerance.into());
@@ -15,41 +15,35 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
     .or(|| (Options::default().max_sweeps as f64).into());
 
 pub static MEAN_FIELD: Method = Method {
-    name: "mean-field",
-    title: "mean field",
     options: &[&[&START, &TOLERANCE, &MAX_SWEEPS], &ASSUMED],
-    columns: &[
-        "confidence",
-        "sweeps",
-        "sweeps_total",
-        "converged",
-        "free_energy",
-        "excess_free_energy",
-        "predicted_accuracy",
+    measures: &[
+        Measure::Confidence,
+        Measure::Sweeps,
+        Measure::SweepsTotal,
+        Measure::Converged,
+        Measure::FreeEnergy,
+        Measure::ExcessFreeEnergy,
+        Measure::PredictedAccuracy,
     ],
-    knows_model: true,
-    abilities: &[],
-    is_optimal: |_| false,
-    run: Run::OnGraph(run),
+    knows: Knowledge::Model,
     needs: |size, _| {
         let bytes = mean_field::memory(size.nodes, size.edges, size.groups);
         Ok(Needs { seconds: 1.2e-6 * size.entries(), bytes })
     },
+    ..Method::new("mean-field", "mean field", Run::OnGraph(run))
 };
 
-fn run(evidence: &Evidence, options: &Parameters, rng: &mut Generator) -> Answer {
-    let options = Options {
-        tolerance: options.number(&TOLERANCE),
-        max_sweeps: options.number(&MAX_SWEEPS) as usize,
-    };
-    let (Evidence { graph, revealed, planted, .. }, model) = (*evidence, evidence.model());
+fn run(input: &MethodInput, options: &Parameters, rng: &mut Generator) -> Answer {
+    let options =
+        Options { tolerance: options.number(&TOLERANCE), max_sweeps: options.count(&MAX_SWEEPS) };
+    let (MethodInput { graph, revealed, planted, .. }, model) = (*input, input.model());
     let outcome = mean_field::infer(graph, model, revealed, planted, &options, rng);
     let uniform = bp::Model::new(model).uniform_free_energy_on(graph);
     let record = Record::default()
-        .with("sweeps", outcome.sweeps as f64)
-        .with("sweeps_total", outcome.sweeps_total as f64)
-        .with("converged", f64::from(outcome.converged))
-        .with("free_energy", outcome.free_energy)
-        .with("excess_free_energy", outcome.free_energy - uniform);
-    evidence.answer(&outcome.marginals, record, rng)
+        .with(Measure::Sweeps, outcome.sweeps as f64)
+        .with(Measure::SweepsTotal, outcome.sweeps_total as f64)
+        .with_flag(Measure::Converged, outcome.converged)
+        .with(Measure::FreeEnergy, outcome.free_energy)
+        .with(Measure::ExcessFreeEnergy, outcome.free_energy - uniform);
+    input.answer(&outcome.marginals, record, rng)
 }

@@ -4,33 +4,39 @@ pub mod assumed;
 pub mod effect;
 pub mod learning;
 pub mod modularity;
-pub mod spectral;
+pub mod revisions;
 pub mod start;
+pub mod suitability;
 
 mod active;
 mod annealing;
 mod bp;
 mod by_degree;
 mod cavity;
-mod evidence;
+mod input;
 mod links;
 mod mcmc;
 mod mean_field;
 mod pseudo_likelihood;
 mod size;
+mod spectral;
 mod svi;
 mod topics;
 
-pub use bp::has_sparse_equations;
-pub use evidence::{Answer, Evidence};
-pub use size::{Graphs, Size};
+pub use bp::{BP, non_edges};
+pub use input::{Answer, MethodInput, Oracle};
+pub use size::Size;
+pub use topics::TEXT_LINK_EM;
 
-use bp_core::{BlockModel, Generator};
+use std::fmt::Display;
 
-use crate::key::{Key, Parameters};
-use crate::record::Record;
-use crate::words::listed;
-use evidence::{overlapping, partition};
+use bp_core::spectral::Matrix;
+use bp_core::{BlockModel, Generator, detect};
+
+use crate::keys::{Key, Parameters};
+use crate::models::Features;
+use crate::record::{Measure, Record};
+use input::{overlapping, partition};
 
 pub static METHODS: &[&Method] = &[
     &bp::BP,
@@ -62,10 +68,16 @@ pub struct Method {
     /// In sets, since methods share some.
     pub options: &'static [&'static [&'static Key]],
     /// What it records, beside the scores of its labels.
-    pub columns: &'static [&'static str],
-    /// Whether it is told the model's parameters, and the labels that `alpha` reveals.
-    pub knows_model: bool,
-    pub abilities: &'static [Ability],
+    pub measures: &'static [Measure],
+    pub knows: Knowledge,
+    /// The features of a graph that it draws on, and those that it cannot do without.
+    pub uses: Features,
+    pub requires: Features,
+    /// Whether it returns groups even from noise. It knows no sizes, and sees groups only in how the edges run.
+    pub splits_noise: bool,
+    pub family: Family,
+    /// The search that `detect` makes under its name, if it has one.
+    pub in_detect: Option<detect::Method>,
     /// Whether, with these options, it solves the true posterior's BP equations. Then its
     /// confidence says how much it has found, and its transitions are those between the phases.
     pub is_optimal: fn(&Parameters) -> bool,
@@ -74,31 +86,46 @@ pub struct Method {
     pub needs: fn(Size, &Parameters) -> Result<Needs, Refusal>,
 }
 
-/// What only some methods can do.
+/// What a method is granted beside the graph.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ability {
-    /// Use a model with directions, marks or any degrees.
-    UseAnyModel,
-    FollowTime,
-    RateLinks,
-    /// Rate links, which it needs to be asked to, and find no groups.
-    OnlyRateLinks,
-    /// Use the nodes' documents, which it needs.
-    Read,
-    /// Ask for labels, one at a time.
-    Ask,
-    /// Return groups even from noise. It knows no sizes, and sees groups only in how the edges run.
-    SplitNoise,
+pub enum Knowledge {
+    /// Only the number of groups.
+    Groups,
+    /// Also the model's parameters, and the labels that `alpha` reveals.
+    Model,
+    /// Also the labels that it asks for.
+    Oracle,
+}
+
+/// The methods that have a theory of their own, which is drawn beside them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    Spectral(Matrix),
+    /// Its phases lie along β.
+    Modularity,
+    Other,
 }
 
 pub enum Run {
-    OnGraph(fn(&Evidence, &Parameters, &mut Generator) -> Answer),
+    OnGraph(fn(&MethodInput, &Parameters, &mut Generator) -> Answer),
     /// At n = ∞, from the model and `alpha`.
     InTheLimit(fn(&BlockModel, f64, &Parameters, &mut Generator) -> Record),
 }
 
-/// The option at fault, and what is wrong with it.
-pub type Refusal = (&'static Key, String);
+/// Why a method cannot do a job.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The key on whose line the message is reported.
+    pub key: &'static Key,
+    pub message: String,
+}
+
+impl Refusal {
+    /// Blames one option.
+    pub fn of(key: &'static Key, why: impl Display) -> Self {
+        Self { key, message: format!("`{}`: {why}", key.name) }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Needs {
@@ -107,6 +134,32 @@ pub struct Needs {
 }
 
 impl Method {
+    /// A method that is told only the number of groups, has no options, and passes once over the graph.
+    /// Others are written as
+    /// their differences from it.
+    const fn new(name: &'static str, title: &'static str, run: Run) -> Self {
+        Self {
+            name,
+            title,
+            options: &[],
+            measures: &[],
+            knows: Knowledge::Groups,
+            uses: Features::empty(),
+            requires: Features::empty(),
+            splits_noise: false,
+            family: Family::Other,
+            in_detect: None,
+            is_optimal: |_| false,
+            run,
+            needs: |size, _| {
+                Ok(Needs {
+                    seconds: 0.05 + 1e-7 * size.edges,
+                    bytes: 16.0 * (size.nodes + size.edges),
+                })
+            },
+        }
+    }
+
     pub fn options(&self) -> impl Iterator<Item = &'static Key> {
         self.options.iter().copied().flatten().copied()
     }
@@ -115,47 +168,31 @@ impl Method {
         matches!(self.run, Run::InTheLimit(_))
     }
 
-    pub fn can(&self, ability: Ability) -> bool {
-        self.abilities.contains(&ability)
+    pub fn named(name: &str) -> Option<&'static Self> {
+        METHODS.iter().copied().find(|method| method.name.eq_ignore_ascii_case(name))
     }
 
-    /// Says what it is for, if that is not such graphs.
-    pub fn check(&self, graphs: Graphs) -> Result<(), String> {
-        let why = match () {
-            () if self.can(Ability::Read) && !graphs.has_text => {
-                "needs documents: `words` on a drawn graph, or `text` on a file"
-            }
-            () if self.can(Ability::OnlyRateLinks) && !graphs.has_mistakes => {
-                "finds no groups, and needs links to rate: `missing` or `false_links`"
-            }
-            () if graphs.is_dynamic && !self.can(Ability::FollowTime) => {
-                let able = METHODS.iter().filter(|method| method.can(Ability::FollowTime));
-                let names = Vec::from_iter(able.map(|method| format!("\"{}\"", method.name)));
-                &format!("is for static graphs. Only {} follow snapshots", listed(&names))
-            }
-            () if self.knows_model && !graphs.is_plain() && !self.can(Ability::UseAnyModel) => {
-                "is for undirected block models with no `tail`, signs or weights"
-            }
-            () => return Ok(()),
-        };
-        Err(why.into())
+    /// Whether it is scored only by how it rates links.
+    pub fn finds_no_groups(&self) -> bool {
+        self.requires.contains(Features::LINK_ERRORS)
     }
 
     /// Whether it is told a model's parameters. No spectral method can follow time without them.
-    pub fn is_told_parameters(&self, options: &Parameters, graphs: Graphs) -> bool {
-        (self.knows_model || graphs.is_dynamic) && !options.is_on(&learning::LEARN)
+    pub fn is_told_parameters(&self, options: &Parameters, features: Features) -> bool {
+        (self.knows == Knowledge::Model || features.contains(Features::SNAPSHOTS))
+            && !options.is_on(&learning::LEARN)
     }
 
     /// What it knows beside the graph, for the `granted` column.
-    pub fn grants(&self, options: &Parameters, graphs: Graphs) -> String {
+    pub fn grants(&self, options: &Parameters, features: Features) -> String {
         let is_assuming = assumed::is_any_in(options);
         let grants = [
             ("groups", true),
-            ("parameters", self.is_told_parameters(options, graphs) && !is_assuming),
+            ("parameters", self.is_told_parameters(options, features) && !is_assuming),
             ("assumed", is_assuming),
-            ("revealed", self.knows_model),
+            ("revealed", self.knows == Knowledge::Model),
             ("planted", start::informed(options) > 0.0),
-            ("answers", self.can(Ability::Ask)),
+            ("answers", self.knows == Knowledge::Oracle),
         ];
         grants.iter().filter(|grant| grant.1).map(|grant| grant.0).collect::<Vec<_>>().join("+")
     }

@@ -2,13 +2,14 @@
 
 use bp_core::detect::{self, Request};
 use bp_core::modularity::{self, COLDEST, Phase, Problem};
-use bp_core::{Generator, Graph, Revealed, bp, em, spectral};
+use bp_core::spectral::{self, Structure};
+use bp_core::{Generator, Graph, Revealed, bp, em};
 
 use super::bp::{DAMPING, MAX_SWEEPS, TOLERANCE, iteration};
-use super::{Ability, Answer, Evidence, Method, Needs, Run, partition};
-use crate::key::{Key, Kind, Parameters};
-use crate::record::Record;
-use crate::table::{HIERARCHY, PARTITIONS};
+use super::{Answer, Family, Method, MethodInput, Needs, Refusal, Run, partition};
+use crate::keys::{Key, Kind, Parameters};
+use crate::record::table::{HIERARCHY, PARTITIONS};
+use crate::record::{Measure, Record};
 
 pub static BETA: Key =
     Key::new("beta", "*β*", "inverse temperature", Kind::Real(-COLDEST..=COLDEST));
@@ -23,29 +24,29 @@ static STARTS: Key =
     Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4)).or(|| 1.0.into());
 
 pub static MODULARITY_BP: Method = Method {
-    name: "modularity-bp",
-    title: "modularity BP",
     options: &[
         &[&BETA, &STRUCTURE, &STARTS, &DAMPING, &TOLERANCE, &MAX_SWEEPS],
         &[&PARTITIONS.flag, &HIERARCHY.flag],
     ],
-    columns: &[
-        "confidence",
-        "sweeps",
-        "sweeps_total",
-        "converged",
-        "free_energy",
-        "modularity",
-        "retrieval",
-        "beta",
+    measures: &[
+        Measure::Confidence,
+        Measure::Sweeps,
+        Measure::SweepsTotal,
+        Measure::Converged,
+        Measure::FreeEnergy,
+        Measure::Modularity,
+        Measure::Retrieval,
+        Measure::Beta,
     ],
-    knows_model: false,
-    abilities: &[Ability::SplitNoise],
-    is_optimal: |_| false,
-    run: Run::OnGraph(run),
+    splits_noise: true,
+    family: Family::Modularity,
+    in_detect: Some(detect::Method::Modularity),
     needs: |size, options| {
         if options.has(&BETA) && options.changed().any(|(key, _)| *key == &STRUCTURE) {
-            return Err((&STRUCTURE, "the sign of `beta` says this. Give only one of them".into()));
+            return Err(Refusal::of(
+                &STRUCTURE,
+                "the sign of `beta` says this. Give only one of them",
+            ));
         }
         let passes =
             options.number(&STARTS) + if options.has(&HIERARCHY.flag) { 30.0 } else { 0.0 };
@@ -55,18 +56,16 @@ pub static MODULARITY_BP: Method = Method {
             bytes: bp::memory(size.nodes, size.edges, size.groups) + marginals,
         })
     },
+    ..Method::new("modularity-bp", "modularity BP", Run::OnGraph(run))
 };
 
-fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
-    let (graph, groups) = (evidence.graph, evidence.groups);
+fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
+    let (graph, groups) = (input.graph, input.groups);
     let Some(beta) = beta(graph, groups, given, rng) else {
         return Answer { labels: None, record: Record::default() };
     };
-    let options = em::Options {
-        starts: given.number(&STARTS) as usize,
-        is_parallel: false,
-        bp: iteration(given),
-    };
+    let options =
+        em::Options { starts: given.count(&STARTS), is_parallel: false, bp: iteration(given) };
     let found = modularity::infer_with_restart(
         &Problem { graph, groups, beta, revealed: &Revealed::default() },
         &options,
@@ -74,14 +73,14 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
     );
     let is_retrieved = found.phase == Phase::Retrieval;
     let record = Record::default()
-        .with("sweeps", found.sweeps as f64)
-        .with("sweeps_total", found.sweeps_total as f64)
-        .with("converged", f64::from(found.phase != Phase::SpinGlass))
-        .with("free_energy", found.free_energy)
-        .with("confidence", found.marginals.confidence(&vec![1.0 / groups as f64; groups]))
-        .with("modularity", found.modularity)
-        .with("retrieval", f64::from(is_retrieved))
-        .with("beta", beta)
+        .with(Measure::Sweeps, found.sweeps as f64)
+        .with(Measure::SweepsTotal, found.sweeps_total as f64)
+        .with_flag(Measure::Converged, found.phase != Phase::SpinGlass)
+        .with(Measure::FreeEnergy, found.free_energy)
+        .with(Measure::Confidence, found.marginals.confidence(&vec![1.0 / groups as f64; groups]))
+        .with(Measure::Modularity, found.modularity)
+        .with_flag(Measure::Retrieval, is_retrieved)
+        .with(Measure::Beta, beta)
         .with_table(PARTITIONS.if_asked(given, || partition(1.0, &found.marginals, &found.labels)))
         .with_table(HIERARCHY.if_asked(given, || {
             let request = Request { method: detect::Method::Modularity, ..Request::default() };
@@ -99,7 +98,8 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
 
 /// The given β, or else the one at which a random graph of these degrees turns glassy, if one does.
 fn beta(graph: &Graph, groups: usize, options: &Parameters, rng: &mut Generator) -> Option<f64> {
-    let sign = if options.text(&STRUCTURE) == Some("assortative") { 1.0 } else { -1.0 };
+    let sign =
+        if options.choice(&STRUCTURE) == Some(Structure::Disassortative) { -1.0 } else { 1.0 };
     let glassy = || {
         let leading = spectral::non_backtracking(graph, 1, &spectral::Options::default(), rng);
         modularity::glassy_beta(groups, modularity::branching(graph, &leading), sign)

@@ -1,11 +1,10 @@
 //! How large a job's graph is, and of what sort, as far as is known before it is drawn.
 
-use bp_core::{BlockModel, Graph};
+use bp_core::BlockModel;
 
-use crate::dataset::Dataset;
-use crate::key::Parameters;
-use crate::models::{self, FALSE_LINKS, MISSING, NODES, VOCABULARY, WORDS};
-use crate::sample::DEFAULT_VOCABULARY;
+use crate::input::Dataset;
+use crate::keys::{DEFAULT_VOCABULARY, GROUPS, NODES, Parameters, VOCABULARY, WORDS};
+use crate::models::{Features, Form, link_errors};
 
 /// In the limit, that of one node's share of a graph.
 #[derive(Clone, Copy)]
@@ -19,72 +18,58 @@ pub struct Size {
     /// In all the documents together, and how many differ.
     pub words: f64,
     pub vocabulary: f64,
-    pub graphs: Graphs,
-}
-
-/// How graphs depart from the plain block model.
-#[derive(Clone, Copy)]
-pub struct Graphs {
-    pub is_directed: bool,
-    pub has_tail: bool,
-    pub is_file: bool,
-    pub has_marks: bool,
-    pub is_dynamic: bool,
-    pub has_text: bool,
-    /// Whether any links are missing or false.
-    pub has_mistakes: bool,
+    pub features: Features,
 }
 
 impl Size {
-    pub fn new(model: &BlockModel, point: &Parameters, dataset: Option<&Dataset>) -> Self {
-        let (file, n) =
-            (dataset.map(|dataset| &*dataset.graph), point.given(&NODES).unwrap_or(1.0));
-        let snapshots =
-            file.map(Graph::snapshots).or(model.dynamics().map(|d| d.snapshots)).unwrap_or(1);
+    /// Of the graphs of a `form` at a `point`, where the observed `model` describes them.
+    pub fn of_model(form: &Form, model: &BlockModel, point: &Parameters) -> Self {
+        let (n, mut features) = (point.given(&NODES).unwrap_or(1.0), form.features);
+        let snapshots = model.dynamics().map_or(1, |dynamics| dynamics.snapshots);
+        features.set(Features::DIRECTIONS, model.is_directed());
+        features.set(Features::HEAVY_TAIL, model.tail().is_some());
+        features.set(Features::MARKS, !model.mark_laws().is_empty());
         let nodes = n * snapshots as f64;
-        let observed = models::errors(point).map_or(1.0, |e| 1.0 - e.missing + e.spurious);
-        let links =
-            file.map_or(model.links_per_node() * nodes, |file| observed * file.links() as f64);
-        let [words, vocabulary] = match dataset.and_then(|dataset| dataset.corpus.as_ref()) {
-            Some(corpus) => [n * corpus.mean_length(), corpus.vocabulary() as f64],
-            None => [
-                n * point.given(&WORDS).unwrap_or(0.0),
-                point.given(&VOCABULARY).unwrap_or(DEFAULT_VOCABULARY),
-            ],
-        };
-        let graphs = Graphs {
-            is_directed: model.is_directed(),
-            has_tail: model.tail().is_some(),
-            is_file: file.is_some(),
-            has_marks: file.map_or(model.mark_laws().len(), Graph::mark_count) > 1,
-            is_dynamic: snapshots > 1,
-            has_text: words > 0.0,
-            has_mistakes: point.has(&MISSING) || point.has(&FALSE_LINKS),
-        };
         Self {
             nodes,
-            edges: links + (nodes - n),
+            edges: model.links_per_node() * nodes,
             groups: model.groups(),
             snapshots,
-            words,
-            vocabulary,
-            graphs,
+            words: n * point.given(&WORDS).unwrap_or(0.0),
+            vocabulary: point.given(&VOCABULARY).unwrap_or(DEFAULT_VOCABULARY),
+            features,
         }
+        .completed(point)
+    }
+
+    pub fn of_dataset(Dataset { graph, corpus, .. }: &Dataset, point: &Parameters) -> Self {
+        let observed = link_errors(point).map_or(1.0, |e| 1.0 - e.missing + e.spurious);
+        let mut features = Features::FILE;
+        features.set(Features::DIRECTIONS, graph.is_directed());
+        features.set(Features::MARKS, graph.mark_count() > 1);
+        Self {
+            nodes: graph.nodes() as f64,
+            edges: observed * graph.links() as f64,
+            groups: point.count(&GROUPS),
+            snapshots: graph.snapshots(),
+            words: corpus.as_ref().map_or(0.0, |text| graph.nodes() as f64 * text.mean_length()),
+            vocabulary: corpus.as_ref().map_or(DEFAULT_VOCABULARY, |text| text.vocabulary() as f64),
+            features,
+        }
+        .completed(point)
+    }
+
+    /// Adds the edges through time, and the features that follow from the rest.
+    fn completed(mut self, point: &Parameters) -> Self {
+        self.edges += self.nodes - self.nodes / self.snapshots as f64;
+        self.features.set(Features::SNAPSHOTS, self.snapshots > 1);
+        self.features.set(Features::TEXT, self.words > 0.0);
+        self.features.set(Features::LINK_ERRORS, link_errors(point).is_some());
+        self
     }
 
     /// What one pass over the graph works on: each group of each arc and node.
     pub(super) fn entries(self) -> f64 {
         (2.0 * self.edges + self.nodes) * self.groups as f64
-    }
-}
-
-impl Graphs {
-    /// Whether the degrees are free of the groups.
-    pub fn has_any_degrees(self) -> bool {
-        self.has_tail || self.is_file
-    }
-
-    pub fn is_plain(self) -> bool {
-        !(self.is_directed || self.has_tail || self.is_file || self.has_marks || self.is_dynamic)
     }
 }

@@ -1,13 +1,14 @@
 //! The spectral methods, which know only the graph and the number of groups.
 
-use bp_core::Generator;
 use bp_core::spectral::{self, Matrix, Options, Structure};
+use bp_core::{Generator, detect};
+use strum::VariantNames;
 
-use super::{Ability, Answer, Evidence, Method, Needs, Refusal, Run, Size};
-use crate::key::{Key, Kind, Parameters};
-use crate::models::WINDOW;
-use crate::record::Record;
-use crate::table::{EIGENVECTORS, OUTLIERS, SPECTRUM};
+use super::{Answer, Family, Method, MethodInput, Needs, Refusal, Run, Size};
+use crate::keys::{Key, Kind, Parameters};
+use crate::models::Features;
+use crate::record::table::{EIGENVECTORS, OUTLIERS, SPECTRUM};
+use crate::record::{Measure, Record};
 
 /// A whole spectrum takes a dense solver, whose time grows as n³.
 const MAX_DENSE: f64 = 5000.0;
@@ -24,9 +25,9 @@ static STRUCTURE: Key = Key::new(
     "structure",
     "structure",
     "the kind of groups to look for",
-    Kind::Word(&["either", "assortative", "disassortative"]),
+    Kind::Word(Structure::VARIANTS),
 )
-.or(|| "either".into());
+.or(|| <&str>::from(Structure::Either).into());
 
 pub(super) static TUNED: Key =
     Key::new("tuned", "tuned", "whether r is tuned for each eigenvector", Kind::Switch);
@@ -34,28 +35,28 @@ pub(super) static TUNED: Key =
 macro_rules! method {
     ($name:literal, $title:literal, $matrix:expr $(, $option:expr)*) => {
         Method {
-            name: $name,
-            title: $title,
             options: &[
                 &[&TOLERANCE, &MAX_PRODUCTS $(, $option)*],
                 &[&SPECTRUM.flag, &OUTLIERS.flag, &EIGENVECTORS.flag],
             ],
-            columns: &["converged", "outliers", "products"],
-            knows_model: false,
-            abilities: &[Ability::SplitNoise],
-            is_optimal: |_| false,
-            run: Run::OnGraph(|evidence, options, rng| run($matrix, evidence, options, rng)),
+            measures: &[Measure::Converged, Measure::Outliers, Measure::Products],
+            splits_noise: true,
+            family: Family::Spectral($matrix),
             needs: |size, options| needs($matrix, size, options),
+            ..Method::new($name, $title, Run::OnGraph(|input, given, rng| run($matrix, input, given, rng)))
         }
     };
 }
 
 pub static NON_BACKTRACKING: Method = Method {
-    abilities: &[Ability::FollowTime, Ability::SplitNoise],
+    uses: Features::SNAPSHOTS,
+    in_detect: Some(detect::Method::NonBacktracking),
     ..method!("non-backtracking", "non-backtracking", Matrix::NonBacktracking)
 };
-pub static BETHE_HESSIAN: Method =
-    method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian, &TUNED, &STRUCTURE);
+pub static BETHE_HESSIAN: Method = Method {
+    in_detect: Some(detect::Method::BetheHessian),
+    ..method!("bethe-hessian", "Bethe Hessian", Matrix::BetheHessian, &TUNED, &STRUCTURE)
+};
 pub static ADJACENCY: Method = method!("adjacency", "adjacency", Matrix::Adjacency);
 pub static LAPLACIAN: Method = method!("laplacian", "Laplacian", Matrix::Laplacian, &STRUCTURE);
 pub static RANDOM_WALK: Method =
@@ -63,28 +64,24 @@ pub static RANDOM_WALK: Method =
 pub static MODULARITY_MATRIX: Method =
     method!("modularity-matrix", "modularity matrix", Matrix::Modularity, &STRUCTURE);
 
-fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
+fn run(matrix: Matrix, input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     let options = Options {
         tolerance: given.number(&TOLERANCE),
-        max_products: given.number(&MAX_PRODUCTS) as usize,
-        structure: match given.text(&STRUCTURE) {
-            Some("assortative") => Structure::Assortative,
-            Some("disassortative") => Structure::Disassortative,
-            _ => Structure::Either,
-        },
+        max_products: given.count(&MAX_PRODUCTS),
+        structure: structure(given),
         is_parallel: true,
     };
-    let graph = evidence.graph;
+    let graph = input.graph;
     let outliers = match given.is_on(&TUNED) {
-        _ if graph.snapshots() > 1 => spectral::space_time(graph, evidence.model(), &options, rng),
-        true => spectral::tuned_bethe_hessian(graph, evidence.groups, &options, rng),
-        false => matrix.outliers(graph, evidence.groups, &options, rng),
+        _ if graph.snapshots() > 1 => spectral::space_time(graph, input.model(), &options, rng),
+        true => spectral::tuned_bethe_hessian(graph, input.groups, &options, rng),
+        false => matrix.outliers(graph, input.groups, &options, rng),
     };
     let ranked = || (1u32..).map(f64::from).zip(&outliers.pairs);
     let record = Record::default()
-        .with("converged", f64::from(outliers.converged))
-        .with("outliers", outliers.pairs.len() as f64)
-        .with("products", outliers.products as f64)
+        .with_flag(Measure::Converged, outliers.converged)
+        .with(Measure::Outliers, outliers.pairs.len() as f64)
+        .with(Measure::Products, outliers.products as f64)
         .with_table(SPECTRUM.if_asked(given, || {
             let values = (1u32..).zip(matrix.spectrum(graph));
             values.map(|(rank, value)| [rank.into(), value.real, value.imaginary])
@@ -99,33 +96,30 @@ fn run(matrix: Matrix, evidence: &Evidence, given: &Parameters, rng: &mut Genera
                 nodes.map(move |((node, d), &x)| [rank, node.into(), d.into(), f64::NAN, x])
             })
         }));
-    Answer { labels: outliers.labels(evidence.groups, rng), record }
+    Answer { labels: outliers.labels(input.groups, rng), record }
+}
+
+fn structure(options: &Parameters) -> Structure {
+    options.choice(&STRUCTURE).unwrap_or(Structure::Either)
 }
 
 fn needs(matrix: Matrix, size: Size, options: &Parameters) -> Result<Needs, Refusal> {
     let mut seconds = 3e-7 * size.entries();
     let mut bytes = spectral::memory(size.nodes, size.edges, size.groups);
-    if options.is_on(&TUNED) && options.text(&STRUCTURE).is_some_and(|kind| kind != "either") {
-        return Err((&STRUCTURE, "the tuned method sees both kinds at once. Leave it out".into()));
+    if options.is_on(&TUNED) && structure(options) != Structure::Either {
+        return Err(Refusal::of(
+            &STRUCTURE,
+            "the tuned method sees both kinds at once. Leave it out",
+        ));
     }
-    if size.graphs.is_dynamic && size.graphs.is_file {
-        let why = "through time this method needs the parameters, which a file lacks. Use \"bp\", with learn = true";
-        return Err((&WINDOW, why.into()));
-    }
-    if size.graphs.is_dynamic {
+    if size.features.contains(Features::SNAPSHOTS) {
         bytes += 200.0 * size.nodes * size.groups as f64;
     }
     if options.has(&SPECTRUM.flag) {
-        if size.graphs.is_dynamic {
-            return Err((
-                &SPECTRUM.flag,
-                "it is for static graphs. Ask for `outliers` instead".into(),
-            ));
-        }
         if size.nodes > MAX_DENSE {
             let remedy = "Use fewer `nodes`, or ask for `outliers = true` instead";
             let why = format!("a whole spectrum takes up to {MAX_DENSE} nodes. {remedy}");
-            return Err((&SPECTRUM.flag, why));
+            return Err(Refusal::of(&SPECTRUM.flag, why));
         }
         seconds += matrix.spectrum_seconds(size.nodes);
         bytes += matrix.spectrum_memory(size.nodes);

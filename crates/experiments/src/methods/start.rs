@@ -1,11 +1,18 @@
 //! Where an iterative method begins.
 
 use super::Refusal;
-use crate::key::{Key, Kind, Parameters};
+use crate::keys::{Key, Kind, Parameters};
+use strum::VariantNames;
 
-pub static START: Key =
-    Key::new("start", "start", "where it begins", Kind::Word(&["random", "planted"]))
-        .or(|| "random".into());
+#[derive(PartialEq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+enum Start {
+    Random,
+    Planted,
+}
+
+pub static START: Key = Key::new("start", "start", "where it begins", Kind::Word(Start::VARIANTS))
+    .or(|| <&str>::from(Start::Random).into());
 pub static START_OVERLAP: Key = Key::new(
     "start_overlap",
     "initial overlap",
@@ -15,17 +22,17 @@ pub static START_OVERLAP: Key = Key::new(
 
 /// The fraction of the nodes that begin at the truth.
 pub fn informed(options: &Parameters) -> f64 {
-    match options.get(&START) == Some(&"planted".into()) {
-        true => 1.0,
-        false => options.get(&START_OVERLAP).and_then(|value| value.number()).unwrap_or(0.0),
-    }
+    if is_planted(options) { 1.0 } else { options.given(&START_OVERLAP).unwrap_or(0.0) }
 }
 
 pub(super) fn check(options: &Parameters) -> Result<(), Refusal> {
-    match options.has(&START_OVERLAP) && options.get(&START) == Some(&"planted".into()) {
-        true => {
-            Err((&START_OVERLAP, "start = \"planted\" is an overlap of 1. Give only one".into()))
-        }
+    let why = "start = \"planted\" is an overlap of 1. Give only one";
+    match options.has(&START_OVERLAP) && is_planted(options) {
+        true => Err(Refusal::of(&START_OVERLAP, why)),
         false => Ok(()),
     }
+}
+
+fn is_planted(options: &Parameters) -> bool {
+    options.choice(&START) == Some(Start::Planted)
 }

@@ -1,13 +1,13 @@
 //! EM for topics from text and links, and for link communities, which are the same with no text.
 
-use bp_core::Generator;
 use bp_core::topics::{self, Corpus, Options, Problem};
+use bp_core::{Generator, detect};
 
-use super::{Ability, Answer, Evidence, Method, Needs, Refusal, Run, Size, overlapping};
-use crate::key::{Key, Kind, Parameters};
-use crate::models::FRACTION;
-use crate::record::Record;
-use crate::table::{MEMBERSHIPS, PARTITIONS, TOPICS};
+use super::{Answer, Method, MethodInput, Needs, Refusal, Run, Size, overlapping};
+use crate::keys::{FRACTION, Key, Kind, Parameters};
+use crate::models::Features;
+use crate::record::table::{MEMBERSHIPS, PARTITIONS, TOPICS};
+use crate::record::{Measure, Record};
 
 static TEXT_WEIGHT: Key = Key::new("text_weight", "*w*", "weight of the text", FRACTION)
     .or(|| topics::TEXT_WEIGHT.into());
@@ -17,7 +17,7 @@ static LOCAL_SEARCH: Key = Key::new(
     "whether EM is followed by a search for one topic to each document",
     Kind::Switch,
 )
-.or(|| "true".into());
+.or(|| true.into());
 static STARTS: Key = Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4))
     .or(|| (Options::OF_TEXT.starts as f64).into());
 static LINK_STARTS: Key = Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4))
@@ -28,15 +28,12 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
     .or(|| (Options::OF_TEXT.max_sweeps as f64).into());
 
 pub static LINK_EM: Method = Method {
-    name: "link-em",
-    title: "link EM",
     options: &[&[&LINK_STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
-    columns: &["sweeps", "sweeps_total", "converged", "objective"],
-    knows_model: false,
-    abilities: &[Ability::SplitNoise],
-    is_optimal: |_| false,
-    run: Run::OnGraph(run),
+    measures: &[Measure::Sweeps, Measure::SweepsTotal, Measure::Converged, Measure::Objective],
+    splits_noise: true,
+    in_detect: Some(detect::Method::LinkEm),
     needs,
+    ..Method::new("link-em", "link EM", Run::OnGraph(run))
 };
 
 pub static TEXT_LINK_EM: Method = Method {
@@ -46,7 +43,11 @@ pub static TEXT_LINK_EM: Method = Method {
         &[&TEXT_WEIGHT, &LOCAL_SEARCH, &STARTS, &TOLERANCE, &MAX_SWEEPS],
         &[&PARTITIONS.flag, &MEMBERSHIPS.flag, &TOPICS.flag],
     ],
-    abilities: &[Ability::Read],
+    uses: Features::TEXT,
+    requires: Features::TEXT,
+    splits_noise: false,
+    // Its topics are the groups, and the default search tests the links alone.
+    in_detect: Some(detect::Method::Default),
     run: Run::OnGraph(run),
     ..LINK_EM
 };
@@ -65,17 +66,17 @@ fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> {
     })
 }
 
-fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
+fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     let problem = Problem {
-        graph: evidence.graph,
-        corpus: evidence.corpus.unwrap_or(const { &Corpus::EMPTY }),
-        groups: evidence.groups,
+        graph: input.graph,
+        corpus: input.corpus.unwrap_or(const { &Corpus::EMPTY }),
+        groups: input.groups,
         text_weight: given.given(&TEXT_WEIGHT).unwrap_or(0.0),
     };
     let options = Options {
-        starts: given.number(&STARTS) as usize,
+        starts: given.count(&STARTS),
         tolerance: given.number(&TOLERANCE),
-        max_sweeps: given.number(&MAX_SWEEPS) as usize,
+        max_sweeps: given.count(&MAX_SWEEPS),
         has_local_search: given.is_on(&LOCAL_SEARCH),
         is_parallel: false,
     };
@@ -85,10 +86,10 @@ fn run(evidence: &Evidence, given: &Parameters, rng: &mut Generator) -> Answer {
         ranked.map(move |(rank, (word, beta))| [topic as f64, rank.into(), word as f64, beta])
     };
     let record = Record::default()
-        .with("sweeps", found.sweeps as f64)
-        .with("sweeps_total", found.sweeps_total as f64)
-        .with("converged", f64::from(found.converged))
-        .with("objective", found.objective)
+        .with(Measure::Sweeps, found.sweeps as f64)
+        .with(Measure::SweepsTotal, found.sweeps_total as f64)
+        .with_flag(Measure::Converged, found.converged)
+        .with(Measure::Objective, found.objective)
         .with_table(TOPICS.if_asked(given, || (0..problem.groups).flat_map(words_of)));
     overlapping(&found.memberships, found.labels, given, record)
 }

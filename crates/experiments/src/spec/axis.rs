@@ -2,11 +2,10 @@
 
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
+use super::MAX_CASES;
 use super::tree::{Item, Node, Table};
 use crate::error::BadInput;
-use crate::key::{Axis, Grid, Key, Kind};
-use crate::limits::MAX_CASES;
-use crate::value::Value;
+use crate::keys::{Axis, Grid, Key, Kind, Value};
 
 /// The grid of `keys` in `table`. Those that it does not give take their defaults, or else are
 /// left out.
@@ -32,8 +31,8 @@ pub fn single(table: &Table, key: &Key) -> Result<Option<f64>, BadInput> {
 pub fn values(key: &Key, node: &Node) -> Result<Vec<Value>, BadInput> {
     match key.kind {
         Kind::Array(depth) => return Ok(vec![array(key, node, depth)?]),
-        Kind::Flag => return Ok(Vec::from_iter(node.flag(key.name)?.then(|| "true".into()))),
-        Kind::Switch => return Ok(vec![node.flag(key.name)?.to_string().as_str().into()]),
+        Kind::Flag => return Ok(Vec::from_iter(node.flag(key.name)?.then_some(true.into()))),
+        Kind::Switch => return Ok(vec![node.flag(key.name)?.into()]),
         Kind::Text => {
             // A window or a column may be a bare number.
             let number = node.number(key.name).map(|x| x.to_string());

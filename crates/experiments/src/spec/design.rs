@@ -2,19 +2,20 @@
 
 use figures::{Scale, Text};
 
+use super::Column;
 use super::filter::Filter;
-use crate::column::Column;
-use crate::key::Key;
-use crate::table::{HIERARCHY, Layout, PARTITIONS};
+use crate::keys::Key;
+use crate::record::Measure;
+use crate::record::table::{HIERARCHY, Layout, PARTITIONS};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum View {
     /// A column of `runs.csv`, against x.
-    Lines(&'static str),
+    Lines(Measure),
     /// The same against the seconds that it took, along each method's swept options.
-    Race(&'static str),
+    Race(Measure),
     /// A measure as colour on the plane of x and a second axis.
-    Map(&'static str, Column),
+    Map(Measure, Column),
     /// The phases, on such a plane.
     Phases(Column),
     /// The order parameter of every size, rescaled onto one curve.
@@ -25,20 +26,22 @@ pub enum View {
     Picture(Picture),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(
+    Clone,
+    Copy,
+    PartialEq,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Picture {
     Network,
     Blocks,
     Hierarchy,
     Timeline,
 }
-
-pub const PICTURES: [(&str, Picture); 4] = [
-    ("network", Picture::Network),
-    ("blocks", Picture::Blocks),
-    ("hierarchy", Picture::Hierarchy),
-    ("timeline", Picture::Timeline),
-];
 
 impl Picture {
     /// The table that it is drawn from.
@@ -73,7 +76,7 @@ pub struct AxisStyle {
 }
 
 impl View {
-    pub fn measure(self) -> Option<&'static str> {
+    pub fn measure(self) -> Option<Measure> {
         if let Self::Lines(measure) | Self::Map(measure, _) = self { Some(measure) } else { None }
     }
 
@@ -87,12 +90,12 @@ impl Design {
     /// Named after what it shows, such as `overlap-ratio`.
     pub fn new(x: Column, view: View) -> Self {
         let subject = match view {
-            View::Lines(measure) | View::Map(measure, _) => vec![measure],
-            View::Race(measure) => vec![measure, "seconds"],
+            View::Lines(measure) | View::Map(measure, _) => vec![measure.name()],
+            View::Race(measure) => vec![measure.name(), Measure::Seconds.name()],
             View::Phases(_) => vec!["phase"],
             View::Collapse => vec!["collapse"],
             View::Table(layout, y) => vec![layout.flag.name, y.map_or("density", |key| key.name)],
-            View::Picture(picture) => vec![PICTURES[picture as usize].0],
+            View::Picture(picture) => vec![picture.into()],
         };
         let axes = [Some(x), view.y()].into_iter().flatten().filter_map(Column::key);
         let name =

@@ -2,15 +2,14 @@
 
 use figures::{Scale, Text};
 
-use super::axis;
-use super::design::{AxisStyle, Design, PICTURES, Picture, View};
+use super::design::{AxisStyle, Design, Picture, View};
 use super::filter::{Filter, column};
 use super::tree::{Item, Node, Table};
-use crate::column::Column;
+use super::{Column, axis};
 use crate::error::{BadInput, Origin};
-use crate::key::{Key, Kind};
-use crate::measures;
-use crate::table::{LAYOUTS, Layout, REPLICATE};
+use crate::keys::{Key, Kind};
+use crate::record::Measure;
+use crate::record::table::{LAYOUTS, Layout, REPLICATE};
 
 pub const AXES: [&str; 3] = ["x", "y", "color"];
 pub const SCALES: [&str; 2] = ["linear", "log"];
@@ -85,8 +84,7 @@ fn picture(table: &Table) -> Result<Option<Picture>, BadInput> {
         &["picture", "name", "title", "where", "width", "per_row"],
         "a [[figure]] with `picture`",
     )?;
-    let name = node.word("picture", &PICTURES.map(|(name, _)| name))?;
-    Ok(PICTURES.into_iter().find_map(|(known, picture)| (known == name).then_some(picture)))
+    node.choice("picture").map(Some)
 }
 
 /// The table that the figure is of, if any.
@@ -132,7 +130,7 @@ fn axes(
         table.text(key).map(|text| text.is_some_and(|text| text.eq_ignore_ascii_case(word)))
     };
     let collapse = table.get("collapse").map_or(Ok(false), |node| node.flag("collapse"))?;
-    let y_measure = || table.get("y").map_or(Ok("overlap"), |y| measure(y, "y"));
+    let y_measure = || table.get("y").map_or(Ok(Measure::Overlap), |y| measure(y, "y"));
     let (view, misplaced) = match (layout, table.get("color")) {
         (Some(layout), _) if table.get("y").is_none() || is_called("y", "density")? => {
             axis("x", is_entry)?;
@@ -141,7 +139,7 @@ fn axes(
         (Some(layout), _) => {
             (View::Table(layout, axis("y", is_entry)?.key()), &["color", "collapse"][..])
         }
-        (_, None) if !collapse && is_called("x", "seconds")? => {
+        (_, None) if !collapse && is_called("x", Measure::Seconds.name())? => {
             return Ok((Column::Graph, View::Race(y_measure()?)));
         }
         _ if collapse => (View::Collapse, &["color", "y"][..]),
@@ -187,12 +185,11 @@ impl AxisStyle {
 }
 
 /// A column of `runs.csv`, which may go by its name in `summary.csv`.
-fn measure(node: &Node, key: &str) -> Result<&'static str, BadInput> {
+fn measure(node: &Node, key: &str) -> Result<Measure, BadInput> {
     let name = node.text(key)?;
     let stem =
         ["_mean", "_median", "_fraction"].iter().find_map(|suffix| name.strip_suffix(suffix));
-    stem.and_then(measures::column)
-        .map_or_else(|| node.word(key, &Vec::from_iter(measures::all_columns())), Ok)
+    stem.and_then(|stem| stem.parse().ok()).map_or_else(|| node.choice(key), Ok)
 }
 
 /// Text is shown as it is, unless it is given as `{ markup = "…" }`.

@@ -1,11 +1,9 @@
 //! A figure's `where`, which picks the cases that it shows.
 
+use super::Column;
 use super::tree::{Item, Node, Table};
-use crate::column::Column;
 use crate::error::{BadInput, Origin, suggest};
-use crate::models::NODES;
-use crate::sweep::Case;
-use crate::value::Value;
+use crate::keys::{Kind, Value};
 
 /// One column's condition: its value must lie in one of these intervals.
 #[derive(Clone)]
@@ -45,26 +43,20 @@ impl Filter {
         Ok(filters)
     }
 
-    /// A condition on an option leaves the methods without that option alone, and one on the size
-    /// leaves the theory.
-    pub fn admits(&self, case: &Case) -> bool {
-        match self.column.of(case) {
-            Some(value) => self.admits_value(&value),
-            None => {
-                matches!(self.column, Column::Option(_) | Column::Entry(_))
-                    || self.column == Column::Parameter(&NODES)
-            }
-        }
-    }
-
     pub fn admits_value(&self, value: &Value) -> bool {
         self.choices.iter().any(|choice| choice.admits(value))
     }
 
     fn read(name: &str, node: &Node, columns: &[Column]) -> Result<Self, BadInput> {
         let column = column(name, "where", &node.origin, columns)?;
+        let is_switch =
+            column.key().is_some_and(|key| matches!(key.kind, Kind::Switch | Kind::Flag));
         let choice = |node: &Node| {
             let [low, high] = match &node.item {
+                Item::Flag(flag) => [*flag; 2].map(Value::from),
+                Item::Text(text) if is_switch && let Ok(flag) = text.parse::<bool>() => {
+                    [flag; 2].map(Value::from)
+                }
                 Item::Text(text) => [text.as_str().into(), text.as_str().into()],
                 Item::Table(ends) => {
                     ends.allow(&["from", "to"], &format!("the interval of `{name}`"))?;

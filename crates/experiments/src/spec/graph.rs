@@ -1,66 +1,93 @@
 //! A spec's `[graph]` tables.
 
-use bp_core::{BlockModel, MAX_GROUPS, ModelError};
+use bp_core::{MAX_GROUPS, ModelError};
 
 use super::axis;
 use super::replicates::{REFINE, Replicates};
 use super::tree::Table;
-use crate::dataset::Dataset;
 use crate::error::{BadInput, Origin};
-use crate::key::{Axis, Grid, Key, Parameters};
-use crate::models::{
-    DEGREE, FORMS, Form, GROUPS, KEYS, MATRIX, MODELS, NEEDS, NODES, PATH, SIZES, clashes,
+use crate::input::Dataset;
+use crate::keys::{
+    ALTERNATIVES, Axis, C_IN, C_OUT, DEGREE, FALSE_LINKS, GROUPS, Grid, KEYS, Key, MATRIX, MISSING,
+    NEEDS, NODES, PATH, Parameters, SIGN_NOISE, SIGNED, SIZES, TEXT, WEIGHT_CONTRAST, WEIGHTED,
+    WINDOW,
 };
-use crate::value::Value;
+use crate::methods::{Size, suitability};
+use crate::models::{self, FILE, FORMS, Features, Form, Schema};
 
 pub struct GraphEntry {
     /// Empty if the spec's only graph has none.
     pub name: String,
-    pub form: &'static Form,
+    pub source: Source,
     pub grid: Grid,
     pub replicates: Replicates,
     /// How many times the steps near each transition are halved.
     pub refine: u32,
-    /// The network of a `file` model, once the spec has been read to its end.
-    pub dataset: Option<Dataset>,
     table: Table,
 }
 
+/// Where the graphs come from.
+pub enum Source {
+    /// Each replicate draws its own.
+    Drawn(&'static Form),
+    /// Every replicate meets this one.
+    File(Box<Dataset>),
+}
+
+/// The keys that give graphs a feature which some other feature rules out.
+static FEATURES: [(&Key, Features); 8] = [
+    (&SIGN_NOISE, Features::MARKS),
+    (&WEIGHT_CONTRAST, Features::MARKS),
+    (&SIGNED, Features::MARKS),
+    (&WEIGHTED, Features::MARKS),
+    (&WINDOW, Features::SNAPSHOTS),
+    (&MISSING, Features::LINK_ERRORS),
+    (&FALSE_LINKS, Features::LINK_ERRORS),
+    (&TEXT, Features::TEXT),
+];
+
 impl GraphEntry {
-    /// `replicates` and `refine` are the spec's, which a graph may replace with its own.
+    /// `replicates` and `refine` are the spec's, which a graph may replace with its own. A file is
+    /// read at once. It sets `nodes`, and by default `groups`.
     pub fn read(table: Table, replicates: Replicates, refine: u32) -> Result<Self, BadInput> {
         let mut known = vec!["name", "model", "replicates", "refine"];
         known.extend(KEYS.map(|key| key.name));
         table.allow(&known, "[graph]")?;
-        let form = form(&table)?;
-        check_company(&table)?;
-        Ok(Self {
-            name: table.text("name")?.unwrap_or_default().to_owned(),
-            form,
-            grid: axis::grid(&table, KEYS.into_iter().filter(|key| form.takes(key)))?,
-            replicates: replicates.replaced_by(&table)?,
-            refine: axis::single(&table, &REFINE)?.map_or(refine, |rounds| rounds as u32),
-            dataset: None,
-            table,
-        })
+        let (schema, form) = choose_form(&table)?;
+        check_conflicts(&table)?;
+        let name = table.text("name")?.unwrap_or_default().to_owned();
+        let mut grid = axis::grid(&table, KEYS.into_iter().filter(|key| schema.takes(key)))?;
+        let replicates = replicates.replaced_by(&table)?;
+        let refine = axis::single(&table, &REFINE)?.map_or(refine, |rounds| rounds as u32);
+        let source = match form {
+            Some(form) => Source::Drawn(form),
+            None => {
+                let keys = grid.points().next().expect("every axis has a value");
+                let dataset = Dataset::load(&keys, table.origin_of(PATH.name))?;
+                let mut set = |key: &'static Key, value: usize| {
+                    grid.0.retain(|axis| axis.key != key);
+                    grid.0.push(Axis { key, values: vec![(value as f64).into()] });
+                };
+                set(&NODES, dataset.graph.individuals());
+                if table.get(GROUPS.name).is_none() {
+                    set(&GROUPS, dataset.classes.len().clamp(2, MAX_GROUPS));
+                }
+                Source::File(dataset.into())
+            }
+        };
+        Ok(Self { name, source, grid, replicates, refine, table })
     }
 
-    /// Reads the file of a `file` model. It sets `nodes`, and by default `groups`.
-    pub fn load(&mut self) -> Result<(), BadInput> {
-        let Some(keys) = self.grid.points().next().filter(|_| self.form.is_file()) else {
-            return Ok(());
-        };
-        let dataset = Dataset::load(&keys, self.origin(&PATH))?;
-        let mut set = |key: &'static Key, value: usize| {
-            self.grid.0.retain(|axis| axis.key != key);
-            self.grid.0.push(Axis { key, values: vec![(value as f64).into()] });
-        };
-        set(&NODES, dataset.graph.individuals());
-        if self.table.get(GROUPS.name).is_none() {
-            set(&GROUPS, dataset.classes.len().clamp(2, MAX_GROUPS));
-        }
-        self.dataset = Some(dataset);
-        Ok(())
+    pub fn schema(&self) -> &'static Schema {
+        self.form().map_or(&FILE, |form| &form.schema)
+    }
+
+    pub fn form(&self) -> Option<&'static Form> {
+        if let Source::Drawn(form) = self.source { Some(form) } else { None }
+    }
+
+    pub fn dataset(&self) -> Option<&Dataset> {
+        if let Source::File(dataset) = &self.source { Some(dataset) } else { None }
     }
 
     /// Where `key` was set, or else where the table begins.
@@ -68,78 +95,61 @@ impl GraphEntry {
         self.table.origin_of(key.name)
     }
 
-    /// The model at one point of the grid, if graphs can be drawn from it.
-    pub fn model(&self, point: &Parameters) -> Result<BlockModel, BadInput> {
-        let model = self.form.build(point);
-        let nodes = point.get(&NODES).and_then(Value::number);
-        if let Some(nodes) = nodes.filter(|_| self.form.is_regular()) {
-            self.check_regular(nodes, point.number(&DEGREE))?;
-        }
-        let fitting = |model: BlockModel| match nodes {
-            Some(nodes) => model.group_counts(nodes as usize).map(|_| model),
-            None => Ok(model),
+    /// The size of the graphs at one point of the grid, if there are such graphs.
+    pub fn size(&self, point: &Parameters) -> Result<Size, BadInput> {
+        let nodes = point.given(&NODES).map(|nodes| nodes as usize);
+        let size = match &self.source {
+            Source::Drawn(form) => form.observed(point).and_then(|ensemble| {
+                nodes.map_or(Ok(()), |nodes| ensemble.check(nodes))?;
+                Ok(Size::of_model(form, ensemble.parameters(), point))
+            }),
+            Source::File(dataset) => match (dataset.graph.individuals(), point.count(&GROUPS)) {
+                (nodes, groups) if nodes < groups => Err(ModelError::EmptyGroup { nodes, groups }),
+                _ => Ok(Size::of_dataset(dataset, point)),
+            },
         };
-        model.and_then(fitting).map_err(|error| {
-            let last = self.form.keys[self.form.keys.len() - 1];
-            let (key, remedy) = match error {
-                ModelError::Groups(_) | ModelError::Sizes(_) => {
-                    (&SIZES, "Give one fraction for each group")
-                }
-                ModelError::Shape(_) => {
-                    (&MATRIX, "Give a row and a column for each of the `sizes`")
-                }
-                ModelError::Asymmetric { .. } => {
-                    (&MATRIX, "Make them equal, or add directed = true")
-                }
-                ModelError::Negative(_) | ModelError::Probability(_) => (last, self.form.remedy),
-                ModelError::Degree { .. } => (&DEGREE, "Give a whole number"),
-                ModelError::TooDense { .. } => {
-                    (self.densest_key(), "Use more `nodes`, or fewer edges")
-                }
-                ModelError::EmptyGroup { .. } => (
-                    if self.form.is_file() { &GROUPS } else { &NODES },
-                    "Use more `nodes`, or fewer `groups`",
-                ),
-            };
-            let numbers = point
-                .0
-                .iter()
-                .filter(|(k, _)| k.is_numeric() && (self.form.keys.contains(k) || *k == &NODES));
-            let at: Vec<String> =
-                numbers.map(|(k, value)| format!("{} = {value}", k.name)).collect();
-            self.origin(key).error(format_args!(
-                "`{}`: with {}, {error}. {remedy}",
-                key.name,
-                at.join(", ")
-            ))
-        })
+        size.map_err(|error| self.blame(&error, point))
     }
 
-    fn check_regular(&self, nodes: f64, degree: f64) -> Result<(), BadInput> {
-        if degree.fract() == 0.0 && degree < nodes && (nodes * degree) % 2.0 == 0.0 {
-            return Ok(());
-        }
-        Err(self.origin(&DEGREE).error(format_args!(
-            "`degree`: no graph of {nodes} nodes has every degree {degree}. \
-             Give a whole number below `nodes`, and make one of the two even"
-        )))
+    /// The message for an `error` at a `point`, on the line of the key that is most at fault.
+    fn blame(&self, error: &ModelError, point: &Parameters) -> BadInput {
+        let keys = self.schema().keys;
+        let (key, remedy) = match error {
+            ModelError::Groups(_) | ModelError::Sizes(_) => {
+                (&SIZES, "Give one fraction for each group")
+            }
+            ModelError::Shape(_) => (&MATRIX, "Give a row and a column for each of the `sizes`"),
+            ModelError::Asymmetric { .. } => (&MATRIX, "Make them equal, or add directed = true"),
+            ModelError::Negative(_) | ModelError::Probability(_) => {
+                (keys[keys.len() - 1], self.form().map_or("", |form| form.remedy))
+            }
+            ModelError::Degree { .. } => {
+                (&DEGREE, "Give a whole number below `nodes`, and make one of the two even")
+            }
+            ModelError::TooDense { .. } => (self.densest_key(), "Use more `nodes`, or fewer edges"),
+            ModelError::EmptyGroup { .. } => (
+                if self.dataset().is_some() { &GROUPS } else { &NODES },
+                "Use more `nodes`, or fewer `groups`",
+            ),
+        };
+        let numbers =
+            point.0.iter().filter(|(k, _)| k.is_numeric() && (keys.contains(k) || *k == &NODES));
+        let at =
+            Vec::from_iter(numbers.map(|(k, value)| format!("{} = {value}", k.name))).join(", ");
+        self.origin(key).error(format_args!("`{}`: with {at}, {error}. {remedy}", key.name))
     }
 
     /// The key that does most to set the number of edges.
     fn densest_key(&self) -> &'static Key {
         let largest = |key: &&Key| self.grid.axis(key).and_then(|axis| axis.values.last());
-        let rates = self
-            .form
-            .keys
-            .iter()
-            .copied()
-            .filter(|key| ["degree", "c_in", "c_out", "matrix"].contains(&key.name));
+        let rates = self.schema().keys.iter().copied();
+        let rates = rates.filter(|key| [&DEGREE, &C_IN, &C_OUT, &MATRIX].contains(key));
         rates.max_by_key(largest).unwrap_or(&NODES)
     }
 }
 
 /// Refuses keys that cannot go together, or that are of no use alone.
-fn check_company(table: &Table) -> Result<(), BadInput> {
+fn check_conflicts(table: &Table) -> Result<(), BadInput> {
     let is_given =
         |key: &Key| table.get(key.name).is_some_and(|node| node.flag(key.name).unwrap_or(true));
     let refuse = |[key, other]: [&Key; 2], verb: &str, remedy: &str| {
@@ -147,7 +157,9 @@ fn check_company(table: &Table) -> Result<(), BadInput> {
             .origin_of(key.name)
             .error(format_args!("`{}` {verb} `{}`. {remedy}", key.name, other.name)))
     };
-    if let Some(pair) = clashes().find(|pair| pair.iter().all(|key| is_given(key))) {
+    let features = Vec::from_iter(FEATURES.into_iter().filter(|(key, _)| is_given(key)));
+    let alternatives = ALTERNATIVES.into_iter().find(|pair| pair.iter().all(|key| is_given(key)));
+    if let Some(pair) = alternatives.or(suitability::conflict(&features)) {
         return refuse(pair, "cannot be used with", "Leave out one of them");
     }
     match NEEDS.into_iter().find(|[key, needed]| is_given(key) && !is_given(needed)) {
@@ -156,45 +168,39 @@ fn check_company(table: &Table) -> Result<(), BadInput> {
     }
 }
 
-/// The one way of specifying the table's model that fits the keys it gives.
-fn form(table: &Table) -> Result<&'static Form, BadInput> {
-    let model = table.get("model").map_or(Ok(MODELS[0]), |node| node.word("model", MODELS))?;
-    let forms = || FORMS.iter().filter(|form| form.model == model);
+/// The one way of specifying the table's model that fits the keys it gives. A file has no form.
+fn choose_form(table: &Table) -> Result<(&'static Schema, Option<&'static Form>), BadInput> {
+    let names = models::names();
+    let model = table.get("model").map_or(Ok(names[0]), |node| node.word("model", &names))?;
+    let all = || FORMS.iter().map(|&form| (&form.schema, Some(form))).chain([(&FILE, None)]);
+    let ways = || all().filter(|(schema, _)| schema.model == model);
     let given: Vec<&Key> = KEYS.into_iter().filter(|key| table.get(key.name).is_some()).collect();
-    let required = |form: &Form| form.keys.iter().filter(|key| key.default.is_none());
-    let strays = |form: &Form| given.iter().filter(|key| !form.takes(key)).count();
-    let lacks = |form: &Form| required(form).filter(|key| !given.contains(key)).count();
-    let nearest =
-        forms().min_by_key(|form| strays(form) + lacks(form)).expect("each model has a form");
+    let required = |schema: &Schema| schema.keys.iter().filter(|key| key.default.is_none());
+    let strays = |schema: &Schema| given.iter().filter(|key| !schema.takes(key)).count();
+    let lacks = |schema: &Schema| required(schema).filter(|key| !given.contains(key)).count();
+    let nearest = ways().min_by_key(|(schema, _)| strays(schema) + lacks(schema));
+    let (schema, form) = nearest.expect("each model has a schema");
 
-    let spell = |form: &Form| {
-        required(form).map(|key| format!("`{}`", key.name)).collect::<Vec<_>>().join(" with ")
+    let spell = |(schema, _)| {
+        Vec::from_iter(required(schema).map(|key| format!("`{}`", key.name))).join(" with ")
     };
-    let remedy = format!(
-        "The model \"{model}\" takes {}",
-        forms().map(spell).collect::<Vec<_>>().join(", or ")
-    );
-    if let Some((key, node)) = given
-        .iter()
-        .filter(|key| !nearest.takes(key))
-        .find_map(|key| Some((key, table.get(key.name)?)))
-    {
-        let owner = FORMS
-            .iter()
-            .find(|form| form.takes(key))
-            .filter(|_| !forms().any(|form| form.takes(key)));
-        let hint =
-            owner.map(|form| format!(". `{}` belongs to model = \"{}\"", key.name, form.model));
-        return Err(node.origin.error(format_args!(
+    let remedy =
+        format!("The model \"{model}\" takes {}", Vec::from_iter(ways().map(spell)).join(", or "));
+    if let Some(key) = given.iter().find(|key| !schema.takes(key)) {
+        let takes = |(schema, _): &(&Schema, _)| schema.takes(key);
+        let owner = all().find(takes).filter(|_| !ways().any(|way| takes(&way)));
+        let hint = owner
+            .map(|(schema, _)| format!(". `{}` belongs to model = \"{}\"", key.name, schema.model));
+        return Err(table.origin_of(key.name).error(format_args!(
             "`{}` does not fit here. {remedy}{}",
             key.name,
             hint.unwrap_or_default()
         )));
     }
-    match required(nearest).find(|key| !given.contains(key)) {
+    match required(schema).find(|key| !given.contains(key)) {
         Some(key) => Err(table
             .origin
             .error(format_args!("`{}` is missing from [graph]. {remedy}", key.name))),
-        None => Ok(nearest),
+        None => Ok((schema, form)),
     }
 }

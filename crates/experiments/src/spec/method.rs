@@ -5,10 +5,8 @@ use super::graph::GraphEntry;
 use super::replicates::{REFINE, REPLICATES, Replicates};
 use super::tree::Table;
 use crate::error::{BadInput, Origin, suggest};
-use crate::key::{Axis, Grid, Key, Parameters};
-use crate::methods::{METHODS, Method};
-use crate::revisions;
-use crate::value::Value;
+use crate::keys::{Axis, Grid, Key, Parameters, Value};
+use crate::methods::{METHODS, Method, revisions};
 use crate::version::Version;
 
 pub struct MethodEntry {
@@ -26,8 +24,9 @@ pub struct MethodEntry {
 }
 
 impl MethodEntry {
-    /// Reads the tables together, because each one's label depends on the others.
-    pub fn read_all(tables: &[Table], graphs: &[GraphEntry]) -> Result<Vec<Self>, BadInput> {
+    /// Reads the tables together, because each one's label depends on the others. `graphs` are the
+    /// names of the spec's.
+    pub fn read_all(tables: &[Table], graphs: &[&str]) -> Result<Vec<Self>, BadInput> {
         let mut entries =
             tables.iter().map(|table| Self::read(table, graphs)).collect::<Result<Vec<_>, _>>()?;
         for (k, table) in tables.iter().enumerate() {
@@ -71,7 +70,7 @@ impl MethodEntry {
         self.table.origin_of(key.name)
     }
 
-    fn read(table: &Table, graphs: &[GraphEntry]) -> Result<Self, BadInput> {
+    fn read(table: &Table, graphs: &[&str]) -> Result<Self, BadInput> {
         let names = Vec::from_iter(METHODS.iter().map(|method| method.name));
         let missing = || {
             table
@@ -79,7 +78,7 @@ impl MethodEntry {
                 .error(format_args!("`name` is missing from [[method]]. {}", suggest("", &names)))
         };
         let name = table.get("name").ok_or_else(missing)?.word("name", &names)?;
-        let method = METHODS.iter().find(|method| method.name == name).expect("the name is known");
+        let method = Method::named(name).expect("the name is known");
 
         let mut known = vec!["name", "label", "graphs", REPLICATES.name, REFINE.name];
         known.extend(method.options().map(|key| key.name));
@@ -111,9 +110,8 @@ impl MethodEntry {
 }
 
 /// The names in a table's `graphs`, if it has that key.
-fn chosen_graphs(table: &Table, graphs: &[GraphEntry]) -> Result<Option<Vec<String>>, BadInput> {
+fn chosen_graphs(table: &Table, known: &[&str]) -> Result<Option<Vec<String>>, BadInput> {
     let Some(list) = table.get("graphs") else { return Ok(None) };
-    let known: Vec<&str> = graphs.iter().map(|graph| graph.name.as_str()).collect();
     let mut names = Vec::new();
     for node in list.one_or_many() {
         let name = node.text("graphs")?;
@@ -121,7 +119,7 @@ fn chosen_graphs(table: &Table, graphs: &[GraphEntry]) -> Result<Option<Vec<Stri
             let remedy = if known == [""] {
                 "Give the graph that `name`".to_owned()
             } else {
-                suggest(name, &known)
+                suggest(name, known)
             };
             return Err(node.origin.error(format_args!(
                 "`graphs` lists \"{name}\", which no graph is called. {remedy}"

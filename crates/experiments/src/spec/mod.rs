@@ -1,6 +1,9 @@
 //! Reading a spec. Each fault is reported with its line, its key and a remedy.
 
+pub mod examples;
+
 mod axis;
+mod column;
 mod design;
 mod figure;
 mod filter;
@@ -12,21 +15,29 @@ mod schema;
 mod source;
 mod tree;
 
-pub use design::{AxisStyle, Design, PICTURES, Picture, View};
+pub use column::Column;
+pub use design::{AxisStyle, Design, Picture, View};
 pub use figure::FigureEntry;
-pub use graph::GraphEntry;
+pub use filter::Filter;
+pub use graph::{GraphEntry, Source};
 pub use method::MethodEntry;
 pub use replicates::{REPLICATES, Replicates};
 pub use schema::schema;
 
 use std::path::Path;
 
-use crate::column::Column;
+use graph_io::Syntax;
+
 use crate::error::{BadInput, Origin};
-use crate::key::{Key, Kind};
-use crate::models::NODES;
+use crate::keys::{Key, Kind, NODES};
 use replicates::REFINE;
 use tree::{Item, Node, Table};
+
+/// The most rows of `summary.csv`.
+pub const MAX_CASES: usize = 1_000_000;
+
+/// The most rows of `runs.csv`.
+pub const MAX_JOBS: usize = 10_000_000;
 
 /// The keys above every table.
 const TOP_LEVEL: [&str; 4] = ["title", "seed", "replicates", "refine"];
@@ -35,41 +46,55 @@ const TOP_LEVEL: [&str; 4] = ["title", "seed", "replicates", "refine"];
 pub static SEED: Key =
     Key::new("seed", "", "the seed of every graph", Kind::Whole(0.0..=9e15)).or(|| 1.0.into());
 
+/// A sweep's graphs, methods and figures, as read from TOML and checked.
 pub struct Spec {
-    /// The file as it was written, and the `--set`s that changed it.
-    pub text: String,
-    pub settings: Vec<String>,
-    pub title: Option<String>,
-    pub seed: u64,
-    pub graphs: Vec<GraphEntry>,
-    pub methods: Vec<MethodEntry>,
-    pub figures: Vec<FigureEntry>,
+    /// The file as it was written, and the settings that changed it.
+    pub(crate) text: String,
+    pub(crate) settings: Vec<String>,
+    /// How messages about this spec write the options of the call.
+    pub(crate) syntax: Syntax,
+    pub(crate) title: Option<String>,
+    pub(crate) seed: u64,
+    pub(crate) graphs: Vec<GraphEntry>,
+    pub(crate) methods: Vec<MethodEntry>,
+    pub(crate) figures: Vec<FigureEntry>,
     /// The columns that say which case a row is about.
-    pub columns: Vec<Column>,
+    pub(crate) columns: Vec<Column>,
 }
 
 impl Spec {
-    /// Reads the spec at `path`, and changes it by each `KEY=VALUE` in `settings`.
-    pub fn load(path: &Path, settings: &[String]) -> Result<Self, BadInput> {
-        Self::parse(&source::read(path)?, &path.display().to_string(), settings)
+    /// Reads the spec at `path`, or else the built-in one of that name.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, BadInput> {
+        Self::load_with(path.as_ref(), &[], Syntax::default())
     }
 
-    pub fn parse(text: &str, file: &str, settings: &[String]) -> Result<Self, BadInput> {
-        let mut document = Table::parse(text, file)?;
-        let original = Self::read(&document)?;
-        for setting in settings {
-            overrides::apply(setting, &mut document, &original)?;
+    /// The same, changed by each `KEY=VALUE` in `settings`, such as `graph.nodes=1000`. Messages about
+    /// its sweep write the caller's options in this `syntax`.
+    pub fn load_with(path: &Path, settings: &[String], syntax: Syntax) -> Result<Self, BadInput> {
+        let text = source::read(path)?;
+        let mut document = Table::parse(&text, &path.display().to_string())?;
+        if !settings.is_empty() {
+            let (graphs, methods) = Self::entries(&document)?;
+            let labels = Vec::from_iter(methods.iter().map(|method| method.label.as_str()));
+            let names = names(&graphs)?;
+            for setting in settings {
+                let origin = Origin::new(syntax.value("set", setting));
+                overrides::apply(setting, origin, &mut document, [&names, &labels])?;
+            }
         }
-        let mut spec = Self::read(&document)?;
-        spec.graphs.iter_mut().try_for_each(GraphEntry::load)?;
-        Ok(Self { text: text.to_owned(), settings: settings.to_vec(), ..spec })
+        Ok(Self { text, settings: settings.to_vec(), syntax, ..Self::read(&document)? })
     }
 
-    /// The spec of BP on one graph, whose keys and seed are given on the command line.
-    pub fn of_flags(flags: &[(&str, String)], origin: &Origin) -> Result<Self, BadInput> {
+    /// Reads a spec from its `text`.
+    pub fn parse(text: &str) -> Result<Self, BadInput> {
+        Ok(Self { text: text.to_owned(), ..Self::read(&Table::parse(text, "spec")?)? })
+    }
+
+    /// The spec of BP on one graph, from its `keys` and the seed, each with the text of its value.
+    pub(crate) fn of_graph(keys: &[(&str, String)], origin: &Origin) -> Result<Self, BadInput> {
         let [mut document, mut graph, mut method] =
             [(); 3].map(|()| Table { entries: Vec::new(), origin: origin.clone() });
-        for (key, value) in flags {
+        for (key, value) in keys {
             let table = if TOP_LEVEL.contains(key) { &mut document } else { &mut graph };
             table.set(key, Node::parse(value, origin)?);
         }
@@ -81,7 +106,7 @@ impl Spec {
     }
 
     /// Each graph, with each method that runs on it.
-    pub fn pairings(&self) -> impl Iterator<Item = (&GraphEntry, &MethodEntry)> {
+    pub(crate) fn pairings(&self) -> impl Iterator<Item = (&GraphEntry, &MethodEntry)> {
         let pairs = self
             .graphs
             .iter()
@@ -89,11 +114,12 @@ impl Spec {
         pairs.filter(|(graph, method)| method.runs_on(graph))
     }
 
-    pub fn columns_but(&self, left_out: &[Column]) -> Vec<Column> {
+    pub(crate) fn columns_but(&self, left_out: &[Column]) -> Vec<Column> {
         self.columns.iter().copied().filter(|column| !left_out.contains(column)).collect()
     }
 
-    fn read(document: &Table) -> Result<Self, BadInput> {
+    /// The graphs' tables, which may name files that are slow to read, and the methods.
+    fn entries(document: &Table) -> Result<(Vec<Table>, Vec<MethodEntry>), BadInput> {
         document.allow(
             &[&TOP_LEVEL[..], &["graph", "method", "figure"]].concat(),
             "the top of the spec",
@@ -108,7 +134,12 @@ impl Spec {
         };
         let graph_tables = required("graph", "nodes = 10_000, degree = 3 and ratio = 0.1")?;
         let method_tables = required("method", "name = \"bp\"")?;
+        let methods = MethodEntry::read_all(&method_tables, &names(&graph_tables)?)?;
+        Ok((graph_tables, methods))
+    }
 
+    fn read(document: &Table) -> Result<Self, BadInput> {
+        let (graph_tables, methods) = Self::entries(document)?;
         let (replicates, refine) =
             (Replicates::DEFAULT.replaced_by(document)?, axis::single(document, &REFINE)?);
         let mut graphs: Vec<GraphEntry> = Vec::new();
@@ -123,7 +154,6 @@ impl Spec {
             }
             graphs.push(graph);
         }
-        let methods = MethodEntry::read_all(&method_tables, &graphs)?;
         if let Some(idle) =
             graphs.iter().position(|graph| !methods.iter().any(|method| method.runs_on(graph)))
         {
@@ -131,9 +161,7 @@ impl Spec {
                 .origin
                 .error("no method runs on this graph. Add its name to a method's `graphs`"));
         }
-        for graph in
-            graphs.iter().filter(|graph| graph.grid.axis(&NODES).is_none() && !graph.form.is_file())
-        {
+        for graph in graphs.iter().filter(|graph| graph.grid.axis(&NODES).is_none()) {
             if methods.iter().any(|entry| entry.runs_on(graph) && !entry.method.is_theory()) {
                 return Err(graph.origin(&NODES).error("`nodes` is missing. Add it to this table"));
             }
@@ -161,6 +189,7 @@ impl Spec {
         Ok(Self {
             text: String::new(),
             settings: Vec::new(),
+            syntax: Syntax::default(),
             title,
             seed,
             graphs,
@@ -169,4 +198,9 @@ impl Spec {
             columns,
         })
     }
+}
+
+/// The name of each graph, which is empty if it has none.
+fn names(graphs: &[Table]) -> Result<Vec<&str>, BadInput> {
+    graphs.iter().map(|table| Ok(table.text("name")?.unwrap_or_default())).collect()
 }

@@ -1,15 +1,15 @@
-//! `--set KEY=VALUE`, which changes a spec for one run.
+//! `KEY=VALUE` settings, which change a spec for one run.
 
-use super::Spec;
 use super::tree::{Item, Node, Table};
 use crate::error::{BadInput, Origin, suggest};
 
-/// Applies one setting to `document`. Graphs and methods go by their names in `original`.
-pub fn apply(setting: &str, document: &mut Table, original: &Spec) -> Result<(), BadInput> {
-    let origin = Origin::new(format_args!("--set {setting}"));
-    let names: Vec<&str> = original.graphs.iter().map(|graph| graph.name.as_str()).collect();
-    let labels: Vec<&str> = original.methods.iter().map(|method| method.label.as_str()).collect();
-
+/// Applies one setting to `document`, whose graphs and methods first had these `names` and `labels`.
+pub fn apply(
+    setting: &str,
+    origin: Origin,
+    document: &mut Table,
+    [names, labels]: [&[&str]; 2],
+) -> Result<(), BadInput> {
     // A label may itself hold dots and equals signs, so the longest name that fits is taken whole.
     let named = |kind: &str, names: &[&str]| {
         let rest = |name| setting.strip_prefix(&format!("{kind}.{name}."));
@@ -19,14 +19,14 @@ pub fn apply(setting: &str, document: &mut Table, original: &Spec) -> Result<(),
             .filter_map(|(k, name)| Some((k, rest(name)?)))
             .min_by_key(|(_, rest)| rest.len())
     };
-    let (kind, index, assignment) = if let Some((k, rest)) = named("method", &labels) {
+    let (kind, index, assignment) = if let Some((k, rest)) = named("method", labels) {
         (Some("method"), Some(k), rest)
-    } else if let Some((k, rest)) = named("graph", &names) {
+    } else if let Some((k, rest)) = named("graph", names) {
         (Some("graph"), Some(k), rest)
     } else if let Some(rest) = setting.strip_prefix("graph.") {
         (Some("graph"), None, rest)
     } else if let Some(rest) = setting.strip_prefix("method.") {
-        let remedy = suggest(rest.split('.').next().unwrap_or_default(), &labels);
+        let remedy = suggest(rest.split('.').next().unwrap_or_default(), labels);
         return Err(origin
             .error(format_args!("write method.LABEL.KEY=VALUE, with a method's label. {remedy}")));
     } else {

@@ -1,10 +1,9 @@
 //! How many graphs a spec wants at each point, and how finely it wants transitions swept.
 
-use super::axis;
 use super::tree::{Item, Table};
+use super::{MAX_JOBS, axis};
 use crate::error::BadInput;
-use crate::key::{Key, Kind};
-use crate::limits::MAX_JOBS;
+use crate::keys::{Key, Kind};
 
 pub static REPLICATES: Key =
     Key::new("replicates", "", "graphs at each point", Kind::Whole(1.0..=MAX_JOBS as f64));

@@ -1,21 +1,21 @@
 //! The JSON schema of a spec, with which editors check and complete it.
 
 use serde_json::{Map, Value as Json, json};
+use strum::VariantNames;
 
-use super::SEED;
-use super::design::PICTURES;
 use super::figure::{AXES, SCALES, SIZE};
 use super::replicates::{ADAPTIVE, REFINE, REPLICATES};
-use crate::key::{Key, Kind};
+use super::{Picture, SEED};
+use crate::keys::{KEYS, Key, Kind};
 use crate::methods::{METHODS, Method};
-use crate::models::{KEYS, MODELS};
-use crate::table::LAYOUTS;
+use crate::models;
+use crate::record::table::LAYOUTS;
 
 type Properties = Map<String, Json>;
 
 pub fn schema() -> Json {
     let mut top = properties([("title", text()), ("seed", single(&SEED))]);
-    top.extend(effort());
+    top.extend(replication());
     top.extend(properties([
         ("graph", one_or_many(reference("graph"))),
         ("method", one_or_many(reference("method"))),
@@ -43,8 +43,8 @@ pub fn schema() -> Json {
 }
 
 fn graph() -> Json {
-    let mut keys = properties([("name", text()), ("model", json!({ "enum": MODELS }))]);
-    keys.extend(effort());
+    let mut keys = properties([("name", text()), ("model", json!({ "enum": models::names() }))]);
+    keys.extend(replication());
     keys.extend(properties(KEYS.map(|key| (key.name, swept(key)))));
     table(keys, &[])
 }
@@ -55,7 +55,7 @@ fn method(method: &Method) -> Json {
         ("label", text()),
         ("graphs", one_or_many(text())),
     ]);
-    keys.extend(effort());
+    keys.extend(replication());
     keys.extend(properties(method.options().map(|key| (key.name, swept(key)))));
     table(keys, &["name"])
 }
@@ -69,7 +69,7 @@ fn figure() -> Json {
         ("name", text()),
         ("title", caption.clone()),
         ("table", json!({ "enum": LAYOUTS.map(|layout| layout.flag.name) })),
-        ("picture", json!({ "enum": PICTURES.map(|(name, _)| name) })),
+        ("picture", json!({ "enum": Picture::VARIANTS })),
         ("collapse", json!({ "type": "boolean" })),
         ("phases", json!({ "type": "boolean" })),
         ("where", json!({ "type": "object" })),
@@ -91,7 +91,7 @@ fn figure() -> Json {
     figure
 }
 
-fn effort() -> Properties {
+fn replication() -> Properties {
     properties([("replicates", reference("replicates")), ("refine", single(&REFINE))])
 }
 

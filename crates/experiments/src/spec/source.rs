@@ -3,8 +3,8 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::examples::Example;
 use crate::error::{BadInput, Origin};
-use crate::examples::Example;
 
 /// The file at `path`, or else the example of that bare name.
 pub fn read(path: &Path) -> Result<String, BadInput> {
@@ -26,9 +26,6 @@ pub fn read(path: &Path) -> Result<String, BadInput> {
             (ErrorKind::InvalidData, _) => ". Save it as UTF-8".into(),
             (ErrorKind::NotFound, Some(Example { name, .. })) => {
                 format!(". For the built-in spec, give only its name: {name}")
-            }
-            _ if path.extension().is_none() => {
-                ". `blockphase examples` lists the built-in specs. If this is a command, it must come first: see --help".into()
             }
             _ => String::new(),
         };

@@ -1,5 +1,8 @@
 //! A TOML document in which every value knows where it was written.
 
+use std::str::FromStr;
+
+use strum::VariantNames;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -96,7 +99,7 @@ impl Table {
 }
 
 impl Node {
-    /// Reads a value from the command line, where text needs no quotes.
+    /// Reads a value that is given outside a file, where text needs no quotes.
     pub fn parse(text: &str, origin: &Origin) -> Result<Self, BadInput> {
         match DeValue::parse(text) {
             Ok(value) => node(&value, &|_| origin.clone()),
@@ -145,6 +148,12 @@ impl Node {
                 .error(format_args!("`{key}` cannot be \"{text}\". {}", suggest(text, words)))
         };
         found.copied().ok_or_else(unknown)
+    }
+
+    /// The variant that this names, in any letter case.
+    pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<T, BadInput> {
+        let word = self.word(key, T::VARIANTS)?;
+        word.parse().map_err(|_| self.mistyped(key, "another word"))
     }
 
     pub fn mistyped(&self, key: &str, wanted: &str) -> BadInput {

@@ -1,0 +1,58 @@
+//! From a journal's records to means, thresholds, and the further jobs that they call for.
+
+pub mod adaptive;
+pub mod estimate;
+pub mod summary;
+pub mod thresholds;
+
+mod outdated;
+mod stored;
+
+pub use stored::Stored;
+
+use crate::plan::{Case, Records};
+use crate::spec::Spec;
+use summary::{JobCount, Row};
+use thresholds::Threshold;
+
+/// The finished jobs of a sweep, as far as its spec asks for them.
+pub struct Results<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) stored: Stored<'a>,
+    /// The stored ones, with the replicates and points that the records call for.
+    pub(crate) cases: Vec<Case<'a>>,
+    pub(crate) records: Records,
+}
+
+impl<'a> Results<'a> {
+    pub(crate) fn new(spec: &'a Spec, stored: Stored<'a>, records: Records) -> Self {
+        Self { cases: adaptive::wanted(spec, &stored.cases, &records), spec, stored, records }
+    }
+
+    /// The rows of `summary.csv`: one for each method, with each setting of its options, at each point.
+    pub fn rows(&self) -> Vec<Row<'_>> {
+        summary::rows(&self.cases, &self.records)
+    }
+
+    /// The rows of `thresholds.csv`.
+    pub fn thresholds(&self) -> Vec<Threshold<'_>> {
+        thresholds::find(self.spec, &self.rows())
+    }
+
+    /// How many jobs are done, of those that are wanted so far.
+    pub fn jobs(&self) -> JobCount {
+        summary::count_jobs(&self.rows())
+    }
+
+    /// What a reader should know of the versions behind these results, if earlier ones had a part.
+    pub fn remarks(&self) -> Vec<String> {
+        self.stored.remarks(self.spec, &self.records)
+    }
+
+    /// How many other jobs the journal keeps, of other specs or versions.
+    pub fn other_jobs(&self) -> usize {
+        let own = self.cases.iter().flat_map(Case::jobs).filter(|job| job.is_done(&self.records));
+        self.records.len()
+            - std::collections::HashSet::<_>::from_iter(own.map(|job| job.id())).len()
+    }
+}

@@ -1,0 +1,140 @@
+//! Looking for transitions in a sweep's results, and setting theory beside them.
+
+mod curve;
+mod jumps;
+mod onset;
+mod side;
+mod sizes;
+mod temperature;
+
+pub use curve::{order, steps_to_refine};
+pub use side::Side;
+pub use sizes::FEWEST_SIZES;
+
+use bp_core::threshold::{Crossing, Estimate, Scaling};
+
+use crate::analysis::summary::Row;
+use crate::keys::{Key, Value};
+use crate::plan::{Case, curves};
+use crate::spec::{Column, Spec};
+use curve::Curve;
+
+/// A measurement agrees with theory when it is within this many of its errors.
+pub const AGREEMENT: f64 = 3.0;
+
+/// One row of `thresholds.csv`.
+pub struct Threshold<'a> {
+    /// Any of the cases that it was measured from.
+    pub(crate) case: &'a Case<'a>,
+    /// The columns in which those differ.
+    pub(crate) free: Vec<Column>,
+    pub(crate) axis: &'static Key,
+    /// Which transition it is.
+    pub kind: Kind,
+    /// Where it was measured to be, or why it was not.
+    pub status: Status,
+    /// Whether more is found above it than below, if it was crossed.
+    pub rising: Option<bool>,
+    /// Where theory predicts it, if there is a formula.
+    pub theory: Option<f64>,
+    /// How it was carried to n = ∞, if it was.
+    pub scaling: Option<Scaling>,
+    /// Whether its cases have all their runs.
+    pub is_complete: bool,
+    /// Whether most of those converged.
+    pub(crate) is_settled: bool,
+    /// Each value along its curve, and whether the groups are found there.
+    pub(crate) findings: Vec<(f64, bool)>,
+}
+
+/// A kind of transition.
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs, reason = "docs/thresholds.md defines each")]
+#[non_exhaustive]
+pub enum Kind {
+    Detectability,
+    Spinodal,
+    Condensation,
+    Jump,
+    CriticalPoint,
+    Retrieval,
+    SpinGlass,
+}
+
+/// What a sweep shows of a transition.
+#[derive(Clone, Copy, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Status {
+    /// It was measured.
+    Found(Estimate),
+    /// The sweep does not cross it. For the loss of the groups, this says on which side it lies.
+    NotBracketed(Option<Side>),
+    /// Chance scores so much on graphs of this size that it cannot be placed.
+    TooSmall,
+    /// It is crossed between these values, with too few points nearby for an honest error.
+    TooCoarse([f64; 2]),
+}
+
+pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
+    let curves = curves(spec, rows, |row| row.case).into_iter();
+    let curves: Vec<Curve> = curves.filter_map(|(axis, rows)| Curve::new(axis, rows)).collect();
+    let (onsets, aided): (Vec<&Curve>, Vec<&Curve>) =
+        curves.iter().partition(|curve| curve.case.has_onset());
+    let mut found: Vec<Threshold> = onsets.iter().flat_map(|curve| onset::along(curve)).collect();
+    found.extend(sizes::extrapolated(spec, &onsets));
+    found.extend(aided.iter().flat_map(|curve| jumps::along(curve)));
+    found.extend(jumps::critical_points(spec, &aided));
+    found.extend(temperature::along(spec, rows));
+    found
+}
+
+impl Threshold<'_> {
+    /// How many of its errors it lies from theory.
+    pub fn deviation(&self) -> Option<f64> {
+        let estimate = self.status.estimate()?;
+        Some((estimate.value - self.theory?).abs() / estimate.error)
+    }
+
+    /// The key along which it lies, such as `ratio`.
+    pub fn axis(&self) -> &'static str {
+        self.axis.name
+    }
+
+    /// The value that all its cases have in a `column` of `thresholds.csv`, such as `degree` or `label`.
+    pub fn value(&self, column: &str) -> Option<Value> {
+        self.fixed(self.case.column_named(column)?)
+    }
+
+    pub(crate) fn fixed(&self, column: Column) -> Option<Value> {
+        column.of(self.case).filter(|_| !self.free.contains(&column))
+    }
+
+    /// Whether `case` is among those that finite-size scaling fitted for it.
+    pub(crate) fn was_scaled_from(&self, case: &Case, columns: &[Column]) -> bool {
+        let x = Column::Parameter(self.axis).number(case);
+        let is_inside = |(Scaling { window: [low, high], .. }, x)| (low..=high).contains(&x);
+        self.scaling.zip(x).is_some_and(is_inside) && self.is_of(case, columns)
+    }
+
+    /// Whether `case` agrees with its cases, in those of `columns` that are not free.
+    pub(crate) fn is_of(&self, case: &Case, columns: &[Column]) -> bool {
+        let agrees = |column: &Column| column.of(case) == column.of(self.case);
+        columns.iter().all(|column| self.free.contains(column) || agrees(column))
+    }
+}
+
+impl Status {
+    fn of(crossing: Crossing) -> Self {
+        crossing.estimate.map_or(Self::TooCoarse(crossing.between), Self::Found)
+    }
+
+    pub(crate) fn side(self) -> Option<Side> {
+        if let Self::NotBracketed(side) = self { side } else { None }
+    }
+
+    /// The measured value, if there is one.
+    pub fn estimate(self) -> Option<Estimate> {
+        if let Self::Found(estimate) = self { Some(estimate) } else { None }
+    }
+}

@@ -1,0 +1,236 @@
+//! Finding the groups of one network, and testing whether they are real.
+//!
+//! ```no_run
+//! use blockphase::detect::{Options, detect};
+//!
+//! let found = detect("karate.gml".as_ref(), &Options::default())?;
+//! for (node, place) in found.nodes().filter(|_| found.is_significant()) {
+//!     println!("{node}: {place:?}");
+//! }
+//! # anyhow::Ok(())
+//! ```
+
+mod account;
+mod advice;
+mod drawings;
+mod files;
+mod fit;
+mod labels;
+mod lists;
+mod nodes;
+mod options;
+mod partition;
+mod remarks;
+mod report;
+
+pub use crate::input::Options as InputOptions;
+pub use options::{Options, methods};
+
+use std::path::Path;
+
+use anyhow::Result;
+use bp_core::detect::{self, Candidate, Finding, Hierarchy, Method, Request};
+use bp_core::{Generator, Graph, Labels, Marginals, topics};
+
+use crate::input::Input;
+use crate::run::runner;
+use crate::store::Folder;
+use advice::Advice;
+use partition::{Partition, Setting};
+
+/// Each thread may hold messages of its own, and there are seldom more starts than this to share.
+const MOST_THREADS: usize = 16;
+
+/// The most optima whose groups are written and drawn.
+const MOST_OPTIMA: usize = 4;
+
+/// The groups of one network, numbered and named for its user.
+pub struct Detection {
+    input: Input,
+    options: Options,
+    method: &'static str,
+    request: Request,
+    finding: Finding,
+    topics: Option<topics::Outcome>,
+    /// What the groups are called. With no structure there is one.
+    names: Vec<String>,
+    /// The answer, and then any other optima of EM.
+    partitions: Vec<Partition>,
+    hierarchy: Hierarchy,
+    advice: Advice,
+}
+
+/// Reads the `network` file, finds its groups, and tests them against random graphs. It writes nothing.
+pub fn detect(network: &Path, options: &Options) -> Result<Detection> {
+    let (method, input) = prepare(network, options)?;
+    Ok(runner::pool(options.threads, MOST_THREADS)?
+        .install(|| Detection::new(input, method, options)))
+}
+
+/// The same, and writes its tables, pictures and report to `folder`, which is checked before the search.
+pub fn detect_into(
+    network: &Path,
+    options: &Options,
+    folder: &Path,
+    with_figures: bool,
+) -> Result<Detection> {
+    let (method, input) = prepare(network, options)?;
+    let folder = Folder::new(folder.into(), options.input.syntax);
+    options.check_nothing_is_in_the_way(network, &folder, with_figures)?;
+    let turn = folder.lock_outputs()?;
+    runner::pool(options.threads, MOST_THREADS)?.install(|| {
+        let detection = Detection::new(input, method, options);
+        let title = network.file_name().unwrap_or_default().to_string_lossy();
+        detection.write(&folder, turn, &title, with_figures).map(|()| detection)
+    })
+}
+
+fn prepare(network: &Path, options: &Options) -> Result<((&'static str, Request), Input)> {
+    let (method, input) = (options.request()?, Input::load(network, &options.input)?);
+    options.check_groups(&input)?;
+    Ok((method, input))
+}
+
+impl Detection {
+    /// Whether the groups are more than chance makes.
+    pub fn is_significant(&self) -> bool {
+        self.finding.significance.is_significant()
+    }
+
+    /// The names of the groups: any known ones, and then from the largest down. With no structure there is one.
+    pub fn groups(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Each node's name, with its place among the [groups](Self::groups) and the probability of that.
+    /// A node of which nothing is known has no place.
+    pub fn nodes(&self) -> impl Iterator<Item = (&str, Option<(usize, f32)>)> {
+        let nodes = self.input.network.names.iter().zip(&self.best().placing);
+        nodes.map(|(name, place)| (name.as_str(), place.map(|(a, p)| (a.into(), p))))
+    }
+
+    fn new(
+        input: Input,
+        (method, mut request): (&'static str, Request),
+        options: &Options,
+    ) -> Self {
+        let (classes, rng) = (input.classes(), &mut bp_core::seeded(options.seed));
+        let (graph, subject) = (&input.graph, input.subject());
+        if !classes.is_empty() {
+            // The known labels may be of only some of the groups.
+            let groups = request.groups.unwrap_or_else(|| count_groups(subject, &request, rng));
+            (request.groups, request.revealed) =
+                (Some(groups.max(classes.len())), input.revealed());
+        }
+        let finding = detect::detect(subject, &request, rng);
+        let is_real = finding.significance.is_significant();
+        let topics = input.text.as_ref().zip(request.groups).map(|((corpus, _), groups)| {
+            let problem =
+                topics::Problem { graph, corpus, groups, text_weight: options.text_weight };
+            topics::infer(
+                &problem,
+                &topics::Options { is_parallel: true, ..topics::Options::OF_TEXT },
+                rng,
+            )
+        });
+
+        let has_text =
+            &|node| input.text.as_ref().is_some_and(|(corpus, _)| !corpus.of(node).is_empty());
+        let setting =
+            Setting { input: &input, revealed: &request.revealed, known: classes.len(), has_text };
+        // Groups that were asked for by number are given even if they could be chance.
+        let shown = finding.candidate.as_ref().filter(|_| is_real || request.groups.is_some());
+        let partitions = match (&topics, shown) {
+            (Some(topics), _) => {
+                vec![setting.partition(&topics.memberships, Some(&topics.labels), rng)]
+            }
+            (None, Some(found)) => {
+                let listed = found.optima.iter().take(if request.method == Method::Bp {
+                    MOST_OPTIMA
+                } else {
+                    0
+                });
+                let all =
+                    [&found.marginals].into_iter().chain(listed.skip(1).map(|fit| &fit.marginals));
+                all.map(|marginals| setting.partition(marginals, None, rng)).collect()
+            }
+            (None, None) => {
+                let one = Marginals::near(&Labels::new(1, vec![0; subject.nodes()]), 1.0);
+                vec![
+                    Setting { known: 0, revealed: &Default::default(), ..setting }
+                        .partition(&one, None, rng),
+                ]
+            }
+        };
+        let top = Some(&partitions[0].labels).filter(|labels| labels.groups() > 1);
+        let hierarchy =
+            match options.hierarchy && is_real && input.history.is_none() && topics.is_none() {
+                true => detect::hierarchy(graph, top, &request, rng),
+                false => Hierarchy::grow(graph, top, &|_, _| None, false, rng),
+            };
+        let names = names(partitions[0].labels.groups(), if top.is_some() { classes } else { &[] });
+        let advice = Advice::new(
+            graph,
+            &partitions[0],
+            shown.filter(|_| topics.is_none()),
+            &request,
+            options,
+            rng,
+        );
+        let options = options.clone();
+        Self {
+            input,
+            options,
+            method,
+            request,
+            finding,
+            topics,
+            names,
+            partitions,
+            hierarchy,
+            advice,
+        }
+    }
+
+    /// The network over all time.
+    fn graph(&self) -> &Graph {
+        &self.input.graph
+    }
+
+    fn best(&self) -> &Partition {
+        &self.partitions[0]
+    }
+
+    /// What the method found in the links, if that is what is shown.
+    fn candidate(&self) -> Option<&Candidate> {
+        self.finding.candidate.as_ref().filter(|_| self.names.len() > 1 && self.topics.is_none())
+    }
+
+    /// Whether the method gives each node a group and no probabilities.
+    fn is_spectral(&self) -> bool {
+        matches!(self.request.method, Method::BetheHessian | Method::NonBacktracking)
+    }
+
+    /// Whether it gives each node shares in several groups.
+    fn is_overlapping(&self) -> bool {
+        matches!(self.request.method, Method::LinkEm | Method::Svi) || self.topics.is_some()
+    }
+
+    /// The block models that the groups are those of, the best first.
+    fn optima(&self) -> &[bp_core::em::Fit] {
+        let is_of_a_fit = matches!(self.request.method, Method::Default | Method::Bp);
+        self.candidate().filter(|_| is_of_a_fit).map_or(&[], |found| &found.optima)
+    }
+}
+
+fn count_groups(graph: &Graph, request: &Request, rng: &mut Generator) -> usize {
+    let Finding { candidate, significance, .. } = detect::detect(graph, request, rng);
+    candidate.filter(|_| significance.is_significant()).map_or(2, |found| found.marginals.groups())
+}
+
+/// The known classes, and then the lowest numbers that are none of those.
+fn names(groups: usize, classes: &[String]) -> Vec<String> {
+    let numbers =
+        (1usize..).map(|number| number.to_string()).filter(|name| !classes.contains(name));
+    classes.iter().cloned().chain(numbers).take(groups).collect()
+}

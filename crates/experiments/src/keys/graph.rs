@@ -1,0 +1,152 @@
+//! The keys of a `[graph]`.
+
+use bp_core::MAX_GROUPS;
+
+use super::{Key, Kind};
+
+pub const NOT_NEGATIVE: Kind = Kind::Real(0.0..=f64::MAX);
+pub const FRACTION: Kind = Kind::Real(0.0..=1.0);
+pub const ANY: Kind = Kind::Real(f64::MIN..=f64::MAX);
+
+pub static NODES: Key = Key::new("nodes", "*n*", "nodes", Kind::Whole(2.0..=1e9));
+pub static GROUPS: Key =
+    Key::new("groups", "*q*", "groups", Kind::Whole(2.0..=MAX_GROUPS as f64)).or(|| 2.0.into());
+pub static SIZES: Key =
+    Key::new("sizes", "*n*_{*a*}", "fractions of the nodes in each group", Kind::Array(1));
+pub static MATRIX: Key =
+    Key::new("matrix", "*c*_{*ab*}", "edge probabilities times n", Kind::Array(2));
+pub static DEGREE: Key = Key::new("degree", "*c*", "mean degree", NOT_NEGATIVE);
+pub static C_IN: Key = Key::new("c_in", "*c*_{in}", "affinity within groups", NOT_NEGATIVE);
+pub static C_OUT: Key = Key::new("c_out", "*c*_{out}", "affinity between groups", NOT_NEGATIVE);
+pub static RATIO: Key = Key::new("ratio", "*c*_{out}/*c*_{in}", "c_out / c_in", NOT_NEGATIVE);
+pub static DIFFERENCE: Key = Key::new("difference", "*c*_{in} − *c*_{out}", "c_in − c_out", ANY);
+pub static SIGNAL: Key = Key::new("signal", "*λ*", "signal", ANY);
+pub static ALPHA: Key =
+    Key::new("alpha", "*α*", "fraction of labels revealed", FRACTION).or(|| 0.0.into());
+pub static TAIL: Key =
+    Key::new("tail", "*γ*", "exponent of the degrees' power law", Kind::Real(2.01..=100.0));
+pub static DIRECTED: Key =
+    Key::new("directed", "directed", "whether edges have directions", Kind::Switch);
+pub static PATH: Key = Key::new("path", "file", "the network's file", Kind::Text);
+pub static TRUTH: Key =
+    Key::new("truth", "labels", "the file or attribute of its labels", Kind::Text);
+pub static COLUMNS: Key =
+    Key::new("columns", "columns", "FROM,TO: the columns of an edge's ends", Kind::Text);
+pub static LARGEST_COMPONENT: Key = Key::new(
+    "largest_component",
+    "largest component",
+    "whether only the largest component is kept",
+    Kind::Switch,
+);
+pub static IGNORE_SIGNS: Key = Key::new(
+    "ignore_signs",
+    "signs ignored",
+    "whether a negative edge counts as any other",
+    Kind::Switch,
+);
+
+pub static SNAPSHOTS: Key = Key::new("snapshots", "*T*", "snapshots", Kind::Whole(1.0..=1e4));
+pub static PERSISTENCE: Key = Key::new("persistence", "*η*", "persistence", FRACTION);
+pub static SIGN_NOISE: Key = Key::new("sign_noise", "*ρ*", "fraction of signs flipped", FRACTION);
+pub static WEIGHT_CONTRAST: Key =
+    Key::new("weight_contrast", "*κ*", "contrast of the weights", Kind::Real(-1.0..=1.0));
+pub static MISSING: Key = Key::new("missing", "*u*", "fraction of links unobserved", FRACTION);
+pub static FALSE_LINKS: Key =
+    Key::new("false_links", "*f*", "false links for each true one", Kind::Real(0.0..=100.0));
+pub static WORDS: Key = Key::new("words", "*L*", "words in each document", Kind::Whole(1.0..=1e5));
+pub static VOCABULARY: Key =
+    Key::new("vocabulary", "*V*", "distinct words", Kind::Whole(MAX_GROUPS as f64..=1e7));
+pub const DEFAULT_VOCABULARY: f64 = 1000.0;
+pub static TOPICALITY: Key = Key::new("topicality", "*τ*", "fraction of words on topic", FRACTION);
+pub static SIGNED: Key = Key::new("signed", "signed", "whether signs are used", Kind::Switch);
+pub static WEIGHTED: Key =
+    Key::new("weighted", "weighted", "whether weights are used", Kind::Switch);
+pub static WINDOW: Key = Key::new("window", "window", "the span of a snapshot", Kind::Text);
+pub static TIME: Key = Key::new("time", "time", "the column of the edges' times", Kind::Text);
+pub static TEXT: Key =
+    Key::new("text", "text", "the file or attribute of its documents", Kind::Text);
+
+/// The keys that say how a file is read.
+pub static OF_FILES: [&Key; 10] = [
+    &TRUTH,
+    &COLUMNS,
+    &LARGEST_COMPONENT,
+    &IGNORE_SIGNS,
+    &DIRECTED,
+    &SIGNED,
+    &WEIGHTED,
+    &WINDOW,
+    &TIME,
+    &TEXT,
+];
+
+/// The keys that give drawn edges their marks.
+pub static OF_MARKS: [&Key; 2] = [&SIGN_NOISE, &WEIGHT_CONTRAST];
+
+/// The keys that are applied to a graph once it is drawn or read. All their values meet the same graphs.
+pub static OF_ERRORS: [&Key; 2] = [&MISSING, &FALSE_LINKS];
+pub static OF_TEXT: [&Key; 3] = [&WORDS, &VOCABULARY, &TOPICALITY];
+
+/// Whether a key is absent unless a spec gives it.
+pub fn is_optional(key: &Key) -> bool {
+    [&OF_FILES[..], &OF_MARKS, &OF_ERRORS, &OF_TEXT, &[&TAIL]].iter().any(|set| set.contains(&key))
+}
+
+/// Pairs of keys that each say what the edges' values mean, so that only one may be given.
+pub static ALTERNATIVES: [[&Key; 2]; 4] =
+    [OF_MARKS, [&SIGNED, &WEIGHTED], [&SIGNED, &IGNORE_SIGNS], [&WEIGHTED, &IGNORE_SIGNS]];
+
+/// Pairs of a key and another that it needs.
+pub static NEEDS: [[&Key; 2]; 4] =
+    [[&WORDS, &TOPICALITY], [&TOPICALITY, &WORDS], [&VOCABULARY, &WORDS], [&TIME, &WINDOW]];
+
+/// Every key of a graph, in the order of the tables' columns.
+pub static KEYS: [&Key; 32] = [
+    &PATH,
+    &TRUTH,
+    &COLUMNS,
+    &LARGEST_COMPONENT,
+    &IGNORE_SIGNS,
+    &SIGNED,
+    &WEIGHTED,
+    &WINDOW,
+    &TIME,
+    &TEXT,
+    &NODES,
+    &GROUPS,
+    &SIZES,
+    &MATRIX,
+    &DEGREE,
+    &C_IN,
+    &C_OUT,
+    &RATIO,
+    &DIFFERENCE,
+    &SIGNAL,
+    &TAIL,
+    &DIRECTED,
+    &SNAPSHOTS,
+    &PERSISTENCE,
+    &SIGN_NOISE,
+    &WEIGHT_CONTRAST,
+    &MISSING,
+    &FALSE_LINKS,
+    &WORDS,
+    &VOCABULARY,
+    &TOPICALITY,
+    &ALPHA,
+];
+
+/// The keys that set how strong the structure is, along which thresholds are looked for.
+pub static CONTROLS: [&Key; 11] = [
+    &RATIO,
+    &DIFFERENCE,
+    &SIGNAL,
+    &C_OUT,
+    &C_IN,
+    &DEGREE,
+    &PERSISTENCE,
+    &SIGN_NOISE,
+    &WEIGHT_CONTRAST,
+    &MISSING,
+    &FALSE_LINKS,
+];

@@ -1,0 +1,182 @@
+//! The keys of a spec. Declaring one is all that it takes to have it read, checked, swept,
+//! tabulated and plotted.
+
+mod graph;
+mod value;
+
+pub use graph::*;
+pub use value::Value;
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+#[derive(Debug)]
+pub struct Key {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// How figures write it, in the markup of [`figures::Text`].
+    pub symbol: &'static str,
+    /// What it is, in a few words.
+    pub meaning: &'static str,
+    /// Its value where a spec gives none. An option without one is then absent.
+    pub default: Option<fn() -> Value>,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    Whole(RangeInclusive<f64>),
+    Real(RangeInclusive<f64>),
+    /// One of these words.
+    Word(&'static [&'static str]),
+    /// Numbers in lists nested this deep. They are one value, and never an axis.
+    Array(usize),
+    /// Any text, such as a path. It is never an axis.
+    Text,
+    /// True or false, and never an axis.
+    Switch,
+    /// Present or absent. It asks for more to be recorded, and changes nothing else of a run.
+    Flag,
+}
+
+impl Key {
+    pub const fn new(
+        name: &'static str,
+        symbol: &'static str,
+        meaning: &'static str,
+        kind: Kind,
+    ) -> Self {
+        Self { name, kind, symbol, meaning, default: None }
+    }
+
+    pub const fn flag(name: &'static str, meaning: &'static str) -> Self {
+        Self::new(name, name, meaning, Kind::Flag)
+    }
+
+    pub const fn or(self, default: fn() -> Value) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    pub fn default_value(&self) -> Option<Value> {
+        self.default.map(|default| default())
+    }
+
+    pub fn is_flag(&self) -> bool {
+        matches!(self.kind, Kind::Flag)
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.kind, Kind::Whole(_) | Kind::Real(_))
+    }
+}
+
+/// Two methods may each have a key of one name. They share a column, and count as the same.
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// One value for each key of a graph, or of a method.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Parameters(pub Vec<(&'static Key, Value)>);
+
+impl Parameters {
+    pub fn get(&self, key: &Key) -> Option<&Value> {
+        self.0.iter().find(|(k, _)| *k == key).map(|(_, value)| value)
+    }
+
+    pub fn has(&self, key: &Key) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// The value of a numeric key that is required, or has a default.
+    pub fn number(&self, key: &Key) -> f64 {
+        self.get(key)
+            .and_then(Value::number)
+            .unwrap_or_else(|| panic!("{} has no number", key.name))
+    }
+
+    /// The same, of a whole number.
+    pub fn count(&self, key: &Key) -> usize {
+        self.number(key) as usize
+    }
+
+    /// The variant that a key's word names, if the key is given.
+    pub fn choice<T: FromStr>(&self, key: &Key) -> Option<T> {
+        self.text(key)?.parse().ok()
+    }
+
+    /// The number of a key that may be absent.
+    pub fn given(&self, key: &Key) -> Option<f64> {
+        self.get(key)?.number()
+    }
+
+    pub fn text(&self, key: &Key) -> Option<&str> {
+        if let Some(Value::Text(text)) = self.get(key) { Some(text) } else { None }
+    }
+
+    /// The value of a switch, if it is given.
+    pub fn switch(&self, key: &Key) -> Option<bool> {
+        if let Some(&Value::Bool(is_on)) = self.get(key) { Some(is_on) } else { None }
+    }
+
+    pub fn is_on(&self, key: &Key) -> bool {
+        self.switch(key) == Some(true)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.0.iter().map(|(_, value)| value)
+    }
+
+    /// Those that are not at their defaults.
+    pub fn changed(&self) -> impl Iterator<Item = &(&'static Key, Value)> {
+        self.0.iter().filter(|(key, value)| key.default_value().as_ref() != Some(value))
+    }
+
+    pub fn without(&self, is_dropped: impl Fn(&Key) -> bool) -> Self {
+        Self(self.0.iter().filter(|(key, _)| !is_dropped(key)).cloned().collect())
+    }
+
+    /// These parameters, with one of them changed.
+    pub fn with(&self, key: &Key, value: f64) -> Self {
+        let change = |(k, old): &(&'static Key, Value)| {
+            (*k, if *k == key { value.into() } else { old.clone() })
+        };
+        Self(self.0.iter().map(change).collect())
+    }
+}
+
+/// The values that a spec gives to one key, in increasing order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub key: &'static Key,
+    pub values: Vec<Value>,
+}
+
+/// Every combination of the values of some axes.
+#[derive(Clone, Debug, Default)]
+pub struct Grid(pub Vec<Axis>);
+
+impl Grid {
+    /// The number of points, which may be too large for an integer.
+    pub fn size(&self) -> f64 {
+        self.0.iter().map(|axis| axis.values.len() as f64).product()
+    }
+
+    /// The points, with the last axis changing fastest.
+    pub fn points(&self) -> impl Iterator<Item = Parameters> {
+        (0..self.size() as usize).map(|mut index| {
+            let mut point = Vec::with_capacity(self.0.len());
+            for axis in self.0.iter().rev() {
+                point.push((axis.key, axis.values[index % axis.values.len()].clone()));
+                index /= axis.values.len();
+            }
+            point.reverse();
+            Parameters(point)
+        })
+    }
+
+    pub fn axis(&self, key: &Key) -> Option<&Axis> {
+        self.0.iter().find(|axis| axis.key == key)
+    }
+}

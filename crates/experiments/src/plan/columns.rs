@@ -1,0 +1,67 @@
+//! A case's value in each column of the tables.
+
+use figures::Text;
+
+use super::Case;
+use crate::keys::{NODES, Value};
+use crate::spec::Column;
+
+impl Column {
+    pub fn of(self, case: &Case) -> Option<Value> {
+        match self {
+            Self::Graph => Some(case.graph.name.as_str().into()),
+            Self::Model => Some(case.graph.schema().model.into()),
+            Self::Parameter(key) => case.point.get(key).cloned(),
+            Self::Method => Some(case.method.method.name.into()),
+            Self::Label => Some(case.method.label.as_str().into()),
+            Self::Option(key) => case.options.get(key).cloned(),
+            Self::Granted => {
+                Some(case.method.method.grants(&case.options, case.size.features).as_str().into())
+            }
+            Self::Entry(_) => None,
+        }
+    }
+
+    /// Whether a case has this value of the column. The theory stands beside every size.
+    pub fn admits(self, case: &Case, value: Option<&Value>) -> bool {
+        self.of(case).as_ref() == value || (self == Self::Parameter(&NODES) && case.is_theory())
+    }
+
+    pub fn number(self, case: &Case) -> Option<f64> {
+        self.of(case)?.number()
+    }
+
+    /// A case's value in a legend or a heading, such as "*c* = 3".
+    pub fn caption(self, case: &Case) -> Option<Text> {
+        if self == Self::Label {
+            return Some(Text::plain(&case.method.caption));
+        }
+        Some(self.with_value(&self.of(case)?))
+    }
+}
+
+impl Case<'_> {
+    pub fn column_named(&self, name: &str) -> Option<Column> {
+        let parameters = self.point.0.iter().map(|(key, _)| Column::Parameter(key));
+        let options = self.options.0.iter().map(|(key, _)| Column::Option(key));
+        let fixed = [Column::Graph, Column::Model, Column::Method, Column::Label, Column::Granted];
+        fixed.into_iter().chain(parameters).chain(options).find(|column| column.name() == name)
+    }
+}
+
+/// Splits `items` into those that agree in all of `columns`, in order of first appearance.
+pub fn partition<'c, T>(
+    items: impl IntoIterator<Item = T>,
+    columns: &[Column],
+    case: impl Fn(&T) -> &'c Case<'c>,
+) -> Vec<Vec<T>> {
+    let (mut index, mut parts) = (std::collections::BTreeMap::new(), Vec::new());
+    for item in items {
+        let values: Vec<Option<Value>> =
+            columns.iter().map(|column| column.of(case(&item))).collect();
+        let part = *index.entry(values).or_insert(parts.len());
+        parts.resize_with(parts.len().max(part + 1), Vec::new);
+        parts[part].push(item);
+    }
+    parts
+}

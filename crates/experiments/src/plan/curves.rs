@@ -1,0 +1,57 @@
+//! The curves along which transitions are looked for. A case lies on at most one.
+
+use super::{Case, partition};
+use crate::keys::{ALPHA, Axis, CONTROLS, Key};
+use crate::models::Features;
+use crate::spec::{Column, GraphEntry, Spec};
+
+/// A jump shows only beside gentler steps, so it takes this many values.
+const FEWEST_FOR_A_JUMP: usize = 6;
+
+/// Beside the step that holds a crossing, this many are halved on the side with no groups...
+pub const NULL_STEPS: usize = 1;
+
+/// ...and this many on the side with them, which is the one that is fitted.
+pub const ORDERED_STEPS: usize = 2;
+
+/// The most points that one round adds to one curve, which has up to two crossings.
+pub const POINTS_PER_ROUND: usize = 2 * (1 + NULL_STEPS + ORDERED_STEPS);
+
+/// The axis along which a graph's groups are lost: its most finely swept control.
+pub fn control(graph: &GraphEntry) -> Option<&'static Key> {
+    finest(graph, &CONTROLS, 2)
+}
+
+/// The axis along which to look for jumps when labels are revealed.
+pub fn jump_axis(graph: &GraphEntry) -> Option<&'static Key> {
+    finest(graph, &[&[&ALPHA], &CONTROLS[..]].concat(), FEWEST_FOR_A_JUMP)
+}
+
+fn finest(graph: &GraphEntry, keys: &[&Key], fewest: usize) -> Option<&'static Key> {
+    let has_signal = graph.form().is_some_and(|form| !form.features.contains(Features::NO_GROUPS));
+    let is_swept = |axis: &&Axis| axis.values.len() >= fewest && has_signal;
+    let swept = keys.iter().filter_map(|key| graph.grid.axis(key)).filter(is_swept);
+    swept.min_by_key(|axis| std::cmp::Reverse(axis.values.len())).map(|axis| axis.key)
+}
+
+/// The items whose cases differ only along the axis that they are searched on, each in order along it.
+pub fn curves<'c, T>(
+    spec: &Spec,
+    items: impl IntoIterator<Item = T>,
+    case: impl Fn(&T) -> &'c Case<'c>,
+) -> Vec<(&'static Key, Vec<T>)> {
+    let mut curves = Vec::new();
+    for items in partition(items, &[Column::Graph], &case) {
+        let graph = case(&items[0]).graph;
+        let (onsets, aided): (Vec<T>, _) = items
+            .into_iter()
+            .filter(|item| case(item).temperature().is_none())
+            .partition(|item| case(item).has_onset());
+        for (axis, items) in [(control(graph), onsets), (jump_axis(graph), aided)] {
+            let Some(axis) = axis else { continue };
+            let others = spec.columns_but(&[Column::Parameter(axis)]);
+            curves.extend(partition(items, &others, &case).into_iter().map(|curve| (axis, curve)));
+        }
+    }
+    curves
+}

@@ -1,0 +1,68 @@
+//! The numbers that jobs record, which are the measured columns of `runs.csv`.
+
+/// A number that a job may record. Its name in tables and specs is in snake case, such as `free_energy`.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs, reason = "docs/outputs.md defines each column")]
+#[non_exhaustive]
+pub enum Measure {
+    Edges,
+    Overlap,
+    OverlapAll,
+    Nmi,
+    Confidence,
+    Sweeps,
+    SweepsTotal,
+    Converged,
+    FreeEnergy,
+    Seconds,
+    Accuracy,
+    OverlapPerSnapshot,
+    Auc,
+    AucFalse,
+    Contradictions,
+    ExcessFreeEnergy,
+    PredictedAccuracy,
+    Stability,
+    Outliers,
+    Products,
+    Modularity,
+    Retrieval,
+    Beta,
+    Cut,
+    Energy,
+    ReplicaOverlap,
+    Objective,
+}
+
+impl Measure {
+    /// Those that `runs.csv` always has, in order.
+    pub(crate) const ALWAYS: [Self; 11] = [
+        Self::Edges,
+        Self::Overlap,
+        Self::OverlapAll,
+        Self::Nmi,
+        Self::Confidence,
+        Self::Sweeps,
+        Self::SweepsTotal,
+        Self::Converged,
+        Self::FreeEnergy,
+        Self::Seconds,
+        Self::Accuracy,
+    ];
+
+    /// Its name in tables and specs.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}

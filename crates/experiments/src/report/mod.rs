@@ -1,0 +1,131 @@
+//! Everything that is made from the journal: tables, figures, the report and the verdict.
+
+mod checksums;
+pub mod drawn;
+mod earlier;
+mod html;
+mod manifest;
+pub mod page;
+pub mod pictures;
+pub mod plots;
+mod tables;
+mod verdict;
+
+pub use earlier::check_nothing_is_in_the_way;
+pub use verdict::Verdict;
+
+use anyhow::Result;
+use figures::Rendered;
+
+use crate::analysis::Results;
+use crate::analysis::summary::{self, Row};
+use crate::analysis::thresholds::{self, Threshold};
+use crate::record::table::{LAYOUTS, Layout};
+use crate::spec::{Column, Spec};
+use crate::store::{Folder, Journal, Lock, Provenance, Update};
+use checksums::Checksums;
+use earlier::Earlier;
+use manifest::Manifest;
+
+const FORMATS: [&str; 3] = ["svg", "pdf", "png"];
+
+impl Results<'_> {
+    /// What the sweep found, in a few lines.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict_on(&self.rows(), &self.thresholds())
+    }
+
+    /// The spec's figures or, if it has none, those that suit its axes, each with its name.
+    pub fn figures(&self) -> Result<Vec<(String, Rendered)>> {
+        plots::render(self.spec, &self.rows(), &self.thresholds())
+    }
+
+    fn verdict_on(&self, rows: &[Row], thresholds: &[Threshold]) -> Verdict {
+        let mut verdict = Verdict::new(rows, thresholds, &self.spec.columns);
+        verdict.remarks.extend(self.remarks());
+        verdict
+    }
+
+    /// Replaces the outputs in `folder`. They show what the spec now asks for, and no more.
+    pub(crate) fn write(&self, folder: &Folder, turn: Lock, with_figures: bool) -> Result<Verdict> {
+        let (spec, stored, rows) = (self.spec, &self.stored, self.rows());
+        let (thresholds, jobs) = (thresholds::find(spec, &rows), summary::count_jobs(&rows));
+        let mut verdict = self.verdict_on(&rows, &thresholds);
+
+        let Earlier { owned, lacks_journal } = Earlier::read(folder, &stored.cases)?;
+        let folder = folder.path();
+        if lacks_journal && !jobs.is_complete() {
+            verdict.remarks.push(format!(
+                "The outputs in {} are of a run whose journal is not there, and stay until every job is done.",
+                folder.display()
+            ));
+            return Ok(verdict);
+        }
+        let mut update = Update::new(owned, turn);
+        update.write("runs.csv", |out| tables::runs(out, spec, &rows))?;
+        update.write("summary.csv", |out| tables::summary(out, spec, &rows))?;
+        update.write("thresholds.csv", |out| tables::thresholds(out, spec, &thresholds))?;
+        for layout in wanted_tables(spec) {
+            update.write(&table_file(layout.flag.name), |out| {
+                tables::of_runs(out, spec, &rows, layout)
+            })?;
+        }
+
+        let figures =
+            if with_figures { plots::render(spec, &rows, &thresholds)? } else { Vec::new() };
+        write_figures(&mut update, &figures)?;
+        let mut drawn = Vec::from_iter(figures.iter().map(|(name, _)| name.clone()));
+        if !with_figures {
+            update.keep("figures");
+            drawn.extend(manifest::listed(folder).into_iter().flat_map(|listed| listed.figures));
+        }
+
+        let checksums =
+            serde_json::to_string_pretty(&Checksums::new(&stored.cases, update.checksums()))?;
+        update.write(checksums::FILE, |out| writeln!(out, "{checksums}"))?;
+
+        let manifest = Manifest {
+            current: Provenance::current(),
+            journal_format: crate::store::journal::FORMAT,
+            title: spec.title.as_deref(),
+            seed: spec.seed,
+            spec: &spec.text,
+            settings: &spec.settings,
+            jobs,
+            partial: !jobs.is_complete(),
+            verdict,
+            figures: drawn,
+            tables: wanted_tables(spec).map(|layout| layout.flag.name).collect(),
+            computed_by: Journal::of(folder).writers()?,
+            checksums: update.checksums().remove(checksums::FILE),
+        };
+        let page = html::page(&manifest, spec.syntax, &figures, &update)?;
+        update.write("report.html", |out| out.write_all(page.as_bytes()))?;
+        update.write("manifest.json", |out| Ok(serde_json::to_writer_pretty(out, &manifest)?))?;
+        update.commit()?;
+        log::info!("Wrote {}\n", folder.display());
+        Ok(manifest.verdict)
+    }
+}
+
+/// The runs' own tables that the spec asks for.
+fn wanted_tables(spec: &Spec) -> impl Iterator<Item = &'static Layout> {
+    LAYOUTS.into_iter().filter(|layout| spec.columns.contains(&Column::Option(&layout.flag)))
+}
+
+fn table_file(name: &str) -> String {
+    format!("tables/{name}.csv")
+}
+
+pub fn figure_files(name: &str) -> [String; 3] {
+    FORMATS.map(|format| format!("figures/{name}.{format}"))
+}
+
+pub fn write_figures(update: &mut Update, figures: &[(String, Rendered)]) -> Result<()> {
+    for (name, Rendered { svg, pdf, png, .. }) in figures {
+        for (file, bytes) in figure_files(name).iter().zip([svg.as_bytes(), pdf, png]) {
+            update.write(file, |out| out.write_all(bytes))?;
+        }
+    }
+    Ok(())
+}

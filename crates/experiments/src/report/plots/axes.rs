@@ -1,0 +1,55 @@
+//! The scale and range of a figure's axes.
+
+use figures::{Axis, Scale};
+
+use super::{Plot, table};
+use crate::keys::{Kind, NODES};
+use crate::spec::{AxisStyle, Column, View};
+
+impl Plot<'_> {
+    /// The axis of a column: logarithmic for sizes, and for values that span decades unevenly.
+    pub(super) fn axis(&self, column: Column) -> Axis {
+        if let Column::Entry(key) = column {
+            return table::axis(self, key);
+        }
+        let mut values: Vec<f64> =
+            self.rows.iter().filter_map(|row| column.number(row.case)).collect();
+        values.sort_by(f64::total_cmp);
+        let (low, middle, high) =
+            (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
+        let is_log = low > 0.0
+            && (column == Column::Parameter(&NODES)
+                || (high >= 100.0 * low && high >= 5.0 * middle));
+        let mut axis =
+            Axis::new(column.axis_label(), if is_log { Scale::Log } else { Scale::Linear });
+        axis.is_whole = column.key().is_some_and(|key| matches!(key.kind, Kind::Whole(_)));
+
+        if let View::Phases(_) = self.design.view {
+            axis.range = (low < high).then_some([low, high]);
+        }
+        // The outer cells of a heat map stop where their key's values must.
+        values.dedup();
+        if let (View::Map(..), false, [_, second, ..], [.., last_but_one, _]) =
+            (self.design.view, is_log, &values[..], &values[..])
+            && let Some(Kind::Real(allowed)) = column.key().map(|key| &key.kind)
+        {
+            let ends = [low - (second - low) / 2.0, high + (high - last_but_one) / 2.0];
+            let is_past = ends.iter().any(|end| !allowed.contains(end));
+            axis.range =
+                is_past.then(|| ends.map(|end| end.clamp(*allowed.start(), *allowed.end())));
+        }
+        axis
+    }
+}
+
+pub(super) fn styled(axis: Axis, style: &AxisStyle) -> Axis {
+    // A range that takes in zero rules out a log scale that was only a default.
+    let scale =
+        if style.range.is_some_and(|[low, _]| low <= 0.0) { Scale::Linear } else { axis.scale };
+    Axis {
+        label: style.label.clone().unwrap_or(axis.label),
+        scale: style.scale.unwrap_or(scale),
+        range: style.range.or(axis.range.filter(|_| style.scale != Some(Scale::Log))),
+        ..axis
+    }
+}

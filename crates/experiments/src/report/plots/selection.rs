@@ -1,0 +1,200 @@
+//! Which rows a plot shows, and what tells them apart.
+
+use std::collections::HashSet;
+
+use super::Plot;
+use crate::analysis::summary::Row;
+use crate::analysis::thresholds::FEWEST_SIZES;
+use crate::error::BadInput;
+use crate::keys::NODES;
+use crate::models::Features;
+use crate::plan::{Case, measures, partition};
+use crate::spec::{Column, Design, FigureEntry, Filter, Picture, Spec, View};
+
+/// There are no more ways to draw a line.
+const MAX_SERIES: usize = 42;
+const MAX_PANELS: usize = 36;
+const MAX_POINTS: usize = 100_000;
+
+impl<'r> Plot<'r> {
+    /// The plot that a `[[figure]]` asks for.
+    pub fn chosen(
+        spec: &'r Spec,
+        entry: &FigureEntry,
+        rows: &'r [Row<'r>],
+    ) -> Result<Self, BadInput> {
+        let filters = &entry.design.filters;
+        let of_cases = filters.iter().filter(|filter| !matches!(filter.column, Column::Entry(_)));
+        for (column, choice) in of_cases.flat_map(|f| f.choices.iter().map(|c| (f.column, c))) {
+            if !rows
+                .iter()
+                .any(|row| column.of(row.case).is_some_and(|value| choice.admits(&value)))
+            {
+                let (name, value) = (column.name(), &choice.low);
+                let what = if choice.low == choice.high {
+                    format!("= {value}")
+                } else {
+                    "in this interval".into()
+                };
+                return Err(choice.origin.error(format_args!(
+                    "`where`: no point has {name} {what}. Use a value that is swept"
+                )));
+            }
+        }
+        let rows = rows.iter().filter(|row| filters.iter().all(|filter| admits(filter, row.case)));
+        Self::new(spec, entry.design.clone(), rows.collect())
+            .map_err(|why| entry.origin.error(format_args!("this [[figure]] {why}")))
+    }
+
+    /// Fails with the reason why these rows cannot be drawn in this way.
+    pub(super) fn new(
+        spec: &'r Spec,
+        design: Design,
+        mut rows: Vec<&'r Row<'r>>,
+    ) -> Result<Self, String> {
+        let (view, is_plane) = (design.view, design.view.y().is_some());
+        let axes: Vec<Column> = [Some(design.x), view.y()].into_iter().flatten().collect();
+        rows.retain(|row| {
+            let has_axis =
+                |axis: &Column| matches!(axis, Column::Entry(_)) || axis.of(row.case).is_some();
+            axes.iter().all(has_axis) && can_show(view, row.case)
+        });
+        let is_option = |column: &Column| matches!(column, Column::Option(_));
+        let axes = match view {
+            View::Race(_) => spec.columns.iter().copied().filter(is_option).collect(),
+            _ => axes,
+        };
+        if rows.is_empty() {
+            return Err(
+                "has no points. Check that a method within `where` records what it shows".into()
+            );
+        }
+        if let View::Picture(picture) = view {
+            let is_one_graph = |row: &&Row| {
+                row.case.graphs == rows[0].case.graphs
+                    || row.case.graph.dataset().is_some()
+                        && row.case.graph.name == rows[0].case.graph.name
+            };
+            if !rows.iter().all(is_one_graph) || picture != Picture::Network && rows.len() > 1 {
+                return Err(
+                    "would draw several graphs or partitions as one. Choose one with `where`"
+                        .into(),
+                );
+            }
+        }
+        let sizes = || partition(&rows, &[Column::Parameter(&NODES)], |row| row.case).len();
+        if view == View::Collapse && sizes() < FEWEST_SIZES {
+            return Err(format!("is a collapse, which takes {FEWEST_SIZES} values of `nodes`"));
+        }
+        if rows.len() > MAX_POINTS {
+            return Err(format!(
+                "has {} points. Choose from 1 to {MAX_POINTS}, with `x` and `where`",
+                rows.len()
+            ));
+        }
+        let is_of_ensemble = matches!(view, View::Phases(_));
+        let free = |taken: &[Column]| -> Vec<Column> {
+            let is_free = |column: &Column| !axes.contains(column) && !taken.contains(column);
+            let tells_apart = |column: &Column| match column {
+                // The phases belong to the ensemble, whichever method and size found them.
+                Column::Label | Column::Option(_) if is_of_ensemble => false,
+                Column::Parameter(key) if is_of_ensemble && *key == &NODES => false,
+                Column::Label => !is_plane || varies(&rows, *column),
+                Column::Model | Column::Parameter(_) | Column::Option(_) => varies(&rows, *column),
+                _ => false,
+            };
+            let mut columns: Vec<Column> =
+                spec.columns.iter().copied().filter(is_free).filter(tells_apart).collect();
+            columns.sort_by_key(|&column| column != Column::Label);
+            columns
+        };
+        let panels = design.panels.clone().unwrap_or_else(|| match view {
+            View::Map(..) | View::Phases(_) => free(&[]),
+            View::Collapse => free(&[Column::Parameter(&NODES)])
+                .into_iter()
+                .filter(|&c| varies(&rows, c))
+                .collect(),
+            _ => Vec::new(),
+        });
+        let series = design
+            .series
+            .clone()
+            .unwrap_or_else(|| if is_plane { Vec::new() } else { free(&panels) });
+
+        for (columns, most, name) in
+            [(&series, MAX_SERIES, "series"), (&panels, MAX_PANELS, "panels")]
+        {
+            let count = partition(&rows, columns, |row| row.case).len();
+            if count > most {
+                return Err(format!(
+                    "has {count} {name}, and the limit is {most}. Choose fewer with `where`"
+                ));
+            }
+        }
+        if is_of_ensemble {
+            return Ok(Self { spec, design, rows, series, panels });
+        }
+        // Two graphs of a spec may have points in common, which are drawn once.
+        let mut hidden = HashSet::new();
+        for mut stack in
+            partition(rows.iter().copied(), &[&axes[..], &series, &panels].concat(), |row| row.case)
+        {
+            if let Some(other) =
+                stack.iter().find(|row| row.case.identity != stack[0].case.identity)
+            {
+                let differs = |column: &&Column| column.of(other.case) != column.of(stack[0].case);
+                let name = spec
+                    .columns
+                    .iter()
+                    .find(differs)
+                    .map(|column| column.name())
+                    .unwrap_or_default();
+                return Err(format!(
+                    "would draw different values of `{name}` as one. Add it to `series`, `panels` or `where`"
+                ));
+            }
+            stack.sort_by_key(|row| row.case.replicates);
+            hidden.extend(stack[..stack.len() - 1].iter().map(|&row| std::ptr::from_ref(row)));
+        }
+        rows.retain(|&row| !hidden.contains(&std::ptr::from_ref(row)));
+        Ok(Self { spec, design, rows, series, panels })
+    }
+}
+
+/// A condition on an option leaves the methods without that option alone, and one on the size
+/// leaves the theory.
+fn admits(filter: &Filter, case: &Case) -> bool {
+    match filter.column.of(case) {
+        Some(value) => filter.admits_value(&value),
+        None => {
+            matches!(filter.column, Column::Option(_) | Column::Entry(_))
+                || filter.column == Column::Parameter(&NODES)
+        }
+    }
+}
+
+/// Whether a case has what the view shows.
+pub(super) fn can_show(view: View, case: &Case) -> bool {
+    match view {
+        View::Lines(measure) | View::Race(measure) => measures::is_recorded(case, measure),
+        // A heat map needs a grid, which the extra points near transitions are not on.
+        View::Map(measure, _) => measures::is_recorded(case, measure) && !case.is_extra,
+        View::Phases(_) => case.is_optimal(),
+        View::Collapse => !case.is_theory(),
+        View::Table(layout, _) => case.options.has(&layout.flag),
+        View::Picture(picture) => {
+            case.options.has(&picture.layout().flag)
+                && case.size.features.contains(Features::SNAPSHOTS)
+                    == (picture == Picture::Timeline)
+        }
+    }
+}
+
+/// Whether a column varies among the rows, or an option among the rows of one method.
+fn varies(rows: &[&Row], column: Column) -> bool {
+    let count = |columns: &[Column]| partition(rows, columns, |row| row.case).len();
+    match column {
+        Column::Option(_) => count(&[Column::Label, column]) > count(&[Column::Label]),
+        _ => count(&[column]) > 1,
+    }
+}

@@ -1,0 +1,119 @@
+//! One job: draw a graph, run a method on it, and score the answer. The theory needs no graph.
+
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+use bp_core::links::Rating;
+use bp_core::{BlockModel, Generator, Labels, Revealed};
+
+use super::oracle::TrueLabels;
+use super::trace::Trace;
+use super::{Sample, guess};
+use crate::keys::{ALPHA, Parameters};
+use crate::methods::{Answer, Knowledge, MethodInput, Oracle, Run, start};
+use crate::models::Features;
+use crate::plan::Job;
+use crate::record::table::{CURVE, GROUP, NODE, TRACE};
+use crate::record::{Measure, Record};
+
+impl Job<'_> {
+    pub fn run(self) -> Record {
+        let case = self.case;
+        let mut rng = case.seed.generator(self.replicate);
+        match case.method.method.run {
+            Run::OnGraph(run) => self.run_on_graph(run, rng),
+            Run::InTheLimit(solve) => {
+                let (model, clock) =
+                    (case.model().expect("the theory takes no file"), Instant::now());
+                let record = solve(&model, case.point.number(&ALPHA), &case.options, &mut rng);
+                record.with(Measure::Seconds, clock.elapsed().as_secs_f64())
+            }
+        }
+    }
+
+    fn run_on_graph(
+        self,
+        run: fn(&MethodInput, &Parameters, &mut Generator) -> Answer,
+        mut rng: Generator,
+    ) -> Record {
+        let (case, method) = (self.case, self.case.method.method);
+        let sample = Sample::draw(case, self.replicate);
+        let Sample { graph, truth, revealed, .. } = &sample;
+        let (model, assumed, nothing) = (case.model(), case.assumed(), Revealed::default());
+        let (believed, groups) = (assumed.as_ref().or(model.as_ref()), case.size.groups);
+        // Nothing is known of the sizes of a file's groups.
+        let equal = vec![1.0 / groups as f64; groups];
+        let trace = RefCell::new(Trace {
+            truth,
+            revealed,
+            sizes: believed.map_or(&equal, BlockModel::sizes),
+            rows: Vec::new(),
+            time: Duration::ZERO,
+        });
+        let watcher = |marginals: &_, change| trace.borrow_mut().score(marginals, change);
+        let (aucs, judging) = (Cell::new([None; 2]), Cell::new(Duration::ZERO));
+        let judge = |rating: &dyn Rating| {
+            let (clock, mistakes) =
+                (Instant::now(), sample.mistakes.as_ref().expect("there are some to find"));
+            // Every method is tried on the same pairs.
+            let pairs = &mut case.graphs.generator_of("pairs", self.replicate);
+            aucs.set([
+                mistakes.auc_of_missing(graph, rating, pairs),
+                mistakes.auc_of_spurious(graph, rating),
+            ]);
+            judging.set(clock.elapsed());
+        };
+        let oracle = TrueLabels::new(&sample);
+        let may_ask = method.knows == Knowledge::Oracle;
+        let input = MethodInput {
+            graph,
+            has_any_degrees: case.size.features.intersects(Features::ANY_DEGREES),
+            groups,
+            parameters: believed
+                .filter(|_| method.is_told_parameters(&case.options, case.size.features)),
+            revealed: if method.knows == Knowledge::Model { revealed } else { &nothing },
+            planted: (start::informed(&case.options) > 0.0).then_some(truth),
+            watcher: case.options.has(&TRACE.flag).then_some(&watcher),
+            judge: sample.mistakes.is_some().then_some(&judge),
+            corpus: sample.corpus.as_deref().filter(|_| method.uses.contains(Features::TEXT)),
+            oracle: may_ask.then_some(&oracle),
+        };
+        let clock = Instant::now();
+        let Answer { labels, record } = run(&input, &case.options, &mut rng);
+        let Trace { rows, time, .. } = trace.into_inner();
+        let seconds = (clock.elapsed() - time - judging.get()).as_secs_f64();
+        let revealed = if may_ask { &oracle.answers() } else { revealed };
+        let mut record = record.with_table(CURVE.if_asked(&case.options, || oracle.curve()));
+        for table in &mut record.tables {
+            table.derive(&NODE, &GROUP, |node| {
+                sample.group(node as usize).map_or(f64::NAN, f64::from)
+            });
+        }
+
+        let record = record
+            .with(Measure::Edges, graph.edges().len() as f64)
+            .with(Measure::Auc, aucs.get()[0])
+            .with(Measure::AucFalse, aucs.get()[1])
+            .with(Measure::Seconds, seconds);
+        if method.finds_no_groups() {
+            return record;
+        }
+        let is_noise = |labels: &Labels| {
+            method.splits_noise
+                && guess::is_noise(graph, labels, model.as_ref().map_or(&equal, BlockModel::sizes))
+        };
+        let guess = (labels.filter(|labels| !is_noise(labels)))
+            .unwrap_or_else(|| guess::largest_group(graph, groups));
+        let hidden = sample.compare(&guess, revealed);
+        let overlap = hidden.overlap();
+        let overlap_all =
+            if revealed.is_empty() { overlap } else { sample.compare(&guess, &nothing).overlap() };
+        record
+            .with(Measure::Overlap, overlap)
+            .with(Measure::OverlapAll, overlap_all)
+            .with(Measure::Nmi, hidden.nmi())
+            .with(Measure::Accuracy, hidden.accuracy())
+            .with(Measure::OverlapPerSnapshot, sample.overlap_per_snapshot(&guess, revealed))
+            .with_table(TRACE.if_asked(&case.options, || rows))
+    }
+}
