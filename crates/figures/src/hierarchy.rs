@@ -2,11 +2,11 @@
 
 use plotters::style::{RGBColor, text_anchor::HPos};
 
-use crate::canvas::{Canvas, Lettering, SMALL, TINY};
-use crate::legend::{Legend, Sample};
-use crate::notes::Notes;
-use crate::shares::Shares;
-use crate::sheet::{MARGIN, Sheet};
+use crate::axes::shares::Shares;
+use crate::draw::canvas::{Canvas, Lettering, SMALL, TINY};
+use crate::page::legend::{Legend, Sample};
+use crate::page::notes::Notes;
+use crate::page::{MARGIN, Sheet};
 use crate::{RenderError, Rendered, Text, palette};
 
 /// The root's among them.

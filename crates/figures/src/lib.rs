@@ -13,36 +13,36 @@
 //! assert!(figure.render()?.pdf.starts_with(b"%PDF"));
 //! # Ok::<(), figures::RenderError>(())
 //! ```
+//!
+//! The stages, each of which imports only earlier ones:
+//!
+//! 1. `error`, `text`, `palette`: errors, text with markup, and colours.
+//! 2. `draw`: the SVG canvas and the plot symbols.
+//! 3. `export`: from SVG to PDF and PNG.
+//! 4. `axes`: scales, ticks, frames and colour bars.
+//! 5. `page`: margins, heading, legend and notes.
+//! 6. `plot`, `blocks`, `hierarchy`, `timeline`, `network`: one kind of picture each.
 
+mod axes;
 mod blocks;
-mod canvas;
+mod draw;
+mod error;
 mod export;
-mod extents;
-mod figure;
-mod frame;
-mod hairlines;
-mod heat_map;
 mod hierarchy;
-mod legend;
-mod notes;
+mod network;
 mod page;
 mod palette;
-mod region;
-mod series;
-mod shares;
-mod sheet;
-mod svg;
+mod plot;
 mod text;
-mod ticks;
 mod timeline;
-mod web;
 
+pub use axes::extent::Scale;
 pub use blocks::Blocks;
-pub use export::{RenderError, Rendered};
-pub use figure::{
-    Axis, COLUMN_WIDTH, Cell, Figure, Mark, Panel, Point, Region, Rule, Scale, Series, Style,
-};
+pub use draw::symbols::{Mark, Style};
+pub use error::RenderError;
+pub use export::Rendered;
 pub use hierarchy::{Branch, Hierarchy};
+pub use network::{Colouring, NetworkPlot};
+pub use plot::{Axis, COLUMN_WIDTH, Cell, Figure, Panel, Point, Region, Rule, Series};
 pub use text::Text;
 pub use timeline::Timeline;
-pub use web::{Colouring, NetworkPlot};

@@ -20,9 +20,11 @@ pub(crate) const DISTINCT: usize = COLOURS.len() * RUNS.len();
 /// Of whatever belongs to no group.
 pub(crate) const GREY: RGBColor = RGBColor(190, 190, 190);
 
-/// Yellow is too pale for a line, so black stands in for it.
+/// Yellow is too pale for a line, so the series with its index is black.
+pub(crate) const BLACK_SERIES: usize = 6;
+
 pub(crate) fn series(index: usize) -> RGBColor {
-    if index % 7 == crate::Style::BLACK { BLACK } else { group(index % 7) }
+    if index % 7 == BLACK_SERIES { BLACK } else { group(index % 7) }
 }
 
 pub(crate) fn group(index: usize) -> RGBColor {

@@ -5,13 +5,13 @@ mod shading;
 
 use plotters::style::{RGBColor, WHITE, text_anchor::HPos};
 
-use crate::canvas::{Canvas, Lettering, NORMAL, Position, SMALL, TINY};
-use crate::frame::Frame;
-use crate::heat_map::{self, UNDERLAP};
-use crate::legend::Legend;
-use crate::notes::Notes;
-use crate::shares::Shares;
-use crate::sheet::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::axes::colour_bar;
+use crate::axes::frame::Frame;
+use crate::axes::shares::Shares;
+use crate::draw::canvas::{Canvas, Lettering, NORMAL, Position, SMALL, TINY, UNDERLAP};
+use crate::page::legend::Legend;
+use crate::page::notes::Notes;
+use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
 use crate::{RenderError, Rendered, Text, palette};
 use names::Names;
 use shading::Shading;
@@ -69,7 +69,7 @@ impl Blocks {
         };
         let ample = 130.0 + 25.0 * self.names.len() as f64;
         let side_with = |bar: f64| (sheet.room() - before - bar).min(ample);
-        let after = heat_map::bar_margin(&square(0.0, 0.0, side_with(40.0)), colours);
+        let after = colour_bar::margin(&square(0.0, 0.0, side_with(40.0)), colours);
         let side = side_with(after);
         let shares = Shares::new(&self.sizes, side, FLOOR);
         let left = MARGIN + before + (sheet.room() - before - side - after) / 2.0;
@@ -91,7 +91,7 @@ impl Blocks {
                 canvas.text(&to, (frame.across(0.5), sheet.top() + SMALL), NORMAL, HPos::Center);
             }
             let label = self.colour.clipped((side + 10.0) / NORMAL);
-            heat_map::draw_bar(canvas, &frame, colours, &label, shading::diverging);
+            colour_bar::draw(canvas, &frame, colours, &label, shading::diverging);
             legend.draw(canvas, (sheet.width / 2.0, legend_top));
             notes.draw(canvas, legend_top + legend.height());
         }))

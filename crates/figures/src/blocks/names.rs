@@ -2,9 +2,9 @@
 
 use plotters::style::text_anchor::HPos;
 
-use crate::canvas::{Canvas, Lettering, SMALL, TINY};
-use crate::frame::Frame;
-use crate::shares::Shares;
+use crate::axes::frame::Frame;
+use crate::axes::shares::Shares;
+use crate::draw::canvas::{Canvas, Lettering, SMALL, TINY};
 use crate::{Text, palette};
 
 /// From the matrix to the two sides of the coloured strip, and to the names.

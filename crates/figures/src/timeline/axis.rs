@@ -4,8 +4,8 @@ use plotters::style::{BLACK, text_anchor::HPos};
 
 use super::Timeline;
 use crate::Text;
-use crate::canvas::{Canvas, NORMAL, SMALL, THIN};
-use crate::sheet::MARGIN;
+use crate::draw::canvas::{Canvas, NORMAL, SMALL, THIN};
+use crate::page::MARGIN;
 
 /// Of the ticks, their labels and the axis's name.
 pub(super) const HEIGHT: f64 = 23.0;

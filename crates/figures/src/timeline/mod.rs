@@ -6,11 +6,11 @@ mod raster;
 
 use plotters::style::{BLACK, RGBColor, WHITE, text_anchor::HPos};
 
-use crate::canvas::{Canvas, Lettering, NORMAL, SMALL, THIN, TINY};
-use crate::heat_map::UNDERLAP;
-use crate::legend::{Legend, Sample};
-use crate::notes::Notes;
-use crate::sheet::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::draw::canvas::{Canvas, Lettering, NORMAL, SMALL, THIN, TINY, UNDERLAP};
+
+use crate::page::legend::{Legend, Sample};
+use crate::page::notes::Notes;
+use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
 use crate::{RenderError, Rendered, Text, palette};
 use axis::TimeAxis;
 use raster::Raster;

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use crate::canvas::Position;
+use crate::draw::canvas::Position;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Vector(pub f64, pub f64);

@@ -8,7 +8,7 @@ use plotters::style::{RGBColor, text_anchor::HPos};
 use super::arrangement::Arrangement;
 use super::part::Part;
 use super::vector::{Vector, do_cross};
-use crate::canvas::{Canvas, Lettering, TINY};
+use crate::draw::canvas::{Canvas, Lettering, TINY};
 use crate::{Text, palette};
 
 /// Only a network this small has every node named.

@@ -2,8 +2,8 @@
 
 use plotters::style::{BLACK, text_anchor::HPos};
 
-use crate::canvas::{Canvas, Position, SMALL, THIN, TO_BASELINE};
-use crate::ticks::{Extent, Tick};
+use super::extent::{Extent, Tick};
+use crate::draw::canvas::{Canvas, Position, SMALL, THIN, TO_BASELINE};
 
 /// The length of a labelled tick.
 pub(crate) const TICK: f64 = 2.5;

@@ -14,7 +14,7 @@ mod homes;
 mod layout;
 mod links;
 mod names;
-mod page;
+mod page_layout;
 mod part;
 mod quadtree;
 mod random;
@@ -22,7 +22,7 @@ mod spacing;
 mod vector;
 
 use crate::{RenderError, Rendered, Text};
-use page::Page;
+use page_layout::Page;
 
 /// Dots joined by lines, drawn once for each colouring, with the same positions in each panel.
 ///

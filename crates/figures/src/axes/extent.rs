@@ -3,7 +3,26 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
-use crate::{Scale, Text};
+use crate::Text;
+
+/// How values are spaced along an axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// Evenly.
+    Linear,
+    /// By their logarithms.
+    Log,
+}
+
+impl Scale {
+    /// The quantity that is spaced evenly.
+    pub(crate) fn apply(self, value: f64) -> f64 {
+        match self {
+            Self::Linear => value,
+            Self::Log => value.log10(),
+        }
+    }
+}
 
 /// An axis's range, in the quantity that its scale spaces evenly.
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,9 @@
 
 use plotters::style::{BLACK, RGBColor, text_anchor::HPos};
 
-use crate::canvas::{Canvas, Position, SMALL, TO_BASELINE};
-use crate::{Figure, Mark, Style, Text, heat_map, palette, region, series};
+use crate::draw::canvas::{Canvas, Position, SMALL, TO_BASELINE};
+use crate::draw::symbols;
+use crate::{Mark, Style, Text, palette};
 
 const SAMPLE: f64 = 13.0;
 const SAMPLE_GAP: f64 = 3.0;
@@ -30,53 +31,7 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    /// The legend of `figure`, in as many columns as fit in `width`.
-    pub fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Self {
-        let panels = || figure.panels.iter();
-        let series = || panels().flat_map(|panel| &panel.series);
-        let mut samples: Vec<(Style, &Text)> =
-            series().map(|series| (series.style, &series.label)).collect();
-        samples.extend(
-            panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)),
-        );
-        samples.sort_by_key(|&(style, _)| style.index().unwrap_or(usize::MAX));
-
-        let mut entries: Vec<(Sample, &Text)> = Vec::new();
-        for entry in samples.into_iter().map(|(style, label)| (Sample::Series(style), label)) {
-            if !entries.contains(&entry) {
-                entries.push(entry);
-            }
-        }
-        for region in panels().flat_map(|panel| &panel.regions).filter(|_| lists_regions) {
-            let entry = (Sample::Swatch(region::shade(region)), &region.label);
-            if !entries.contains(&entry) {
-                entries.push(entry);
-            }
-        }
-        for (mark, meaning) in [(Mark::Flagged, &figure.flag), (Mark::LowerBound, &figure.bound)] {
-            if series().flat_map(|series| &series.points).any(|point| point.mark == mark) {
-                entries.push((Sample::Mark(mark), meaning));
-            }
-        }
-        if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged) {
-            entries.push((Sample::Cross, &figure.flag));
-        }
-        let no_value = Text::plain("no value");
-        for (flagged, colour, meaning) in
-            [(true, heat_map::BEYOND, &figure.bound), (false, heat_map::NO_VALUE, &no_value)]
-        {
-            if panels()
-                .flat_map(|panel| &panel.cells)
-                .any(|cell| cell.value.is_none() && cell.flagged == flagged)
-            {
-                entries.push((Sample::Swatch(colour), meaning));
-            }
-        }
-
-        Self::new(entries.into_iter().map(|(sample, label)| (sample, label.clone())), width)
-    }
-
-    /// A legend of just these entries.
+    /// A legend of these entries, in as many columns as fit in `width`.
     pub fn new(entries: impl IntoIterator<Item = (Sample, Text)>, width: f64) -> Self {
         let wrap = |(sample, label): (Sample, Text)| (Some(sample), label.wrap(label_room(width)));
         Self::in_columns(entries.into_iter().map(wrap), width)
@@ -125,9 +80,9 @@ impl Legend {
                 let centre = (left + SAMPLE / 2.0, y);
                 match *sample {
                     Some(Sample::Series(style)) => {
-                        series::line(canvas, &[(left, y), (left + SAMPLE, y)], style);
+                        symbols::line(canvas, &[(left, y), (left + SAMPLE, y)], style);
                         if let Style::Joined(index) | Style::Markers(index) = style {
-                            series::marker(
+                            symbols::marker(
                                 canvas,
                                 centre,
                                 index,
@@ -136,12 +91,12 @@ impl Legend {
                             );
                         } else if let Style::Dots(index) = style {
                             for dx in [-3.0, 0.0, 3.0] {
-                                series::dot(canvas, (centre.0 + dx, y), index);
+                                symbols::dot(canvas, (centre.0 + dx, y), index);
                             }
                         }
                     }
-                    Some(Sample::Mark(mark)) => series::marker(canvas, centre, 0, BLACK, mark),
-                    Some(Sample::Cross) => heat_map::cross(canvas, centre, BLACK),
+                    Some(Sample::Mark(mark)) => symbols::marker(canvas, centre, 0, BLACK, mark),
+                    Some(Sample::Cross) => symbols::cross(canvas, centre, BLACK),
                     Some(Sample::Swatch(colour)) => {
                         canvas.fill([(left + 2.0, y - 3.0), (left + SAMPLE - 2.0, y + 3.0)], colour)
                     }

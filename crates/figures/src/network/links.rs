@@ -3,7 +3,8 @@
 use super::arrangement::Arrangement;
 use super::part::Part;
 use super::vector::Vector;
-use crate::hairlines::{HAIRLINE, Strokes};
+use crate::draw::canvas::Strokes;
+use crate::export::HAIRLINE;
 
 /// More links than this are drawn as hairlines.
 const MANY: usize = 900;

@@ -15,7 +15,7 @@ use crate::text::{SCRIPT_SIZE, Text};
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Svg<'a> {
+pub(super) struct Svg<'a> {
     pub elements: &'a RefCell<String>,
     pub size: (u32, u32),
 }

@@ -1,5 +1,7 @@
 //! From SVG to PDF and PNG.
 
+mod hairlines;
+
 use std::sync::{Arc, LazyLock};
 
 use krilla::{Document, geom::Size, page::PageSettings};
@@ -8,8 +10,8 @@ use png::{ColorType, DeflateCompression, Encoder, Filter, PixelDimensions, Unit}
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Tree, fontdb::Database};
 
-use crate::Figure;
-use crate::hairlines::{self, Strokes};
+use crate::RenderError;
+use crate::draw::canvas::Strokes;
 
 /// usvg measures in CSS pixels, at this many to the inch.
 const CSS_DPI: f32 = 96.0;
@@ -18,6 +20,9 @@ const PNG_DPI: f32 = 400.0;
 
 /// Thousands of lines compress badly, so their PNG is coarser.
 const DENSE_DPI: f32 = 300.0;
+
+/// The widest line that is drawn well, in points: about a pixel.
+pub(crate) const HAIRLINE: f64 = 0.2;
 
 /// A figure's three files.
 #[derive(Clone, Debug)]
@@ -30,18 +35,6 @@ pub struct Rendered {
     pub png: Vec<u8>,
     /// Of all three, in mm.
     pub width: f64,
-}
-
-/// A figure that could not be drawn.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot draw it: {0}")]
-pub struct RenderError(pub(crate) String);
-
-impl Figure {
-    /// The figure in all three formats.
-    pub fn render(&self) -> Result<Rendered, RenderError> {
-        Rendered::from_svg(self.svg()?, self.width)
-    }
 }
 
 impl Rendered {

@@ -7,11 +7,10 @@ use super::names::{self, Name, Naming};
 use super::part::Part;
 use super::vector::Vector;
 use super::{Colouring, NetworkPlot, links};
-use crate::canvas::{Canvas, SMALL};
-use crate::hairlines::Strokes;
-use crate::legend::{Legend, Sample};
-use crate::notes::Notes;
-use crate::sheet::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::draw::canvas::{Canvas, SMALL, Strokes};
+use crate::page::legend::{Legend, Sample};
+use crate::page::notes::Notes;
+use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
 use crate::{RenderError, Rendered, Text, palette};
 
 const COLUMN_GAP: f64 = 10.0;

@@ -1,23 +1,18 @@
-//! Heat maps and their colour bars.
+//! Heat maps.
 
 use plotters::style::{BLACK, RGBColor, WHITE};
 
-use crate::canvas::{Canvas, NORMAL, Position, SMALL};
-use crate::frame::{Frame, LABEL_GAP};
-use crate::ticks::{Extent, widest};
-use crate::{Cell, Scale, Text};
+use crate::axes::extent::Extent;
+use crate::axes::frame::Frame;
+use crate::draw::canvas::{Canvas, UNDERLAP};
+use crate::draw::symbols::cross;
+use crate::{Cell, Scale};
 
-pub(crate) const NO_VALUE: RGBColor = RGBColor(225, 225, 225);
-pub(crate) const BEYOND: RGBColor = RGBColor(150, 150, 150);
-const BAR_GAP: f64 = 5.0;
-const BAR_WIDTH: f64 = 6.0;
-const BAR_STEPS: u32 = 96;
-
-/// Each rectangle runs this far under its later neighbours, or PDF viewers show seams.
-pub(crate) const UNDERLAP: f64 = 0.6;
+pub(super) const NO_VALUE: RGBColor = RGBColor(225, 225, 225);
+pub(super) const BEYOND: RGBColor = RGBColor(150, 150, 150);
 
 /// The cells' distinct centres along one axis, and the boundaries around them, both spaced.
-pub(crate) fn grid(cells: &[Cell], scale: Scale, centre: fn(&Cell) -> f64) -> (Vec<f64>, Vec<f64>) {
+pub(super) fn grid(cells: &[Cell], scale: Scale, centre: fn(&Cell) -> f64) -> (Vec<f64>, Vec<f64>) {
     let spaced = cells.iter().map(|cell| scale.apply(centre(cell)));
     let mut centres: Vec<f64> = spaced.filter(|v| v.is_finite()).collect();
     centres.sort_by(f64::total_cmp);
@@ -32,7 +27,7 @@ pub(crate) fn grid(cells: &[Cell], scale: Scale, centre: fn(&Cell) -> f64) -> (V
     (centres, bounds)
 }
 
-pub(crate) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Extent) {
+pub(super) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Extent) {
     let (xs, x_bounds) = grid(cells, frame.x.scale, |cell| cell.x);
     let (ys, y_bounds) = grid(cells, frame.y.scale, |cell| cell.y);
     let index = |centres: &[f64], v: f64| centres.binary_search_by(|c| c.total_cmp(&v)).ok();
@@ -65,43 +60,8 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Exte
     }
 }
 
-/// The room that a colour bar takes, to the right of a frame.
-pub(crate) fn bar_margin(beside: &Frame, colours: Extent) -> f64 {
-    let ticks = Frame { y: colours, ..*beside }.y_ticks();
-    BAR_GAP + BAR_WIDTH + LABEL_GAP + SMALL * widest(&ticks) + 1.5 * NORMAL
-}
-
-/// `colour` gives the colour at each fraction of the way up the bar.
-pub(crate) fn draw_bar(
-    canvas: &Canvas,
-    beside: &Frame,
-    colours: Extent,
-    label: &Text,
-    colour: fn(f64) -> RGBColor,
-) {
-    let left = beside.right + BAR_GAP;
-    let bar = Frame { y: colours, left, right: left + BAR_WIDTH, ..*beside };
-    for step in 0..BAR_STEPS {
-        let [low, high] = [step, step + 1].map(|k| f64::from(k) / f64::from(BAR_STEPS));
-        let under = bar.clamp((bar.right, bar.up(high) - UNDERLAP));
-        canvas.fill([(bar.left, bar.up(low)), under], colour(low.midpoint(high)));
-    }
-    canvas.outline([(bar.left, bar.top), (bar.right, bar.bottom)]);
-    bar.draw_y_ticks(canvas, 1.0, true);
-    canvas.text_upwards(
-        label,
-        (beside.right + bar_margin(beside, colours) - 0.35 * NORMAL, bar.up(0.5)),
-    );
-}
-
-pub(crate) fn cross(canvas: &Canvas, (x, y): Position, ink: RGBColor) {
-    for slope in [0.9, -0.9] {
-        canvas.line(&[(x - 0.9, y - slope), (x + 0.9, y + slope)], ink, 0.4);
-    }
-}
-
 /// From pale to dark, so that the map reads in grey too and curves show where values are low.
-pub(crate) fn colour(fraction: f64) -> RGBColor {
+pub(super) fn colour(fraction: f64) -> RGBColor {
     let colour = colorous::YELLOW_GREEN_BLUE.eval_continuous(fraction.clamp(0.0, 1.0));
     RGBColor(colour.r, colour.g, colour.b)
 }

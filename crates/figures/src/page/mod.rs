@@ -1,10 +1,13 @@
 //! What every picture is drawn on: a white sheet with margins and a heading.
 
+pub(crate) mod legend;
+pub(crate) mod notes;
+
 use std::cell::RefCell;
 
 use plotters::style::{WHITE, text_anchor::HPos};
 
-use crate::canvas::{Canvas, NORMAL, UNITS_PER_POINT};
+use crate::draw::canvas::{Canvas, NORMAL, UNITS_PER_POINT};
 use crate::{RenderError, Text};
 
 pub(crate) const POINTS_PER_MM: f64 = 72.0 / 25.4;

@@ -2,9 +2,9 @@
 
 use plotters::style::{RGBColor, text_anchor::HPos};
 
+use super::Sheet;
 use crate::Text;
-use crate::canvas::{Canvas, Lettering};
-use crate::sheet::Sheet;
+use crate::draw::canvas::{Canvas, Lettering};
 
 const SIZE: f64 = 6.0;
 const ROW: f64 = 1.35 * SIZE;

@@ -7,9 +7,8 @@ use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::hairlines::Strokes;
+use super::svg::Svg;
 use crate::palette;
-use crate::svg::Svg;
 
 /// plotters works in whole units, so they must be small for curves to be smooth.
 pub(crate) const UNITS_PER_POINT: f64 = 20.0;
@@ -29,6 +28,9 @@ pub(crate) const TO_BASELINE: f64 = 0.36;
 /// The width of axes, ticks and error bars.
 pub(crate) const THIN: f64 = 0.5;
 
+/// Each rectangle runs this far under its later neighbours, or PDF viewers show seams.
+pub(crate) const UNDERLAP: f64 = 0.6;
+
 pub(crate) type Position = (f64, f64);
 
 pub(crate) struct Canvas<'a>(DrawingArea<Svg<'a>, Shift>, Svg<'a>);
@@ -47,6 +49,19 @@ impl Lettering {
     pub fn new(size: f64, align: HPos) -> Self {
         Self { size, align, ink: BLACK, is_upwards: false }
     }
+}
+
+/// Translucent straight lines of one width, in points.
+#[derive(Clone)]
+pub(crate) struct Strokes {
+    pub ends: Vec<[Position; 2]>,
+    pub width: f64,
+    pub opacity: f64,
+}
+
+impl Strokes {
+    /// The grey of all such lines, where they are opaque.
+    pub const INK: u8 = 60;
 }
 
 impl<'a> Canvas<'a> {

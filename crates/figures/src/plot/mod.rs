@@ -1,6 +1,13 @@
 //! What a figure shows. Values that are not finite, or not positive on a log axis, are left out.
 
-use crate::Text;
+mod extents;
+mod heat_map;
+mod legend;
+mod page_layout;
+mod region;
+mod series;
+
+use crate::{Mark, Scale, Style, Text};
 
 /// The width of one column of a journal, in mm.
 pub const COLUMN_WIDTH: f64 = 86.0;
@@ -60,15 +67,6 @@ pub struct Axis {
     pub is_whole: bool,
 }
 
-/// How values are spaced along an axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    /// Evenly.
-    Linear,
-    /// By their logarithms.
-    Log,
-}
-
 /// Points that belong together. Series of the same label and style share a legend entry.
 #[derive(Clone, Debug)]
 pub struct Series {
@@ -78,21 +76,6 @@ pub struct Series {
     pub style: Style,
     /// Its points, in the order that they are joined.
     pub points: Vec<Point>,
-}
-
-/// How a series is drawn. The number picks a colour and a marker, and orders the legend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    /// Markers on a line.
-    Joined(usize),
-    /// Markers alone.
-    Markers(usize),
-    /// A line alone, with small rings where it is flagged.
-    Curve(usize),
-    /// Small dots, for thousands of points.
-    Dots(usize),
-    /// A dashed black curve. The axes do not stretch to fit it.
-    Theory,
 }
 
 /// A measurement.
@@ -108,18 +91,6 @@ pub struct Point {
     pub y_bar: Option<[f64; 2]>,
     /// How its marker is drawn.
     pub mark: Mark,
-}
-
-/// How far a measurement can be trusted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mark {
-    /// A solid marker.
-    #[default]
-    Sound,
-    /// A hollow marker.
-    Flagged,
-    /// An arrow pointing up, which no line joins.
-    LowerBound,
 }
 
 /// A dashed vertical line.
@@ -168,28 +139,6 @@ impl Axis {
     /// An axis that fits the data.
     pub fn new(label: Text, scale: Scale) -> Self {
         Self { label, scale, range: None, is_whole: false }
-    }
-}
-
-impl Style {
-    /// The number that picks black.
-    pub const BLACK: usize = 6;
-
-    pub(crate) fn index(self) -> Option<usize> {
-        match self {
-            Self::Joined(k) | Self::Markers(k) | Self::Curve(k) | Self::Dots(k) => Some(k),
-            Self::Theory => None,
-        }
-    }
-}
-
-impl Scale {
-    /// The quantity that is spaced evenly.
-    pub(crate) fn apply(self, value: f64) -> f64 {
-        match self {
-            Self::Linear => value,
-            Self::Log => value.log10(),
-        }
     }
 }
 

@@ -3,18 +3,18 @@
 use plotters::style::{RGBColor, text_anchor::HPos};
 
 use crate::Region;
-use crate::canvas::{Canvas, Position, SMALL};
-use crate::frame::Frame;
+use crate::axes::frame::Frame;
+use crate::draw::canvas::{Canvas, Position, SMALL};
 
 /// Pale enough for data to stand out, and of three greys when printed without colour.
 const SHADES: [RGBColor; 3] =
     [RGBColor(237, 248, 240), RGBColor(254, 228, 180), RGBColor(214, 214, 219)];
 
-pub(crate) fn shade(region: &Region) -> RGBColor {
+pub(super) fn shade(region: &Region) -> RGBColor {
     SHADES[region.shade % SHADES.len()]
 }
 
-pub(crate) fn draw(canvas: &Canvas, frame: &Frame, regions: &[Region]) {
+pub(super) fn draw(canvas: &Canvas, frame: &Frame, regions: &[Region]) {
     for region in regions {
         canvas.polygon(&outline(frame, region), shade(region));
         if let Some(at) = place_of_name(frame, region) {
@@ -24,7 +24,7 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame, regions: &[Region]) {
 }
 
 /// The middle of the highest line that has room for the region's name.
-pub(crate) fn place_of_name(frame: &Frame, region: &Region) -> Option<Position> {
+pub(super) fn place_of_name(frame: &Frame, region: &Region) -> Option<Position> {
     let (outline, half_width) = (outline(frame, region), SMALL * region.label.width() / 2.0 + 1.0);
     let lines = (1..).map(|k| frame.top + 1.3 * SMALL * f64::from(k));
     let room = |y: f64| {

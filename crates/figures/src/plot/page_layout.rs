@@ -2,12 +2,14 @@
 
 use plotters::style::text_anchor::HPos;
 
-use crate::canvas::{Canvas, NORMAL, SMALL};
-use crate::frame::{Frame, LABEL_GAP};
-use crate::legend::Legend;
-use crate::sheet::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Sheet};
-use crate::ticks::widest;
-use crate::{Figure, Panel, RenderError, Style, heat_map, region, series};
+use super::{heat_map, legend, region, series};
+use crate::axes::colour_bar;
+use crate::axes::extent::widest;
+use crate::axes::frame::{Frame, LABEL_GAP};
+use crate::draw::canvas::{Canvas, NORMAL, SMALL};
+use crate::page::legend::Legend;
+use crate::page::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Sheet};
+use crate::{Figure, Panel, RenderError, Rendered, Style};
 
 /// A panel's height over its share of the figure's width, unless the figure's height is given.
 const ASPECT: f64 = 0.6;
@@ -29,6 +31,11 @@ struct Page<'a> {
 }
 
 impl Figure {
+    /// The figure in all three formats.
+    pub fn render(&self) -> Result<Rendered, RenderError> {
+        Rendered::from_svg(self.svg()?, self.width)
+    }
+
     /// The figure as an SVG document.
     pub fn svg(&self) -> Result<String, RenderError> {
         let mut page = Page::new(self, false)?;
@@ -43,7 +50,7 @@ impl<'a> Page<'a> {
     fn new(figure: &'a Figure, lists_regions: bool) -> Result<Self, RenderError> {
         let sheet = Sheet::new(figure.width, &figure.heading);
         let (width, room) = (sheet.width, sheet.room());
-        let legend = Legend::of_figure(figure, lists_regions, room);
+        let legend = legend::of_figure(figure, lists_regions, room);
         let per_row = figure.per_row.max(1);
         let (across, down) = (per_row as f64, figure.panels.len().div_ceil(per_row).max(1) as f64);
 
@@ -72,7 +79,7 @@ impl<'a> Page<'a> {
             (top + down * (height + row_gap) - row_gap, SMALL * widest(&guess.x_ticks()) / 2.0);
         let left = MARGIN + 1.5 * NORMAL + SMALL * widest(&guess.y_ticks()) + LABEL_GAP;
         let bar = |colours| {
-            heat_map::bar_margin(&Frame { bottom: bottom.max(guess.bottom), ..guess }, colours)
+            colour_bar::margin(&Frame { bottom: bottom.max(guess.bottom), ..guess }, colours)
         };
         let right = width - MARGIN - figure.colour_extent().map_or(overhang, bar);
 
@@ -122,7 +129,7 @@ impl<'a> Page<'a> {
             frame.draw(canvas, [k + figure.per_row >= self.frames.len(), frame.left == whole.left]);
         }
         if let Some((axis, colours)) = figure.colour.as_ref().zip(figure.colour_extent()) {
-            heat_map::draw_bar(canvas, whole, colours, &axis.label, heat_map::colour);
+            colour_bar::draw(canvas, whole, colours, &axis.label, heat_map::colour);
         }
         canvas.text(
             &figure.x.label,

@@ -3,29 +3,13 @@
 
 use resvg::tiny_skia::Pixmap;
 
-use crate::canvas::Position;
-
-/// The widest line that is drawn well, in points: about a pixel.
-pub(crate) const HAIRLINE: f64 = 0.2;
+use crate::draw::canvas::Strokes;
 
 /// Greys are rounded to steps of this size, which the eye misses and which halves the file.
 const GREY_STEP: u8 = 6;
 
-/// Translucent straight lines of one width, in points.
-#[derive(Clone)]
-pub(crate) struct Strokes {
-    pub ends: Vec<[Position; 2]>,
-    pub width: f64,
-    pub opacity: f64,
-}
-
-impl Strokes {
-    /// The grey of all such lines, where they are opaque.
-    pub const INK: u8 = 60;
-}
-
 /// The red, green and blue of `overlay` on top of the lines, on white. It has `scale` pixels to the point.
-pub(crate) fn under(lines: &[Strokes], overlay: &Pixmap, scale: f64) -> Vec<u8> {
+pub(super) fn under(lines: &[Strokes], overlay: &Pixmap, scale: f64) -> Vec<u8> {
     let size = [overlay.width(), overlay.height()].map(|side| side as usize);
     // How much of the paper shows through at each pixel.
     let mut clear = vec![1f32; size[0] * size[1]];

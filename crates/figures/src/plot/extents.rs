@@ -1,17 +1,18 @@
 //! The ranges that a figure's panels share.
 
-use crate::ticks::Extent;
-use crate::{Axis, Cell, Figure, Point, Scale, Style, heat_map};
+use super::heat_map;
+use crate::axes::extent::Extent;
+use crate::{Axis, Cell, Figure, Point, Scale, Style};
 
 /// A value along one axis, with its error bar.
 type Reach = (f64, Option<[f64; 2]>);
 
 impl Figure {
-    pub(crate) fn x_extent(&self) -> Extent {
+    pub(super) fn x_extent(&self) -> Extent {
         self.extent(&self.x, |cell| cell.x, |point| (point.x, point.x_bar))
     }
 
-    pub(crate) fn y_extent(&self) -> Extent {
+    pub(super) fn y_extent(&self) -> Extent {
         let extent = self.extent(&self.y, |cell| cell.y, |point| (point.y, point.y_bar));
         // The regions' names stand above the data.
         let has_names = self.y.range.is_none() && self.panels.iter().any(|p| !p.regions.is_empty());
@@ -20,7 +21,7 @@ impl Figure {
     }
 
     /// On a linear scale the colours take in zero, and end at a round number.
-    pub(crate) fn colour_extent(&self) -> Option<Extent> {
+    pub(super) fn colour_extent(&self) -> Option<Extent> {
         let axis = self.colour.as_ref()?;
         let values =
             self.panels.iter().flat_map(|panel| &panel.cells).filter_map(|cell| cell.value);

@@ -1,0 +1,50 @@
+//! The entries in a plot's legend.
+
+use super::{heat_map, region};
+use crate::page::legend::{Legend, Sample};
+use crate::{Figure, Mark, Style, Text};
+
+/// The legend of `figure`, in as many columns as fit in `width`.
+pub(super) fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Legend {
+    let panels = || figure.panels.iter();
+    let series = || panels().flat_map(|panel| &panel.series);
+    let mut samples: Vec<(Style, &Text)> =
+        series().map(|series| (series.style, &series.label)).collect();
+    samples
+        .extend(panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)));
+    samples.sort_by_key(|&(style, _)| style.index().unwrap_or(usize::MAX));
+
+    let mut entries: Vec<(Sample, &Text)> = Vec::new();
+    for entry in samples.into_iter().map(|(style, label)| (Sample::Series(style), label)) {
+        if !entries.contains(&entry) {
+            entries.push(entry);
+        }
+    }
+    for region in panels().flat_map(|panel| &panel.regions).filter(|_| lists_regions) {
+        let entry = (Sample::Swatch(region::shade(region)), &region.label);
+        if !entries.contains(&entry) {
+            entries.push(entry);
+        }
+    }
+    for (mark, meaning) in [(Mark::Flagged, &figure.flag), (Mark::LowerBound, &figure.bound)] {
+        if series().flat_map(|series| &series.points).any(|point| point.mark == mark) {
+            entries.push((Sample::Mark(mark), meaning));
+        }
+    }
+    if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged) {
+        entries.push((Sample::Cross, &figure.flag));
+    }
+    let no_value = Text::plain("no value");
+    for (flagged, colour, meaning) in
+        [(true, heat_map::BEYOND, &figure.bound), (false, heat_map::NO_VALUE, &no_value)]
+    {
+        if panels()
+            .flat_map(|panel| &panel.cells)
+            .any(|cell| cell.value.is_none() && cell.flagged == flagged)
+        {
+            entries.push((Sample::Swatch(colour), meaning));
+        }
+    }
+
+    Legend::new(entries.into_iter().map(|(sample, label)| (sample, label.clone())), width)
+}
