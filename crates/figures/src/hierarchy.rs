@@ -4,8 +4,8 @@ use plotters::style::{RGBColor, text_anchor::HPos};
 
 use crate::axes::shares::Shares;
 use crate::draw::canvas::{Canvas, Lettering, SMALL, TINY};
+use crate::page::footer::Footer;
 use crate::page::legend::{Legend, Sample};
-use crate::page::notes::Notes;
 use crate::page::{MARGIN, Sheet};
 use crate::{RenderError, Rendered, Text, palette};
 
@@ -96,16 +96,14 @@ impl Hierarchy {
         };
         let gaps = "A node with no link inside its group is in none of that group's parts.";
         notes.extend(levels.iter().flatten().any(has_gap).then(|| gaps.to_owned()));
-        let notes = Notes::new(&notes, &sheet);
-        let legend_top = sheet.top() + heights.iter().sum::<f64>() + 2.0;
-        Ok(sheet.svg(legend_top + legend.height() + notes.height(), |canvas| {
+        let bottom = sheet.top() + heights.iter().sum::<f64>();
+        let footer = Footer::new(&sheet, bottom + 2.0, vec![legend], &notes);
+        Ok(sheet.svg(&footer, |canvas| {
             let mut top = sheet.top();
             for (level, &height) in levels.iter().zip(&heights) {
                 level.iter().for_each(|tile| tile.draw(canvas, top, height - GAP));
                 top += height;
             }
-            legend.draw(canvas, (sheet.width / 2.0, legend_top));
-            notes.draw(canvas, legend_top + legend.height());
         }))
     }
 }

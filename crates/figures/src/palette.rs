@@ -32,6 +32,12 @@ pub(crate) fn group(index: usize) -> RGBColor {
     tint(RGBColor(red, green, blue), RUNS[index % DISTINCT / COLOURS.len()])
 }
 
+/// The colour at a fraction of the way along a colour map.
+pub(crate) fn along(map: colorous::Gradient, fraction: f64) -> RGBColor {
+    let colorous::Color { r, g, b } = map.eval_continuous(fraction);
+    RGBColor(r, g, b)
+}
+
 /// Full at a confidence of 1. At 0, enough of the hue is left to tell it from grey.
 pub(crate) fn faded(colour: RGBColor, confidence: f64) -> RGBColor {
     tint(colour, 0.85 * (1.0 - confidence))

@@ -32,7 +32,7 @@ pub(crate) fn draw(
         let under = bar.clamp((bar.right, bar.up(high) - UNDERLAP));
         canvas.fill([(bar.left, bar.up(low)), under], colour(low.midpoint(high)));
     }
-    canvas.outline([(bar.left, bar.top), (bar.right, bar.bottom)]);
+    canvas.outline(bar.corners());
     bar.draw_y_ticks(canvas, 1.0, true);
     canvas
         .text_upwards(label, (beside.right + margin(beside, colours) - 0.35 * NORMAL, bar.up(0.5)));

@@ -38,6 +38,10 @@ impl Frame {
         (x - at.0).abs() + (y - at.1).abs() < 1e-6
     }
 
+    pub fn corners(&self) -> [Position; 2] {
+        [(self.left, self.top), (self.right, self.bottom)]
+    }
+
     pub fn clamp(&self, (x, y): Position) -> Position {
         (x.clamp(self.left, self.right), y.clamp(self.top, self.bottom))
     }
@@ -78,7 +82,7 @@ impl Frame {
     /// Draws the box, with ticks outside it so that they never hide data. `labelled` says whether
     /// those of x and of y get their numbers.
     pub fn draw(&self, canvas: &Canvas, labelled: [bool; 2]) {
-        canvas.outline([(self.left, self.top), (self.right, self.bottom)]);
+        canvas.outline(self.corners());
         for tick in self.x_ticks() {
             let x = self.across(tick.fraction);
             canvas.line(&[(x, self.bottom), (x, self.bottom + length(&tick))], BLACK, THIN);

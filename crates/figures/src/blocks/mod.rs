@@ -9,8 +9,8 @@ use crate::axes::colour_bar;
 use crate::axes::frame::Frame;
 use crate::axes::shares::Shares;
 use crate::draw::canvas::{Canvas, Lettering, NORMAL, Position, SMALL, TINY, UNDERLAP};
+use crate::page::footer::Footer;
 use crate::page::legend::Legend;
-use crate::page::notes::Notes;
 use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
 use crate::{RenderError, Rendered, Text, palette};
 use names::Names;
@@ -80,9 +80,8 @@ impl Blocks {
             true => "Widths follow the groups' sizes; the smallest are widened.",
             false => "Widths follow the groups' sizes.",
         };
-        let notes = Notes::new(&[note.into()], &sheet);
-        let legend_top = frame.bottom + 5.0;
-        Ok(sheet.svg(legend_top + legend.height() + notes.height(), |canvas| {
+        let footer = Footer::new(&sheet, frame.bottom + 5.0, vec![legend], &[note.into()]);
+        Ok(sheet.svg(&footer, |canvas| {
             self.draw_cells(canvas, &frame, &shares, &shading);
             names.draw(canvas, &frame, &shares);
             if self.is_directed {
@@ -92,8 +91,6 @@ impl Blocks {
             }
             let label = self.colour.clipped((side + 10.0) / NORMAL);
             colour_bar::draw(canvas, &frame, colours, &label, shading::diverging);
-            legend.draw(canvas, (sheet.width / 2.0, legend_top));
-            notes.draw(canvas, legend_top + legend.height());
         }))
     }
 
@@ -148,6 +145,6 @@ impl Blocks {
             canvas.line(&[(x, frame.top), (x, frame.bottom)], WHITE, width);
             canvas.line(&[(frame.left, y), (frame.right, y)], WHITE, width);
         }
-        canvas.outline([(frame.left, frame.top), (frame.right, frame.bottom)]);
+        canvas.outline(frame.corners());
     }
 }

@@ -53,8 +53,7 @@ impl Shading {
 
 /// The ends stop short of the darkest shades, where red and blue look alike.
 pub(super) fn diverging(fraction: f64) -> RGBColor {
-    let colour = colorous::RED_BLUE.eval_continuous(0.93 - 0.86 * fraction.clamp(0.0, 1.0));
-    RGBColor(colour.r, colour.g, colour.b)
+    palette::along(colorous::RED_BLUE, 0.93 - 0.86 * fraction.clamp(0.0, 1.0))
 }
 
 /// The value to two figures or so, or a dash if it is no ratio at all.

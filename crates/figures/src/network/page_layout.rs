@@ -1,6 +1,6 @@
 //! Setting a network out on its page: rows of panels with their legends, then a key and notes.
 
-use plotters::style::{RGBColor, text_anchor::HPos};
+use plotters::style::RGBColor;
 
 use super::arrangement::Arrangement;
 use super::names::{self, Name, Naming};
@@ -8,9 +8,9 @@ use super::part::Part;
 use super::vector::Vector;
 use super::{Colouring, NetworkPlot, links};
 use crate::draw::canvas::{Canvas, SMALL, Strokes};
+use crate::page::footer::Footer;
 use crate::page::legend::{Legend, Sample};
-use crate::page::notes::Notes;
-use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::page::{LINE_HEIGHT, MARGIN, Sheet, draw_caption};
 use crate::{RenderError, Rendered, Text, palette};
 
 const COLUMN_GAP: f64 = 10.0;
@@ -36,10 +36,7 @@ pub(super) struct Page<'a> {
     names: Vec<Name>,
     panels: Vec<Panel<'a>>,
     strokes: Vec<Strokes>,
-    /// Where the panels end, and what follows them.
-    bottom: f64,
-    footers: [Legend; 2],
-    notes: Notes,
+    footer: Footer,
 }
 
 struct Panel<'a> {
@@ -87,17 +84,17 @@ impl<'a> Page<'a> {
         }
         let strokes =
             panels.iter().flat_map(|panel| links::strokes(&part, &dots, panel.origin)).collect();
-        let footers = [
+        let legends = vec![
             legend(&first.legend, is_shared, sheet.room()),
             Legend::new(key(&web.panels, &part), sheet.room()),
         ];
         let notes = part.note.clone().into_iter().chain(dots.basis.note(panels.len()));
-        let notes = Notes::new(&notes.collect::<Vec<_>>(), &sheet);
-        Ok(Self { sheet, part, dots, names, panels, strokes, bottom, footers, notes })
+        let footer = Footer::new(&sheet, bottom, legends, &notes.collect::<Vec<_>>());
+        Ok(Self { sheet, part, dots, names, panels, strokes, footer })
     }
 
     pub fn svg(&self) -> String {
-        self.sheet.svg(self.end(), |canvas| {
+        self.sheet.svg(&self.footer, |canvas| {
             self.strokes.iter().for_each(|strokes| canvas.strokes(strokes));
             self.draw(canvas);
         })
@@ -108,36 +105,19 @@ impl<'a> Page<'a> {
         if !links::are_hairlines(&self.part) {
             return Rendered::from_svg(self.svg(), width);
         }
-        let overlay = self.sheet.overlay(self.end(), |canvas| self.draw(canvas));
+        let overlay = self.sheet.overlay(&self.footer, |canvas| self.draw(canvas));
         Rendered::from_layers(self.svg(), &self.strokes, &overlay, width)
     }
 
-    fn end(&self) -> f64 {
-        self.bottom + self.footers.iter().map(Legend::height).sum::<f64>() + self.notes.height()
-    }
-
-    /// Draws all but the links.
+    /// Draws the panels without their links.
     fn draw(&self, canvas: &Canvas) {
         self.panels.iter().for_each(|panel| self.draw_panel(canvas, panel));
-        let mut top = self.bottom;
-        for legend in &self.footers {
-            legend.draw(canvas, (self.sheet.width / 2.0, top));
-            top += legend.height();
-        }
-        self.notes.draw(canvas, top);
     }
 
     fn draw_panel(&self, canvas: &Canvas, panel: &Panel) {
         let (&Panel { colouring, origin, .. }, dots) = (panel, &self.dots);
         let middle = origin.0 + dots.size.0 / 2.0;
-        for (up, line) in panel.caption.iter().rev().enumerate() {
-            canvas.text(
-                line,
-                (middle, origin.1 - 4.0 - LINE_HEIGHT * up as f64),
-                SMALL,
-                HPos::Center,
-            );
-        }
+        draw_caption(canvas, &panel.caption, (middle, origin.1 - 4.0));
         let colour = |&node: &usize| match colouring.group(node) {
             Some(group) => palette::faded(palette::group(group), colouring.certainty(node)),
             None => palette::GREY,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::graph::Graph;
 use super::random::Random;
 use super::{Colouring, NetworkPlot};
-use crate::Text;
+use crate::page::footer::some_of;
 use crate::palette::DISTINCT;
 
 /// The most that one or two panels hold. With more panels, each holds fewer.
@@ -84,16 +84,14 @@ impl Part {
         });
         let graph = Graph::new(count, needed.map(|(_, ends)| ends));
 
-        let of = |some, all| format!("{} of {}", Text::count(some).0, Text::count(all).0);
         let note = match is_sample {
             true => Some(format!(
                 "Random links and their ends: {} nodes and {} links.",
-                of(count, all),
-                of(drawn, web.links.len())
+                some_of(count, all),
+                some_of(drawn, web.links.len())
             )),
-            false => {
-                (drawn < among).then(|| format!("A random {} links are drawn.", of(drawn, among)))
-            }
+            false => (drawn < among)
+                .then(|| format!("A random {} links are drawn.", some_of(drawn, among))),
         };
         Self { nodes, degrees, links: links.take(drawn).collect(), graph, neighbourhoods, note }
     }

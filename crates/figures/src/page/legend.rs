@@ -82,13 +82,8 @@ impl Legend {
                     Some(Sample::Series(style)) => {
                         symbols::line(canvas, &[(left, y), (left + SAMPLE, y)], style);
                         if let Style::Joined(index) | Style::Markers(index) = style {
-                            symbols::marker(
-                                canvas,
-                                centre,
-                                index,
-                                palette::series(index),
-                                Mark::Sound,
-                            );
+                            let colour = palette::series(index);
+                            symbols::marker(canvas, centre, index, colour, Mark::Sound);
                         } else if let Style::Dots(index) = style {
                             for dx in [-3.0, 0.0, 3.0] {
                                 symbols::dot(canvas, (centre.0 + dx, y), index);

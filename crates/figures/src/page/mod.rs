@@ -1,14 +1,15 @@
 //! What every picture is drawn on: a white sheet with margins and a heading.
 
+pub(crate) mod footer;
 pub(crate) mod legend;
-pub(crate) mod notes;
 
 use std::cell::RefCell;
 
 use plotters::style::{WHITE, text_anchor::HPos};
 
-use crate::draw::canvas::{Canvas, NORMAL, UNITS_PER_POINT};
+use crate::draw::canvas::{Canvas, NORMAL, Position, SMALL, UNITS_PER_POINT};
 use crate::{RenderError, Text};
+use footer::Footer;
 
 pub(crate) const POINTS_PER_MM: f64 = 72.0 / 25.4;
 pub(crate) const MARGIN: f64 = 2.0;
@@ -50,18 +51,18 @@ impl Sheet {
         MARGIN + 4.0 + LINE_HEIGHT * self.heading.len() as f64
     }
 
-    /// The SVG document of whatever `draw` draws, down to `bottom`.
-    pub fn svg(&self, bottom: f64, draw: impl FnOnce(&Canvas)) -> String {
-        self.document(bottom, true, draw)
+    /// The SVG document of whatever `draw` draws, above the footer.
+    pub fn svg(&self, footer: &Footer, draw: impl FnOnce(&Canvas)) -> String {
+        self.document(footer, true, draw)
     }
 
     /// The same without the white paper, to be laid over something else.
-    pub fn overlay(&self, bottom: f64, draw: impl FnOnce(&Canvas)) -> String {
-        self.document(bottom, false, draw)
+    pub fn overlay(&self, footer: &Footer, draw: impl FnOnce(&Canvas)) -> String {
+        self.document(footer, false, draw)
     }
 
-    fn document(&self, bottom: f64, has_paper: bool, draw: impl FnOnce(&Canvas)) -> String {
-        let size = (self.width, bottom + MARGIN);
+    fn document(&self, footer: &Footer, has_paper: bool, draw: impl FnOnce(&Canvas)) -> String {
+        let size = (self.width, footer.bottom() + MARGIN);
         let elements = RefCell::default();
         let canvas = Canvas::new(&elements, size);
         if has_paper {
@@ -72,6 +73,7 @@ impl Sheet {
             canvas.text(line, (self.width / 2.0, baseline), NORMAL, HPos::Center);
         }
         draw(&canvas);
+        footer.draw(&canvas);
 
         let [mm, units] =
             [1.0 / POINTS_PER_MM, UNITS_PER_POINT].map(|per| (size.0 * per, size.1 * per));
@@ -82,5 +84,12 @@ impl Sheet {
              stroke-linejoin=\"round\" xml:space=\"preserve\">\n{elements}</svg>\n",
             mm.0, mm.1, units.0, units.1
         )
+    }
+}
+
+/// Writes a panel's caption, with the baseline of its last line centred on the given position.
+pub(crate) fn draw_caption(canvas: &Canvas, lines: &[Text], (x, y): Position) {
+    for (k, line) in lines.iter().rev().enumerate() {
+        canvas.text(line, (x, y - LINE_HEIGHT * k as f64), SMALL, HPos::Center);
     }
 }

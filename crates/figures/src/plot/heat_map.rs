@@ -6,7 +6,7 @@ use crate::axes::extent::Extent;
 use crate::axes::frame::Frame;
 use crate::draw::canvas::{Canvas, UNDERLAP};
 use crate::draw::symbols::cross;
-use crate::{Cell, Scale};
+use crate::{Cell, Scale, palette};
 
 pub(super) const NO_VALUE: RGBColor = RGBColor(225, 225, 225);
 pub(super) const BEYOND: RGBColor = RGBColor(150, 150, 150);
@@ -62,6 +62,5 @@ pub(super) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Exte
 
 /// From pale to dark, so that the map reads in grey too and curves show where values are low.
 pub(super) fn colour(fraction: f64) -> RGBColor {
-    let colour = colorous::YELLOW_GREEN_BLUE.eval_continuous(fraction.clamp(0.0, 1.0));
-    RGBColor(colour.r, colour.g, colour.b)
+    palette::along(colorous::YELLOW_GREEN_BLUE, fraction.clamp(0.0, 1.0))
 }

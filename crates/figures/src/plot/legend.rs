@@ -8,20 +8,18 @@ use crate::{Figure, Mark, Style, Text};
 pub(super) fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Legend {
     let panels = || figure.panels.iter();
     let series = || panels().flat_map(|panel| &panel.series);
+    let cells = || panels().flat_map(|panel| &panel.cells);
     let mut samples: Vec<(Style, &Text)> =
         series().map(|series| (series.style, &series.label)).collect();
     samples
         .extend(panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)));
     samples.sort_by_key(|&(style, _)| style.index().unwrap_or(usize::MAX));
 
+    let lines = samples.into_iter().map(|(style, label)| (Sample::Series(style), label));
+    let regions = panels().flat_map(|panel| &panel.regions).filter(|_| lists_regions);
+    let regions = regions.map(|region| (Sample::Swatch(region::shade(region)), &region.label));
     let mut entries: Vec<(Sample, &Text)> = Vec::new();
-    for entry in samples.into_iter().map(|(style, label)| (Sample::Series(style), label)) {
-        if !entries.contains(&entry) {
-            entries.push(entry);
-        }
-    }
-    for region in panels().flat_map(|panel| &panel.regions).filter(|_| lists_regions) {
-        let entry = (Sample::Swatch(region::shade(region)), &region.label);
+    for entry in lines.chain(regions) {
         if !entries.contains(&entry) {
             entries.push(entry);
         }
@@ -31,17 +29,14 @@ pub(super) fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Leg
             entries.push((Sample::Mark(mark), meaning));
         }
     }
-    if panels().flat_map(|panel| &panel.cells).any(|cell| cell.flagged) {
+    if cells().any(|cell| cell.flagged) {
         entries.push((Sample::Cross, &figure.flag));
     }
     let no_value = Text::plain("no value");
     for (flagged, colour, meaning) in
         [(true, heat_map::BEYOND, &figure.bound), (false, heat_map::NO_VALUE, &no_value)]
     {
-        if panels()
-            .flat_map(|panel| &panel.cells)
-            .any(|cell| cell.value.is_none() && cell.flagged == flagged)
-        {
+        if cells().any(|cell| cell.value.is_none() && cell.flagged == flagged) {
             entries.push((Sample::Swatch(colour), meaning));
         }
     }

@@ -7,8 +7,8 @@ use crate::axes::colour_bar;
 use crate::axes::extent::widest;
 use crate::axes::frame::{Frame, LABEL_GAP};
 use crate::draw::canvas::{Canvas, NORMAL, SMALL};
-use crate::page::legend::Legend;
-use crate::page::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Sheet};
+use crate::page::footer::Footer;
+use crate::page::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Sheet, draw_caption};
 use crate::{Figure, Panel, RenderError, Rendered, Style};
 
 /// A panel's height over its share of the figure's width, unless the figure's height is given.
@@ -24,7 +24,7 @@ const TO_LEGEND: f64 = 6.0;
 struct Page<'a> {
     figure: &'a Figure,
     sheet: Sheet,
-    legend: Legend,
+    footer: Footer,
     /// The box around all the panels.
     whole: Frame,
     frames: Vec<Frame>,
@@ -42,7 +42,7 @@ impl Figure {
         if !page.names_every_region() {
             page = Page::new(self, true)?;
         }
-        Ok(page.sheet.svg(page.legend_top() + page.legend.height(), |canvas| page.draw(canvas)))
+        Ok(page.sheet.svg(&page.footer, |canvas| page.draw(canvas)))
     }
 }
 
@@ -105,7 +105,8 @@ impl<'a> Page<'a> {
         };
         let (whole, frames) =
             (Frame { left, right, bottom, ..guess }, (0..figure.panels.len()).map(frame).collect());
-        Ok(Self { figure, sheet, legend, whole, frames })
+        let footer = Footer::new(&sheet, bottom + TO_X_LABEL + TO_LEGEND, vec![legend], &[]);
+        Ok(Self { figure, sheet, footer, whole, frames })
     }
 
     /// Whether each kind of region has its name inside it somewhere, and so needs no legend.
@@ -116,10 +117,6 @@ impl<'a> Page<'a> {
         let (named, unnamed): (Vec<_>, Vec<_>) =
             regions.partition(|(frame, r)| region::place_of_name(frame, r).is_some());
         unnamed.iter().all(|(_, r)| named.iter().any(|(_, other)| other.label == r.label))
-    }
-
-    fn legend_top(&self) -> f64 {
-        self.whole.bottom + TO_X_LABEL + TO_LEGEND
     }
 
     fn draw(&self, canvas: &Canvas) {
@@ -138,19 +135,11 @@ impl<'a> Page<'a> {
             HPos::Center,
         );
         canvas.text_upwards(&figure.y.label, (MARGIN + 0.85 * NORMAL, whole.up(0.5)));
-        self.legend.draw(canvas, (self.sheet.width / 2.0, self.legend_top()));
     }
 
     fn draw_panel(&self, canvas: &Canvas, frame: &Frame, panel: &Panel) {
         let caption = panel.caption.wrap((frame.right - frame.left) / SMALL);
-        for (k, line) in caption.iter().rev().enumerate() {
-            canvas.text(
-                line,
-                (frame.across(0.5), frame.top - 3.0 - LINE_HEIGHT * k as f64),
-                SMALL,
-                HPos::Center,
-            );
-        }
+        draw_caption(canvas, &caption, (frame.across(0.5), frame.top - 3.0));
         region::draw(canvas, frame, &panel.regions);
         if let Some(colours) = self.figure.colour_extent() {
             heat_map::draw(canvas, frame, &panel.cells, colours);

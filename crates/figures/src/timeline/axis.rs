@@ -4,13 +4,13 @@ use plotters::style::{BLACK, text_anchor::HPos};
 
 use super::Timeline;
 use crate::Text;
+use crate::axes::frame::TICK;
 use crate::draw::canvas::{Canvas, NORMAL, SMALL, THIN};
 use crate::page::MARGIN;
 
 /// Of the ticks, their labels and the axis's name.
 pub(super) const HEIGHT: f64 = 23.0;
 
-const TICK: f64 = 2.5;
 const LABEL_GAP: f64 = 7.0;
 
 /// The width of a break, unless the breaks would take more than this share of the axis.

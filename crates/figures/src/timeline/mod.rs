@@ -8,8 +8,8 @@ use plotters::style::{BLACK, RGBColor, WHITE, text_anchor::HPos};
 
 use crate::draw::canvas::{Canvas, Lettering, NORMAL, SMALL, THIN, TINY, UNDERLAP};
 
+use crate::page::footer::{Footer, some_of};
 use crate::page::legend::{Legend, Sample};
-use crate::page::notes::Notes;
 use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
 use crate::{RenderError, Rendered, Text, palette};
 use axis::TimeAxis;
@@ -71,14 +71,12 @@ impl Timeline {
         let tallest = 90.0 + 0.3 * sheet.room();
         let bottom = top + (8.0 * raster.nodes.len() as f64).clamp(48.0, tallest);
         let legend = Legend::of_groups(&self.legend, Sample::Swatch, sheet.room());
-        let notes = Notes::new(&self.notes(&raster, &axis), &sheet);
-        let legend_top = bottom + axis::HEIGHT + GAP;
-        Ok(sheet.svg(legend_top + legend.height() + notes.height(), |canvas| {
+        let notes = self.notes(&raster, &axis);
+        let footer = Footer::new(&sheet, bottom + axis::HEIGHT + GAP, vec![legend], &notes);
+        Ok(sheet.svg(&footer, |canvas| {
             self.draw_bars(canvas, &raster, &axis, bars_bottom);
             self.draw_rows(canvas, &raster, &axis, [top, bottom]);
             axis.draw(canvas, &self.time_label, [top, bottom]);
-            legend.draw(canvas, (sheet.width / 2.0, legend_top));
-            notes.draw(canvas, legend_top + legend.height());
         }))
     }
 
@@ -101,10 +99,8 @@ impl Timeline {
             (raster.nodes.len(), self.usual.len(), "nodes"),
             (raster.snapshots.len(), self.places.len(), "snapshots"),
         ];
-        let samples =
-            sizes.into_iter().filter(|(some, all, _)| some < all).map(|(some, all, things)| {
-                format!("{} of {} {things}", Text::count(some).0, Text::count(all).0)
-            });
+        let samples = sizes.into_iter().filter(|(some, all, _)| some < all);
+        let samples = samples.map(|(some, all, things)| format!("{} {things}", some_of(some, all)));
         let samples = Vec::from_iter(samples).join(" and ");
         let notes = [
             Some("Rows are sorted by usual group (left), then by their moves.".into()),
