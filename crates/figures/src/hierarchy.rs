@@ -1,16 +1,16 @@
-//! Groups within groups, as an icicle: each group is a box under its parent, as wide as it is large.
+//! An icicle plot of groups within groups: each is a box under its parent, as wide as it is large.
 
 use plotters::style::{RGBColor, text_anchor::HPos};
 
-use crate::axes::shares::Shares;
-use crate::draw::canvas::{Canvas, Lettering, SMALL, TINY};
+use crate::axes::bands::Bands;
+use crate::draw::canvas::{Canvas, LabelStyle, SMALL, TINY};
 use crate::page::footer::Footer;
-use crate::page::legend::{Legend, Sample};
-use crate::page::{MARGIN, Sheet};
+use crate::page::legend::{Legend, Symbol};
+use crate::page::{MARGIN, Page};
 use crate::{RenderError, Rendered, Text, palette};
 
-/// The root's among them.
-const MOST_LEVELS: usize = 12;
+/// Counting the root.
+const MAX_LEVELS: usize = 12;
 
 /// The heights of a level: at least enough for two lines, and more for labels written upwards.
 const HEIGHTS: [f64; 2] = [22.0, 48.0];
@@ -18,8 +18,8 @@ const GAP: f64 = 1.0;
 const PADDING: f64 = 2.0;
 
 /// Small groups are widened to the first if there is room, and are left out below the second.
-const FLOOR: f64 = 1.2;
-const INVISIBLE: f64 = 0.2;
+const MIN_WIDTH: f64 = 1.2;
+const MIN_VISIBLE_WIDTH: f64 = 0.2;
 
 const ROOT_COLOUR: RGBColor = RGBColor(228, 228, 228);
 
@@ -61,17 +61,21 @@ impl Hierarchy {
 
     /// The picture as an SVG document.
     pub fn svg(&self) -> Result<String, RenderError> {
-        let sheet = Sheet::bounded(self.width, &self.heading)?;
-        let root =
-            Tile { branch: &self.root, left: MARGIN, width: sheet.room(), colour: ROOT_COLOUR };
-        let (mut levels, mut is_whole) = (vec![vec![root]], true);
-        for depth in 1..=MOST_LEVELS {
+        let page = Page::bounded(self.width, &self.heading)?;
+        let root = Tile {
+            branch: &self.root,
+            left: MARGIN,
+            width: page.content_width(),
+            colour: ROOT_COLOUR,
+        };
+        let (mut levels, mut is_complete) = (vec![vec![root]], true);
+        for depth in 1..=MAX_LEVELS {
             let parents = &levels[depth - 1];
             let mut level: Vec<Tile> =
                 parents.iter().flat_map(|tile| tile.children(depth)).collect();
             let count = level.len();
-            level.retain(|tile| tile.width >= INVISIBLE && depth < MOST_LEVELS);
-            is_whole &= level.len() == count;
+            level.retain(|tile| tile.width >= MIN_VISIBLE_WIDTH && depth < MAX_LEVELS);
+            is_complete &= level.len() == count;
             if level.is_empty() {
                 break;
             }
@@ -81,25 +85,26 @@ impl Hierarchy {
         let heights: Vec<f64> = levels.iter().map(height).collect();
 
         // The legend names the top groups when their boxes cannot.
-        let is_unnamed = |tile: &Tile| !tile.fits_level(TINY) && !tile.fits_upwards();
+        let is_unnamed = |tile: &Tile| !tile.fits_horizontally(TINY) && !tile.fits_vertically();
         let needs_legend = levels.get(1).is_some_and(|level| level.iter().any(is_unnamed));
         let unnamed = self.root.children.iter().filter(|_| needs_legend);
         let names: Vec<Text> = unnamed.map(|branch| branch.label.clone()).collect();
-        let legend = Legend::of_groups(&names, Sample::Swatch, sheet.room());
+        let legend = Legend::of_groups(&names, Symbol::Swatch, page.content_width());
 
         let mut notes = vec!["Widths follow the numbers of nodes, given in brackets.".to_owned()];
-        notes
-            .extend((!is_whole).then(|| "The smallest or deepest groups are left out.".to_owned()));
+        notes.extend(
+            (!is_complete).then(|| "The smallest or deepest groups are left out.".to_owned()),
+        );
         let has_gap = |Tile { branch, .. }: &Tile| {
             let sizes = branch.children.iter().map(|child| child.size);
             (1..branch.size).contains(&sizes.fold(0, usize::saturating_add))
         };
         let gaps = "A node with no link inside its group is in none of that group's parts.";
         notes.extend(levels.iter().flatten().any(has_gap).then(|| gaps.to_owned()));
-        let bottom = sheet.top() + heights.iter().sum::<f64>();
-        let footer = Footer::new(&sheet, bottom + 2.0, vec![legend], &notes);
-        Ok(sheet.svg(&footer, |canvas| {
-            let mut top = sheet.top();
+        let bottom = page.top() + heights.iter().sum::<f64>();
+        let footer = Footer::new(&page, bottom + 2.0, vec![legend], &notes);
+        Ok(page.svg(&footer, |canvas| {
+            let mut top = page.top();
             for (level, &height) in levels.iter().zip(&heights) {
                 level.iter().for_each(|tile| tile.draw(canvas, top, height - GAP));
                 top += height;
@@ -115,9 +120,9 @@ impl<'a> Tile<'a> {
         let sizes: Vec<f64> = children.iter().map(|child| child.size as f64).collect();
         let held = sizes.iter().sum::<f64>();
         let filled = if held > 0.0 { (held / *size as f64).min(1.0) } else { 1.0 };
-        let shares = Shares::new(&sizes, filled * self.width, FLOOR);
+        let bands = Bands::new(&sizes, filled * self.width, MIN_WIDTH);
         children.iter().enumerate().map(move |(k, branch)| {
-            let [start, end] = shares.ends(k);
+            let [start, end] = bands.ends(k);
             // Each level is paler than the last, and neighbours differ.
             let paler = [0.28, 0.52][k % 2] / (depth as f64 - 1.0).max(1.0) * 0.85;
             let colour =
@@ -135,18 +140,18 @@ impl<'a> Tile<'a> {
     }
 
     /// Whether the label can be written across the box: whole, or in a wide box cut short.
-    fn fits_level(&self, size: f64) -> bool {
+    fn fits_horizontally(&self, size: f64) -> bool {
         (size * self.branch.label.width()).min(HEIGHTS[1]) + PADDING <= self.width - GAP
     }
 
-    fn fits_upwards(&self) -> bool {
+    fn fits_vertically(&self) -> bool {
         TINY + GAP <= self.width
     }
 
     /// The height that the box needs for its label.
     fn height(&self) -> f64 {
-        let is_upwards = !self.fits_level(TINY) && self.fits_upwards();
-        let length = if is_upwards { TINY * self.one_line().width() } else { 0.0 };
+        let is_vertical = !self.fits_horizontally(TINY) && self.fits_vertically();
+        let length = if is_vertical { TINY * self.one_line().width() } else { 0.0 };
         (length + 2.0 * PADDING + GAP).clamp(HEIGHTS[0], HEIGHTS[1])
     }
 
@@ -155,21 +160,22 @@ impl<'a> Tile<'a> {
         let (left, right) = (self.left + inset, self.left + self.width - inset);
         canvas.fill([(left, top), (right, top + height)], self.colour);
 
-        let (x, y, ink) = (left.midpoint(right), top + height / 2.0, palette::ink_on(self.colour));
-        let lettering = |size| Lettering { ink, ..Lettering::new(size, HPos::Center) };
+        let (x, y, ink) =
+            (left.midpoint(right), top + height / 2.0, palette::text_colour_on(self.colour));
+        let label_style = |size| LabelStyle { ink, ..LabelStyle::new(size, HPos::Center) };
         let (label, count) = (&self.branch.label, self.size());
-        if let Some(size) = [SMALL, TINY].into_iter().find(|&size| self.fits_level(size)) {
+        if let Some(size) = [SMALL, TINY].into_iter().find(|&size| self.fits_horizontally(size)) {
             let has_count = TINY * count.width() + GAP <= right - left;
             let rise = if has_count { 3.8 } else { 0.0 };
-            let label = label.clipped((right - left - GAP) / size);
-            canvas.label(&label, (x, y - rise), lettering(size));
+            let label = label.truncated((right - left - GAP) / size);
+            canvas.label(&label, (x, y - rise), label_style(size));
             if has_count {
-                canvas.label(&count, (x, y + 4.2), lettering(TINY));
+                canvas.label(&count, (x, y + 4.2), label_style(TINY));
             }
-        } else if self.fits_upwards() {
+        } else if self.fits_vertically() {
             let (room, both) = ((height - PADDING) / TINY, self.one_line());
-            let text = if both.width() <= room { both } else { label.clipped(room) };
-            canvas.label(&text, (x, y), Lettering { is_upwards: true, ..lettering(TINY) });
+            let text = if both.width() <= room { both } else { label.truncated(room) };
+            canvas.label(&text, (x, y), LabelStyle { is_vertical: true, ..label_style(TINY) });
         }
     }
 }

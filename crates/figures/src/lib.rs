@@ -20,7 +20,7 @@
 //! 2. `draw`: the SVG canvas and the plot symbols.
 //! 3. `export`: from SVG to PDF and PNG.
 //! 4. `axes`: scales, ticks, frames and colour bars.
-//! 5. `page`: margins, heading, legend and notes.
+//! 5. `page`: margins, heading, legends and notes.
 //! 6. `plot`, `blocks`, `hierarchy`, `timeline`, `network`: one kind of picture each.
 
 mod axes;

@@ -11,13 +11,13 @@ const COLOURS: [u32; 32] = [
     0x8080b0, 0xd880f8, 0x583870, 0x0890f8, 0xb08858,
 ];
 
-/// How far each run of 32 groups is lightened, or darkened if negative.
-const RUNS: [f64; 4] = [0.0, -0.35, 0.35, -0.6];
+/// How far each cycle through the 32 colours is lightened, or darkened if negative.
+const CYCLE_TINTS: [f64; 4] = [0.0, -0.35, 0.35, -0.6];
 
 /// After this many groups the colours repeat.
-pub(crate) const DISTINCT: usize = COLOURS.len() * RUNS.len();
+pub(crate) const DISTINCT: usize = COLOURS.len() * CYCLE_TINTS.len();
 
-/// Of whatever belongs to no group.
+/// The colour of whatever belongs to no group.
 pub(crate) const GREY: RGBColor = RGBColor(190, 190, 190);
 
 /// Yellow is too pale for a line, so the series with its index is black.
@@ -29,7 +29,7 @@ pub(crate) fn series(index: usize) -> RGBColor {
 
 pub(crate) fn group(index: usize) -> RGBColor {
     let [_, red, green, blue] = COLOURS[index % COLOURS.len()].to_be_bytes();
-    tint(RGBColor(red, green, blue), RUNS[index % DISTINCT / COLOURS.len()])
+    tint(RGBColor(red, green, blue), CYCLE_TINTS[index % DISTINCT / COLOURS.len()])
 }
 
 /// The colour at a fraction of the way along a colour map.
@@ -50,8 +50,8 @@ pub(crate) fn tint(RGBColor(red, green, blue): RGBColor, amount: f64) -> RGBColo
     RGBColor(mix(red), mix(green), mix(blue))
 }
 
-/// Black or white, whichever reads better on this colour.
-pub(crate) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+/// Black or white, whichever reads better on this colour, by its Rec. 601 luma.
+pub(crate) fn text_colour_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
     let luma = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
     if luma < 130_000 { WHITE } else { BLACK }
 }

@@ -9,7 +9,7 @@ use ttf_parser::Face;
 pub(crate) const SCRIPT_SIZE: f64 = 0.72;
 
 /// In characters, since some have no width.
-const LONGEST_LINE: usize = 400;
+const MAX_LINE_LENGTH: usize = 400;
 
 /// A line of text. Pieces are joined with `+`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(crate) struct Span {
     pub text: String,
     pub italic: bool,
     /// How far its baseline is lowered, in font sizes.
-    pub drop: f64,
+    pub baseline_shift: f64,
 }
 
 impl Text {
@@ -73,8 +73,8 @@ impl Text {
         let (mut spans, mut span) = (Vec::new(), Span::default());
         let mut chars = self.0.chars().peekable();
         while let Some(c) = chars.next() {
-            let (italic, drop) = match c {
-                '*' => (!span.italic, span.drop),
+            let (italic, baseline_shift) = match c {
+                '*' => (!span.italic, span.baseline_shift),
                 '_' if chars.next_if_eq(&'{').is_some() => (span.italic, 0.2),
                 '^' if chars.next_if_eq(&'{').is_some() => (span.italic, -0.38),
                 '}' => (span.italic, 0.0),
@@ -83,7 +83,10 @@ impl Text {
                     continue;
                 }
             };
-            spans.push(std::mem::replace(&mut span, Span { text: String::new(), italic, drop }));
+            spans.push(std::mem::replace(
+                &mut span,
+                Span { text: String::new(), italic, baseline_shift },
+            ));
         }
         spans.push(span);
         spans.retain(|span| !span.text.is_empty());
@@ -99,7 +102,7 @@ impl Text {
         let advance = |c| FACE.glyph_hor_advance(FACE.glyph_index(c).unwrap_or_default());
         let width = |span: &Span| {
             let units: f64 = span.text.chars().filter_map(advance).map(f64::from).sum();
-            units * if span.drop == 0.0 { 1.0 } else { SCRIPT_SIZE }
+            units * if span.baseline_shift == 0.0 { 1.0 } else { SCRIPT_SIZE }
         };
         self.spans().iter().map(width).sum::<f64>() / f64::from(FACE.units_per_em())
     }
@@ -120,18 +123,19 @@ impl Text {
 
     /// Like [`Self::wrap`], but a word too long for a line and any lines past `most` are cut short.
     pub(crate) fn lines(&self, width: f64, most: usize) -> Vec<Self> {
-        let mut lines = Self(self.0.chars().take(most * LONGEST_LINE).collect()).wrap(width);
+        let mut lines = Self(self.0.chars().take(most * MAX_LINE_LENGTH).collect()).wrap(width);
         if lines.len() > most {
             lines.truncate(most);
             lines[most - 1].0.push('…');
         }
-        lines.iter().map(|line| line.clipped(width)).collect()
+        lines.iter().map(|line| line.truncated(width)).collect()
     }
 
     /// The text if it is at most `width` font sizes wide, or else its start and an ellipsis.
-    pub(crate) fn clipped(&self, width: f64) -> Self {
-        let cuts: Vec<usize> = self.0.char_indices().take(LONGEST_LINE).map(|(at, _)| at).collect();
-        if cuts.len() < LONGEST_LINE && self.width() <= width {
+    pub(crate) fn truncated(&self, width: f64) -> Self {
+        let cuts: Vec<usize> =
+            self.0.char_indices().take(MAX_LINE_LENGTH).map(|(at, _)| at).collect();
+        if cuts.len() < MAX_LINE_LENGTH && self.width() <= width {
             return self.clone();
         }
         let cut = |at: usize| Self(format!("{}…", self.0[..at].trim_end()));

@@ -6,7 +6,7 @@ use common::{assert_sound, attributes, awkward_names, numbers};
 use figures::{Colouring, NetworkPlot, Text};
 
 /// Even nodes are in one group and odd nodes in the other.
-fn web(nodes: usize, links: Vec<[u32; 2]>) -> NetworkPlot {
+fn plot(nodes: usize, links: Vec<[u32; 2]>) -> NetworkPlot {
     let groups = (0..nodes).map(|node| Some(node as u16 % 2)).collect();
     let panels = vec![Colouring { groups, ..Colouring::default() }];
     let names = (0..nodes).map(|node| node.to_string()).collect();
@@ -24,10 +24,10 @@ fn planted(nodes: u32, links: usize, within: u32) -> NetworkPlot {
         let from = below(nodes);
         [from, 2 * below(nodes / 2) + (from + u32::from(below(100) >= within)) % 2]
     };
-    web(nodes as usize, (0..links).map(link).collect())
+    plot(nodes as usize, (0..links).map(link).collect())
 }
 
-fn places(svg: &str) -> Vec<(f64, f64)> {
+fn positions(svg: &str) -> Vec<(f64, f64)> {
     numbers(svg, "circle", "cx").into_iter().zip(numbers(svg, "circle", "cy")).collect()
 }
 
@@ -37,26 +37,26 @@ fn distance(a: (f64, f64), b: (f64, f64)) -> f64 {
 
 /// The share of dots that have the colour of the nearest dot.
 fn segregation(svg: &str) -> f64 {
-    let (places, fills) = (places(svg), attributes(svg, "circle", "fill"));
+    let (positions, fills) = (positions(svg), attributes(svg, "circle", "fill"));
     let nearest = |a: usize| {
-        let others = (0..places.len()).filter(|&b| b != a);
-        others.min_by_key(|&b| distance(places[a], places[b]) as u32).unwrap()
+        let others = (0..positions.len()).filter(|&b| b != a);
+        others.min_by_key(|&b| distance(positions[a], positions[b]) as u32).unwrap()
     };
-    let tried = places.len().min(400);
+    let tried = positions.len().min(400);
     (0..tried).filter(|&a| fills[a] == fills[nearest(a)]).count() as f64 / tried as f64
 }
 
 #[test]
 fn linked_nodes_lie_nearer_than_others_and_no_dots_overlap() {
-    let mut web = planted(120, 300, 90);
-    web.links.extend((1..40).map(|node| [0, 2 * node]));
-    let svg = web.svg().unwrap();
-    let (places, radii) = (places(&svg), numbers(&svg, "circle", "r"));
-    let apart = |a: usize, b: usize| distance(places[a], places[b]);
+    let mut plot = planted(120, 300, 90);
+    plot.links.extend((1..40).map(|node| [0, 2 * node]));
+    let svg = plot.svg().unwrap();
+    let (positions, radii) = (positions(&svg), numbers(&svg, "circle", "r"));
+    let apart = |a: usize, b: usize| distance(positions[a], positions[b]);
     let pairs = || (0..120).flat_map(|a| (0..a).map(move |b| (a, b)));
     let all = pairs().map(|(a, b)| apart(a, b)).sum::<f64>() / pairs().count() as f64;
-    let linked: f64 = web.links.iter().map(|&[a, b]| apart(a as usize, b as usize)).sum();
-    assert!(linked / (web.links.len() as f64) < 0.5 * all);
+    let linked: f64 = plot.links.iter().map(|&[a, b]| apart(a as usize, b as usize)).sum();
+    assert!(linked / (plot.links.len() as f64) < 0.5 * all);
     assert!(pairs().all(|(a, b)| apart(a, b) > radii[a] + radii[b]));
     assert!(radii[1..].iter().all(|&radius| radius < radii[0]));
 }
@@ -64,10 +64,10 @@ fn linked_nodes_lie_nearer_than_others_and_no_dots_overlap() {
 #[test]
 fn groups_move_no_dot_unless_the_picture_says_so() {
     for (within, is_moved) in [(90, false), (50, false), (15, true)] {
-        let web = planted(200, 800, within);
-        let [coloured, plain] =
-            [web.clone(), NetworkPlot { panels: Vec::new(), ..web }].map(|web| web.svg().unwrap());
-        assert_eq!(places(&coloured) != places(&plain), is_moved);
+        let plot = planted(200, 800, within);
+        let [coloured, plain] = [plot.clone(), NetworkPlot { panels: Vec::new(), ..plot }]
+            .map(|plot| plot.svg().unwrap());
+        assert_eq!(positions(&coloured) != positions(&plain), is_moved);
         assert_eq!(coloured.contains("placed by group"), is_moved);
         assert_eq!(segregation(&coloured) > 0.75, within != 50);
     }
@@ -92,22 +92,25 @@ fn a_dense_network_has_its_links_thinned() {
 }
 
 #[test]
-fn panels_share_their_places_and_every_run_gives_the_same_files() {
-    let mut web = planted(150, 1200, 80);
-    web.panels.push(Colouring { groups: vec![None; 150], ..Colouring::default() });
-    let [once, again] = [(); 2].map(|()| web.render().unwrap());
+fn panels_share_their_positions_and_every_run_gives_the_same_files() {
+    let mut plot = planted(150, 1200, 80);
+    plot.panels.push(Colouring { groups: vec![None; 150], ..Colouring::default() });
+    let [once, again] = [(); 2].map(|()| plot.render().unwrap());
     assert!(once.svg == again.svg && once.pdf == again.pdf && once.png == again.png);
-    let places = places(&once.svg);
-    let shift = places[150].0 - places[0].0;
-    assert!((0..150).all(|k| distance((places[k].0 + shift, places[k].1), places[150 + k]) <= 2.0));
+    let positions = positions(&once.svg);
+    let shift = positions[150].0 - positions[0].0;
+    assert!(
+        (0..150)
+            .all(|k| distance((positions[k].0 + shift, positions[k].1), positions[150 + k]) <= 2.0)
+    );
 }
 
 #[test]
 fn the_quick_png_has_the_ink_of_the_svg() {
     use resvg::{tiny_skia, usvg};
-    let mut web = planted(200, 1500, 90);
-    web.names.fill(String::new());
-    let files = web.render().unwrap();
+    let mut plot = planted(200, 1500, 90);
+    plot.names.fill(String::new());
+    let files = plot.render().unwrap();
     let quick = tiny_skia::Pixmap::decode_png(&files.png).unwrap();
     let mut slow = quick.clone();
     let (tree, scale) =
@@ -121,28 +124,28 @@ fn the_quick_png_has_the_ink_of_the_svg() {
 
 #[test]
 fn pale_and_grey_dots_are_explained_only_when_there_are_some() {
-    let mut web = web(3, vec![[0, 1], [1, 2]]);
-    let keys = |web: &NetworkPlot| {
-        ["less certain", "no group"].map(|key| web.svg().unwrap().contains(key))
+    let mut plot = plot(3, vec![[0, 1], [1, 2]]);
+    let keys = |plot: &NetworkPlot| {
+        ["less certain", "no group"].map(|key| plot.svg().unwrap().contains(key))
     };
-    assert_eq!(keys(&web), [false; 2]);
-    (web.panels[0].confidence, web.panels[0].groups[1]) = (vec![1.0, 1.0, 0.2], None);
-    assert_eq!(keys(&web), [true; 2]);
+    assert_eq!(keys(&plot), [false; 2]);
+    (plot.panels[0].confidence, plot.panels[0].groups[1]) = (vec![1.0, 1.0, 0.2], None);
+    assert_eq!(keys(&plot), [true; 2]);
     assert_eq!(
-        attributes(&web.svg().unwrap(), "circle", "fill")[..3],
+        attributes(&plot.svg().unwrap(), "circle", "fill")[..3],
         ["#0072b2", "#bebebe", "#add2e6"]
     );
 }
 
 #[test]
 fn a_small_network_has_all_its_names_and_they_stay_text() {
-    let mut web = planted(30, 70, 90);
-    web.names = (0..30).map(|node| format!("node {node}")).collect();
-    assert_eq!(web.svg().unwrap().matches(">node ").count(), 30);
-    web.names.splice(..10, awkward_names());
-    web.panels[0].legend = awkward_names().iter().map(|name| Text::plain(name)).collect();
-    web.panels[0].caption = Text::list(web.panels[0].legend.clone());
-    let svg = web.render().unwrap().svg;
+    let mut plot = planted(30, 70, 90);
+    plot.names = (0..30).map(|node| format!("node {node}")).collect();
+    assert_eq!(plot.svg().unwrap().matches(">node ").count(), 30);
+    plot.names.splice(..10, awkward_names());
+    plot.panels[0].legend = awkward_names().iter().map(|name| Text::plain(name)).collect();
+    plot.panels[0].caption = Text::list(plot.panels[0].legend.clone());
+    let svg = plot.render().unwrap().svg;
     assert_sound(&svg);
     assert!(svg.contains("<tspan>&lt;script&gt;&amp;\"</tspan>") && svg.contains("WWW…"));
 }
@@ -155,20 +158,22 @@ fn degenerate_networks_draw_every_node_on_the_page() {
         [(0, vec![]), (1, vec![]), (1, vec![[0, 0]]), (2, vec![[0, 1], [1, 0]]), (50, vec![])];
     for (nodes, links) in few.into_iter().chain([(300, star), (200, pairs), (7_000, vec![[1, 1]])])
     {
-        let mut web = NetworkPlot { per_row: 0, ..web(nodes, links) };
-        web.panels[0].confidence =
+        let mut plot = NetworkPlot { per_row: 0, ..plot(nodes, links) };
+        plot.panels[0].confidence =
             (0..nodes).map(|k| [f32::NAN, -1.0, f32::INFINITY][k % 3]).collect();
-        web.panels[0].groups.iter_mut().take(1).for_each(|group| *group = Some(u16::MAX));
-        let svg = web.render().unwrap().svg;
+        plot.panels[0].groups.iter_mut().take(1).for_each(|group| *group = Some(u16::MAX));
+        let svg = plot.render().unwrap().svg;
         assert_sound(&svg);
         let [width, height] = ["width", "height"].map(|side| numbers(&svg, "rect", side)[0]);
-        assert!(places(&svg).len() >= nodes.min(2_000));
-        assert!(places(&svg).iter().all(|&(x, y)| 0.0 < x && x < width && 0.0 < y && y < height));
+        assert!(positions(&svg).len() >= nodes.min(2_000));
+        assert!(
+            positions(&svg).iter().all(|&(x, y)| 0.0 < x && x < width && 0.0 < y && y < height)
+        );
     }
 }
 
 #[test]
 fn links_and_groups_that_do_not_match_the_nodes_are_refused() {
-    assert!(web(2, vec![[0, 2]]).svg().unwrap_err().to_string().contains("node 2"));
-    assert!(NetworkPlot { names: Vec::new(), ..web(2, vec![]) }.svg().is_err());
+    assert!(plot(2, vec![[0, 2]]).svg().unwrap_err().to_string().contains("node 2"));
+    assert!(NetworkPlot { names: Vec::new(), ..plot(2, vec![]) }.svg().is_err());
 }

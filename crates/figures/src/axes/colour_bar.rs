@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 use super::extent::{Extent, widest};
 use super::frame::{Frame, LABEL_GAP};
 use crate::Text;
-use crate::draw::canvas::{Canvas, NORMAL, SMALL, UNDERLAP};
+use crate::draw::canvas::{Canvas, NORMAL, SEAM_OVERLAP, SMALL};
 
 const GAP: f64 = 5.0;
 const WIDTH: f64 = 6.0;
@@ -29,11 +29,13 @@ pub(crate) fn draw(
     let bar = Frame { y: colours, left, right: left + WIDTH, ..*beside };
     for step in 0..STEPS {
         let [low, high] = [step, step + 1].map(|k| f64::from(k) / f64::from(STEPS));
-        let under = bar.clamp((bar.right, bar.up(high) - UNDERLAP));
-        canvas.fill([(bar.left, bar.up(low)), under], colour(low.midpoint(high)));
+        let under = bar.clamp((bar.right, bar.y_at(high) - SEAM_OVERLAP));
+        canvas.fill([(bar.left, bar.y_at(low)), under], colour(low.midpoint(high)));
     }
     canvas.outline(bar.corners());
     bar.draw_y_ticks(canvas, 1.0, true);
-    canvas
-        .text_upwards(label, (beside.right + margin(beside, colours) - 0.35 * NORMAL, bar.up(0.5)));
+    canvas.vertical_text(
+        label,
+        (beside.right + margin(beside, colours) - 0.35 * NORMAL, bar.y_at(0.5)),
+    );
 }

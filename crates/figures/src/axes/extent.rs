@@ -15,7 +15,7 @@ pub enum Scale {
 }
 
 impl Scale {
-    /// The quantity that is spaced evenly.
+    /// The scaled value, which is linear in the position along the axis.
     pub(crate) fn apply(self, value: f64) -> f64 {
         match self {
             Self::Linear => value,
@@ -24,7 +24,7 @@ impl Scale {
     }
 }
 
-/// An axis's range, in the quantity that its scale spaces evenly.
+/// An axis's range in scaled values: on a log axis, the logarithms of its ends.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extent {
     pub scale: Scale,
@@ -40,9 +40,9 @@ pub(crate) struct Tick {
 }
 
 impl Extent {
-    /// The range of `spaced` values, widened at each end by the fraction `padding`.
-    pub fn around(scale: Scale, spaced: impl Iterator<Item = f64>, padding: f64) -> Self {
-        let ends = spaced.filter(|v| v.is_finite()).map(|v| (v, v));
+    /// The range of `scaled` values, widened at each end by the fraction `padding`.
+    pub fn around(scale: Scale, scaled: impl Iterator<Item = f64>, padding: f64) -> Self {
+        let ends = scaled.filter(|v| v.is_finite()).map(|v| (v, v));
         let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
         let is_point = high - low <= 1e-9 * high.abs();
         let margin = if is_point { 0.5f64.max(0.1 * high.abs()) } else { padding * (high - low) };
@@ -59,20 +59,20 @@ impl Extent {
         self.high - self.low
     }
 
-    /// How far along the axis a spaced value lies.
-    pub fn fraction(self, spaced: f64) -> f64 {
-        (spaced - self.low) / (self.high - self.low)
+    /// How far along the axis a scaled value lies.
+    pub fn fraction(self, scaled: f64) -> f64 {
+        (scaled - self.low) / (self.high - self.low)
     }
 
     /// The ticks of an axis that is `room` font sizes long.
     pub fn ticks(self, room: f64) -> Vec<Tick> {
         let decades = self.high - self.low;
         let mut ticks = match self.scale {
-            Scale::Linear => self.evenly(self.low, self.high, room),
+            Scale::Linear => self.linear_ticks(self.low, self.high, room),
             Scale::Log if decades < 0.45 => {
-                self.evenly(10f64.powf(self.low), 10f64.powf(self.high), room)
+                self.linear_ticks(10f64.powf(self.low), 10f64.powf(self.high), room)
             }
-            Scale::Log => self.by_decades(room),
+            Scale::Log => self.log_ticks(room),
         };
         ticks.retain(|tick| (-1e-9..=1.0 + 1e-9).contains(&tick.fraction));
         // A log scale crowds its labels unevenly, so any that would touch the one before is dropped.
@@ -86,18 +86,18 @@ impl Extent {
         ticks
     }
 
-    fn evenly(self, low: f64, high: f64, room: f64) -> Vec<Tick> {
+    fn linear_ticks(self, low: f64, high: f64, room: f64) -> Vec<Tick> {
         let mut values =
             RangedCoordf64::from(low..high).key_points((room / 2.2).clamp(5.0, 9.0) as usize);
         values.retain(|value| !self.is_whole || (value - value.round()).abs() < 1e-6);
         let step = values.get(1).map_or(high - low, |second| second - values[0]);
-        let places = (-(step * 1.001).log10().floor()).max(0.0) as usize;
+        let decimals = (-(step * 1.001).log10().floor()).max(0.0) as usize;
         let label = |value: f64| {
             // Going through decimal digits removes the rounding of repeated addition.
-            let value = format!("{value:.places$}").parse::<f64>().unwrap_or(value) + 0.0;
-            match places > 4 || step >= 1e4 {
+            let value = format!("{value:.decimals$}").parse::<f64>().unwrap_or(value) + 0.0;
+            match decimals > 4 || step >= 1e4 {
                 true => Text::number(value),
-                false => Text::plain(&format!("{value:.places$}").replace('-', "−")),
+                false => Text::plain(&format!("{value:.decimals$}").replace('-', "−")),
             }
         };
         let mut labels: Vec<Option<Text>> =
@@ -108,7 +108,7 @@ impl Extent {
         values.into_iter().zip(labels).map(|(value, label)| self.tick(value, label)).collect()
     }
 
-    fn by_decades(self, room: f64) -> Vec<Tick> {
+    fn log_ticks(self, room: f64) -> Vec<Tick> {
         let decades = self.high - self.low;
         let stride = (3.0 * decades / room).ceil() as i32;
         let mut ticks = Vec::new();

@@ -24,12 +24,12 @@ pub(crate) struct Frame {
 impl Frame {
     /// Where a pair of values falls on the page, which may be outside the frame.
     pub fn place(&self, x: f64, y: f64) -> Option<Position> {
-        let (x, y) = self.place_spaced(self.x.scale.apply(x), self.y.scale.apply(y));
+        let (x, y) = self.place_scaled(self.x.scale.apply(x), self.y.scale.apply(y));
         (x.is_finite() && y.is_finite()).then_some((x, y))
     }
 
-    pub fn place_spaced(&self, x: f64, y: f64) -> Position {
-        (self.across(self.x.fraction(x)), self.up(self.y.fraction(y)))
+    pub fn place_scaled(&self, x: f64, y: f64) -> Position {
+        (self.x_at(self.x.fraction(x)), self.y_at(self.y.fraction(y)))
     }
 
     /// A point on the very edge is inside, whatever rounding has done to it.
@@ -46,18 +46,19 @@ impl Frame {
         (x.clamp(self.left, self.right), y.clamp(self.top, self.bottom))
     }
 
-    /// The stretches of `path` that lie inside the frame. A `None` is a gap in it.
+    /// The pieces of `path` that lie inside the frame. A `None` is a gap in it.
     pub fn clip(&self, path: &[Option<Position>]) -> Vec<Vec<Position>> {
-        let mut stretches: Vec<Vec<Position>> = Vec::new();
+        let mut polylines: Vec<Vec<Position>> = Vec::new();
         for [from, to] in path.windows(2).filter_map(|ends| self.clip_segment(ends[0]?, ends[1]?)) {
-            match stretches.last_mut() {
-                Some(stretch) if stretch.last() == Some(&from) => stretch.push(to),
-                _ => stretches.push(vec![from, to]),
+            match polylines.last_mut() {
+                Some(polyline) if polyline.last() == Some(&from) => polyline.push(to),
+                _ => polylines.push(vec![from, to]),
             }
         }
-        stretches
+        polylines
     }
 
+    /// Liang–Barsky clipping.
     fn clip_segment(&self, from: Position, to: Position) -> Option<[Position; 2]> {
         let (mut enter, mut leave) = (0f64, 1f64);
         for (a, b, low, high) in
@@ -84,7 +85,7 @@ impl Frame {
     pub fn draw(&self, canvas: &Canvas, labelled: [bool; 2]) {
         canvas.outline(self.corners());
         for tick in self.x_ticks() {
-            let x = self.across(tick.fraction);
+            let x = self.x_at(tick.fraction);
             canvas.line(&[(x, self.bottom), (x, self.bottom + length(&tick))], BLACK, THIN);
             if let Some(label) = tick.label.filter(|_| labelled[0]) {
                 canvas.text(
@@ -103,7 +104,7 @@ impl Frame {
         let (x, align) =
             if outwards < 0.0 { (self.left, HPos::Right) } else { (self.right, HPos::Left) };
         for tick in self.y_ticks() {
-            let y = self.up(tick.fraction);
+            let y = self.y_at(tick.fraction);
             canvas.line(&[(x, y), (x + outwards * length(&tick), y)], BLACK, THIN);
             if let Some(label) = tick.label.filter(|_| labelled) {
                 canvas.text(
@@ -116,11 +117,11 @@ impl Frame {
         }
     }
 
-    pub fn across(&self, fraction: f64) -> f64 {
+    pub fn x_at(&self, fraction: f64) -> f64 {
         self.left + fraction * (self.right - self.left)
     }
 
-    pub fn up(&self, fraction: f64) -> f64 {
+    pub fn y_at(&self, fraction: f64) -> f64 {
         self.bottom + fraction * (self.top - self.bottom)
     }
 }

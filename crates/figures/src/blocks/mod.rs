@@ -1,29 +1,29 @@
 //! A matrix between groups, with each row and column as wide as its group is large.
 
-mod names;
-mod shading;
+mod colour_scale;
+mod labels;
 
 use plotters::style::{RGBColor, WHITE, text_anchor::HPos};
 
+use crate::axes::bands::Bands;
 use crate::axes::colour_bar;
 use crate::axes::frame::Frame;
-use crate::axes::shares::Shares;
-use crate::draw::canvas::{Canvas, Lettering, NORMAL, Position, SMALL, TINY, UNDERLAP};
+use crate::draw::canvas::{Canvas, LabelStyle, NORMAL, Position, SEAM_OVERLAP, SMALL, TINY};
 use crate::page::footer::Footer;
 use crate::page::legend::Legend;
-use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::page::{LINE_HEIGHT, MARGIN, Page};
 use crate::{RenderError, Rendered, Text, palette};
-use names::Names;
-use shading::Shading;
+use colour_scale::ColourScale;
+use labels::Labels;
 
 /// Beyond this, cells are too small to print.
-const MOST_GROUPS: usize = 256;
+const MAX_GROUPS: usize = 256;
 
 /// The side of the smallest cell, if there is room: enough for a name and a number.
-const FLOOR: f64 = 10.5;
+const MIN_CELL: f64 = 10.5;
 
 /// The least side of a cell with a number in it.
-const LEGIBLE: f64 = 9.8;
+const MIN_CELL_WITH_NUMBER: f64 = 9.8;
 
 /// A matrix between groups. Rows are "from" and columns are "to".
 #[derive(Clone, Debug)]
@@ -53,12 +53,13 @@ impl Blocks {
     /// The picture as an SVG document.
     pub fn svg(&self) -> Result<String, RenderError> {
         self.check()?;
-        let sheet = Sheet::bounded(self.width, &self.heading)?;
-        let (shading, names) = (Shading::new(&self.values), Names::new(&self.names, sheet.room()));
+        let page = Page::bounded(self.width, &self.heading)?;
+        let (scale, labels) =
+            (ColourScale::new(&self.values), Labels::new(&self.names, page.content_width()));
         let title = if self.is_directed { LINE_HEIGHT + 1.0 } else { 0.0 };
 
         // The bar's margin depends on its ticks, and those on a first guess at its height.
-        let (colours, before) = (shading.extent, title + names.left_margin());
+        let (colours, before) = (scale.extent, title + labels.left_margin());
         let square = |left: f64, top: f64, side: f64| Frame {
             x: colours,
             y: colours,
@@ -67,30 +68,30 @@ impl Blocks {
             top,
             bottom: top + side,
         };
-        let ample = 130.0 + 25.0 * self.names.len() as f64;
-        let side_with = |bar: f64| (sheet.room() - before - bar).min(ample);
+        let max_side = 130.0 + 25.0 * self.names.len() as f64;
+        let side_with = |bar: f64| (page.content_width() - before - bar).min(max_side);
         let after = colour_bar::margin(&square(0.0, 0.0, side_with(40.0)), colours);
         let side = side_with(after);
-        let shares = Shares::new(&self.sizes, side, FLOOR);
-        let left = MARGIN + before + (sheet.room() - before - side - after) / 2.0;
-        let frame = square(left, sheet.top() + title + names.top_margin(&shares), side);
+        let bands = Bands::new(&self.sizes, side, MIN_CELL);
+        let left = MARGIN + before + (page.content_width() - before - side - after) / 2.0;
+        let frame = square(left, page.top() + title + labels.top_margin(&bands), side);
 
-        let legend = Legend::new(shading.key(&self.values), sheet.room());
-        let note = match shares.is_floored {
+        let legend = Legend::new(scale.legend_entries(&self.values), page.content_width());
+        let note = match bands.is_floored {
             true => "Widths follow the groups' sizes; the smallest are widened.",
             false => "Widths follow the groups' sizes.",
         };
-        let footer = Footer::new(&sheet, frame.bottom + 5.0, vec![legend], &[note.into()]);
-        Ok(sheet.svg(&footer, |canvas| {
-            self.draw_cells(canvas, &frame, &shares, &shading);
-            names.draw(canvas, &frame, &shares);
+        let footer = Footer::new(&page, frame.bottom + 5.0, vec![legend], &[note.into()]);
+        Ok(page.svg(&footer, |canvas| {
+            self.draw_cells(canvas, &frame, &bands, &scale);
+            labels.draw(canvas, &frame, &bands);
             if self.is_directed {
                 let (from, to) = (Text::plain("from"), Text::plain("to"));
-                canvas.text_upwards(&from, (left - before + NORMAL, frame.up(0.5)));
-                canvas.text(&to, (frame.across(0.5), sheet.top() + SMALL), NORMAL, HPos::Center);
+                canvas.vertical_text(&from, (left - before + NORMAL, frame.y_at(0.5)));
+                canvas.text(&to, (frame.x_at(0.5), page.top() + SMALL), NORMAL, HPos::Center);
             }
-            let label = self.colour.clipped((side + 10.0) / NORMAL);
-            colour_bar::draw(canvas, &frame, colours, &label, shading::diverging);
+            let label = self.colour.truncated((side + 10.0) / NORMAL);
+            colour_bar::draw(canvas, &frame, colours, &label, colour_scale::diverging);
         }))
     }
 
@@ -103,15 +104,15 @@ impl Blocks {
                 "it names {groups} groups, but has {length} sizes, rows or columns"
             )));
         }
-        if groups > MOST_GROUPS {
-            return Err(RenderError(format!("it has {groups} groups, and {MOST_GROUPS} fit")));
+        if groups > MAX_GROUPS {
+            return Err(RenderError(format!("it has {groups} groups, and {MAX_GROUPS} fit")));
         }
         Ok(())
     }
 
     /// Writes a cell's value if it fits in `width`, without its leading zero if need be.
     fn write(&self, canvas: &Canvas, value: f64, middle: Position, width: f64, ink: RGBColor) {
-        let number = shading::written(value);
+        let number = colour_scale::format_ratio(value);
         let short = number.0.strip_prefix("0.").map(|digits| Text(format!(".{digits}")));
         let largest = if self.names.len() <= 6 { SMALL } else { TINY };
         let forms =
@@ -119,28 +120,34 @@ impl Blocks {
         if let Some((size, text)) =
             forms.into_iter().find(|(size, text)| size * text.width() + 1.0 < width)
         {
-            canvas.label(text, middle, Lettering { ink, ..Lettering::new(size, HPos::Center) });
+            canvas.label(text, middle, LabelStyle { ink, ..LabelStyle::new(size, HPos::Center) });
         }
     }
 
-    fn draw_cells(&self, canvas: &Canvas, frame: &Frame, shares: &Shares, shading: &Shading) {
+    fn draw_cells(&self, canvas: &Canvas, frame: &Frame, bands: &Bands, scale: &ColourScale) {
         for (row, values) in self.values.iter().enumerate() {
-            let [top, bottom] = shares.ends(row).map(|end| frame.top + end);
+            let [top, bottom] = bands.ends(row).map(|end| frame.top + end);
             for (column, &value) in values.iter().enumerate() {
-                let [left, right] = shares.ends(column).map(|end| frame.left + end);
-                let colour = shading.colour(value);
+                let [left, right] = bands.ends(column).map(|end| frame.left + end);
+                let colour = scale.colour(value);
                 canvas.fill(
-                    [(left, top), frame.clamp((right + UNDERLAP, bottom + UNDERLAP))],
+                    [(left, top), frame.clamp((right + SEAM_OVERLAP, bottom + SEAM_OVERLAP))],
                     colour,
                 );
-                if (right - left).min(bottom - top) >= LEGIBLE {
+                if (right - left).min(bottom - top) >= MIN_CELL_WITH_NUMBER {
                     let middle = (left.midpoint(right), top.midpoint(bottom));
-                    self.write(canvas, value, middle, right - left, palette::ink_on(colour));
+                    self.write(
+                        canvas,
+                        value,
+                        middle,
+                        right - left,
+                        palette::text_colour_on(colour),
+                    );
                 }
             }
         }
         let width = (0.02 * (frame.right - frame.left) / self.names.len() as f64).min(0.5);
-        for bound in shares.bounds.iter().filter(|_| width >= 0.1) {
+        for bound in bands.bounds.iter().filter(|_| width >= 0.1) {
             let (x, y) = (frame.left + bound, frame.top + bound);
             canvas.line(&[(x, frame.top), (x, frame.bottom)], WHITE, width);
             canvas.line(&[(frame.left, y), (frame.right, y)], WHITE, width);

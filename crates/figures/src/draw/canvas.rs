@@ -29,7 +29,7 @@ pub(crate) const TO_BASELINE: f64 = 0.36;
 pub(crate) const THIN: f64 = 0.5;
 
 /// Each rectangle runs this far under its later neighbours, or PDF viewers show seams.
-pub(crate) const UNDERLAP: f64 = 0.6;
+pub(crate) const SEAM_OVERLAP: f64 = 0.6;
 
 pub(crate) type Position = (f64, f64);
 
@@ -37,17 +37,17 @@ pub(crate) struct Canvas<'a>(DrawingArea<Svg<'a>, Shift>, Svg<'a>);
 
 /// How a piece of text is written.
 #[derive(Clone, Copy)]
-pub(crate) struct Lettering {
+pub(crate) struct LabelStyle {
     pub size: f64,
     pub align: HPos,
     pub ink: RGBColor,
-    pub is_upwards: bool,
+    pub is_vertical: bool,
 }
 
-impl Lettering {
-    /// Black and level.
+impl LabelStyle {
+    /// Black and horizontal.
     pub fn new(size: f64, align: HPos) -> Self {
-        Self { size, align, ink: BLACK, is_upwards: false }
+        Self { size, align, ink: BLACK, is_vertical: false }
     }
 }
 
@@ -72,12 +72,12 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn line(&self, path: &[Position], colour: RGBColor, width: f64) {
-        self.draw(PathElement::new(all_units(path), pen(colour, width)));
+        self.draw(PathElement::new(all_units(path), stroke(colour, width)));
     }
 
     pub fn dashed(&self, path: &[Position]) {
         let (dash, gap) = units((3.0, 1.8));
-        self.draw(DashedPathElement::new(all_units(path), dash, gap, pen(BLACK, 0.7)));
+        self.draw(DashedPathElement::new(all_units(path), dash, gap, stroke(BLACK, 0.7)));
     }
 
     pub fn polygon(&self, corners: &[Position], colour: RGBColor) {
@@ -89,11 +89,11 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn outline(&self, corners: [Position; 2]) {
-        self.draw(Rectangle::new(corners.map(units), pen(BLACK, THIN)));
+        self.draw(Rectangle::new(corners.map(units), stroke(BLACK, THIN)));
     }
 
     /// Whitens a rectangle, so that text can be read over the lines in it.
-    pub fn veil(&self, corners: [Position; 2]) {
+    pub fn backdrop(&self, corners: [Position; 2]) {
         self.draw(Rectangle::new(corners.map(units), WHITE.mix(0.6).filled()));
     }
 
@@ -106,40 +106,41 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn strokes(&self, Strokes { ends, width, opacity }: &Strokes) {
-        let pen = pen(RGBColor(Strokes::INK, Strokes::INK, Strokes::INK).mix(*opacity), *width);
+        let stroke =
+            stroke(RGBColor(Strokes::INK, Strokes::INK, Strokes::INK).mix(*opacity), *width);
         // Lines in one element do not darken where they cross, but an element each is bulky.
         for batch in ends.chunks(ends.len().div_ceil(400).max(1)) {
-            self.1.segments(batch.iter().map(|ends| ends.map(units)), &pen);
+            self.1.segments(batch.iter().map(|ends| ends.map(units)), &stroke);
         }
     }
 
     /// Writes `text` with its baseline through `at`.
     pub fn text(&self, text: &crate::Text, at: Position, size: f64, align: HPos) {
-        self.write(text, at, Lettering::new(size, align));
+        self.write(text, at, LabelStyle::new(size, align));
     }
 
     /// Writes `text` upwards, centred on `at`.
-    pub fn text_upwards(&self, text: &crate::Text, at: Position) {
+    pub fn vertical_text(&self, text: &crate::Text, at: Position) {
         self.write(
             text,
             at,
-            Lettering { is_upwards: true, ..Lettering::new(NORMAL, HPos::Center) },
+            LabelStyle { is_vertical: true, ..LabelStyle::new(NORMAL, HPos::Center) },
         );
     }
 
     /// Writes `text` with the middle of its height at the given position.
-    pub fn label(&self, text: &crate::Text, (x, y): Position, lettering: Lettering) {
-        let drop = TO_BASELINE * lettering.size;
+    pub fn label(&self, text: &crate::Text, (x, y): Position, label_style: LabelStyle) {
+        let drop = TO_BASELINE * label_style.size;
         self.write(
             text,
-            if lettering.is_upwards { (x + drop, y) } else { (x, y + drop) },
-            lettering,
+            if label_style.is_vertical { (x + drop, y) } else { (x, y + drop) },
+            label_style,
         );
     }
 
-    fn write(&self, text: &crate::Text, at: Position, lettering: Lettering) {
-        let Lettering { size, align, ink, is_upwards } = lettering;
-        let turn = if is_upwards { FontTransform::Rotate270 } else { FontTransform::None };
+    fn write(&self, text: &crate::Text, at: Position, label_style: LabelStyle) {
+        let LabelStyle { size, align, ink, is_vertical } = label_style;
+        let turn = if is_vertical { FontTransform::Rotate270 } else { FontTransform::None };
         let style = font(size, align).transform(turn).color(&ink);
         self.draw(Text::new(text.0.clone(), units(at), style));
     }
@@ -161,7 +162,7 @@ fn all_units(path: &[Position]) -> Vec<(i32, i32)> {
     path.iter().copied().map(units).collect()
 }
 
-fn pen(colour: impl Color, width: f64) -> ShapeStyle {
+fn stroke(colour: impl Color, width: f64) -> ShapeStyle {
     colour.stroke_width((width * UNITS_PER_POINT) as u32)
 }
 

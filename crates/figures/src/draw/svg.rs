@@ -48,9 +48,14 @@ impl Svg<'_> {
     }
 
     /// Separate translucent lines, in one element, for which plotters has no call.
-    pub fn segments(&self, ends: impl Iterator<Item = [BackendCoord; 2]>, pen: &impl BackendStyle) {
+    pub fn segments(
+        &self,
+        ends: impl Iterator<Item = [BackendCoord; 2]>,
+        stroke: &impl BackendStyle,
+    ) {
         let path: String = ends.map(|[a, b]| format!("M{} {} {} {}", a.0, a.1, b.0, b.1)).collect();
-        let (colour, width, alpha) = (hex(pen.color()), pen.stroke_width(), pen.color().alpha);
+        let (colour, width, alpha) =
+            (hex(stroke.color()), stroke.stroke_width(), stroke.color().alpha);
         *self.elements.borrow_mut() += &format!(
             "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" \
              stroke-opacity=\"{alpha:.2}\"/>\n"
@@ -132,19 +137,19 @@ impl DrawingBackend for Svg<'_> {
         *svg += &format!(
             r#"<text transform="translate({x} {y}){turn}" font-size="{size}" text-anchor="{anchor}"{ink}>"#
         );
-        let mut drop = 0.0;
+        let mut baseline_shift = 0.0;
         for span in Text::markup(markup).spans() {
             *svg += "<tspan";
             if span.italic {
                 *svg += r#" font-style="oblique""#;
             }
-            if span.drop != 0.0 {
+            if span.baseline_shift != 0.0 {
                 *svg += &format!(r#" font-size="{:.0}""#, size * SCRIPT_SIZE);
             }
             // Firefox does not support baseline-shift.
-            if span.drop != drop {
-                *svg += &format!(r#" dy="{:.0}""#, size * (span.drop - drop));
-                drop = span.drop;
+            if span.baseline_shift != baseline_shift {
+                *svg += &format!(r#" dy="{:.0}""#, size * (span.baseline_shift - baseline_shift));
+                baseline_shift = span.baseline_shift;
             }
             let escaped = span.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
             *svg += &format!(">{escaped}</tspan>");

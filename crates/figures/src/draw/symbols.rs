@@ -12,6 +12,7 @@ use crate::palette::{self, series as colour};
 const MARKERS: [(usize, f64, f64); 6] =
     [(20, 0.0, 1.6), (4, 0.125, 2.0), (3, 0.75, 2.2), (4, 0.0, 2.1), (3, 0.25, 2.2), (3, 0.0, 2.2)];
 
+/// The width of a series' line, and the radius of a dot.
 const LINE: f64 = 0.75;
 pub(crate) const DOT: f64 = 0.7;
 

@@ -1,5 +1,5 @@
-//! The pixels of a picture that lies on thousands of faint lines. The general rasteriser takes about
-//! a second over those.
+//! A rasteriser for hairlines: translucent lines about a pixel wide. resvg takes about a second
+//! over thousands of them.
 
 use resvg::tiny_skia::Pixmap;
 
@@ -8,32 +8,37 @@ use crate::draw::canvas::Strokes;
 /// Greys are rounded to steps of this size, which the eye misses and which halves the file.
 const GREY_STEP: u8 = 6;
 
-/// The red, green and blue of `overlay` on top of the lines, on white. It has `scale` pixels to the point.
-pub(super) fn under(lines: &[Strokes], overlay: &Pixmap, scale: f64) -> Vec<u8> {
+/// The RGB pixels of `overlay` over the lines, on white, at `scale` pixels to the point.
+pub(super) fn composite(lines: &[Strokes], overlay: &Pixmap, scale: f64) -> Vec<u8> {
     let size = [overlay.width(), overlay.height()].map(|side| side as usize);
-    // How much of the paper shows through at each pixel.
-    let mut clear = vec![1f32; size[0] * size[1]];
+    // How much of the white background shows through at each pixel.
+    let mut transmittance = vec![1f32; size[0] * size[1]];
     for strokes in lines {
         let ink = strokes.opacity * strokes.width * scale;
         for ends in &strokes.ends {
-            darken(&mut clear, size, ends.map(|(x, y)| [x * scale - 0.5, y * scale - 0.5]), ink);
+            draw_wu_line(
+                &mut transmittance,
+                size,
+                ends.map(|(x, y)| [x * scale - 0.5, y * scale - 0.5]),
+                ink,
+            );
         }
     }
     let steps = f32::from((255 - Strokes::INK) / GREY_STEP);
-    let mut rgb = vec![0; 3 * clear.len()];
-    for ((out, over), clear) in
-        rgb.chunks_exact_mut(3).zip(overlay.data().chunks_exact(4)).zip(clear)
+    let mut rgb = vec![0; 3 * transmittance.len()];
+    for ((out, over), transmittance) in
+        rgb.chunks_exact_mut(3).zip(overlay.data().chunks_exact(4)).zip(transmittance)
     {
-        let grey = 255 - GREY_STEP * ((1.0 - clear) * steps + 0.5) as u8;
+        let grey = 255 - GREY_STEP * ((1.0 - transmittance) * steps + 0.5) as u8;
         // The overlay's colours are premultiplied.
-        let under = (u16::from(grey) * u16::from(255 - over[3]) / 255) as u8;
-        (out[0], out[1], out[2]) = (over[0] + under, over[1] + under, over[2] + under);
+        let below = (u16::from(grey) * u16::from(255 - over[3]) / 255) as u8;
+        (out[0], out[1], out[2]) = (over[0] + below, over[1] + below, over[2] + below);
     }
     rgb
 }
 
-/// Wu's method: each step along the line's longer axis shares its ink between two pixels.
-fn darken(clear: &mut [f32], size: [usize; 2], [a, b]: [[f64; 2]; 2], ink: f64) {
+/// Wu's antialiasing: each step along the line's major axis splits its ink between two pixels.
+fn draw_wu_line(transmittance: &mut [f32], size: [usize; 2], [a, b]: [[f64; 2]; 2], ink: f64) {
     let along = usize::from((a[1] - b[1]).abs() > (a[0] - b[0]).abs());
     let (across, strides) = (1 - along, [1, size[0]]);
     let (from, to) = if a[along] < b[along] { (a, b) } else { (b, a) };
@@ -44,8 +49,8 @@ fn darken(clear: &mut [f32], size: [usize; 2], [a, b]: [[f64; 2]; 2], ink: f64) 
         let (near, share) = (at as u32 as usize, at - at as u32 as f32);
         if near + 1 < size[across] {
             let pixel = step * strides[along] + near * strides[across];
-            clear[pixel] *= 1.0 - ink * (1.0 - share);
-            clear[pixel + strides[across]] *= 1.0 - ink * share;
+            transmittance[pixel] *= 1.0 - ink * (1.0 - share);
+            transmittance[pixel + strides[across]] *= 1.0 - ink * share;
         }
     }
 }

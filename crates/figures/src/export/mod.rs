@@ -21,7 +21,7 @@ const PNG_DPI: f32 = 400.0;
 /// Thousands of lines compress badly, so their PNG is coarser.
 const DENSE_DPI: f32 = 300.0;
 
-/// The widest line that is drawn well, in points: about a pixel.
+/// The widest line that [`Rendered::from_layers`] draws well, in points: about a pixel.
 pub(crate) const HAIRLINE: f64 = 0.2;
 
 /// A figure's three files.
@@ -41,7 +41,7 @@ impl Rendered {
     pub(crate) fn from_svg(svg: String, width: f64) -> Result<Self, RenderError> {
         let tree = parse(&svg)?;
         let page = pixels(&tree, PNG_DPI)?;
-        // The sheet may miss part of an outermost pixel, whose colours are then premultiplied.
+        // The background may miss part of an outermost pixel, whose colours are then premultiplied.
         let on_white = |&[r, g, b, alpha]: &[u8; 4]| [r, g, b].map(|colour| colour + (255 - alpha));
         let rgb = Vec::from_iter(page.data().as_chunks().0.iter().flat_map(on_white));
         let png = png(&page, &rgb, PNG_DPI)?;
@@ -56,7 +56,7 @@ impl Rendered {
         width: f64,
     ) -> Result<Self, RenderError> {
         let overlay = pixels(&parse(overlay)?, DENSE_DPI)?;
-        let rgb = hairlines::under(lines, &overlay, f64::from(DENSE_DPI / PDF_DPI));
+        let rgb = hairlines::composite(lines, &overlay, f64::from(DENSE_DPI / PDF_DPI));
         let png = png(&overlay, &rgb, DENSE_DPI)?;
         Ok(Self { pdf: pdf(&parse(&svg)?)?, png, svg, width })
     }

@@ -1,115 +1,122 @@
 //! Dots in a panel, in points from its top left corner: the large components fill it, and the
 //! small ones stand in rows beneath.
 
+use super::labels::LabelMode;
 use super::layout::{self, Basis};
-use super::names::Naming;
-use super::part::Part;
+use super::subgraph::Subgraph;
 use super::vector::{Vector, bounds};
-use super::{Colouring, forces, spacing};
+use super::{Colouring, force_directed, overlap};
 
-/// The share of a square panel that dots cover, unless that would make a typical one larger than `LARGEST`.
+/// The share of a square panel that dots cover, unless a typical one would exceed `MAX_RADIUS`.
 const COVERAGE: f64 = 0.06;
-const LARGEST: f64 = 4.5;
+const MAX_RADIUS: f64 = 4.5;
 
 /// A panel's height over its width, for its large components.
 const ASPECTS: [f64; 2] = [0.55, 0.9];
-const TALLEST: f64 = 380.0;
+const MAX_HEIGHT: f64 = 380.0;
 
 /// The space around each dot, as a share of the distance between evenly spread dots.
-const BREATHING: f64 = 0.09;
-const WIDEST_GAP: f64 = 10.0;
+const SPACING: f64 = 0.09;
+const MAX_GAP: f64 = 10.0;
 
 /// The same, when every dot has a name beside it.
-const ROOMY_ASPECTS: [f64; 2] = [0.8, 0.9];
-const ROOMY_BREATHING: f64 = 0.25;
+const LABELLED_ASPECTS: [f64; 2] = [0.8, 0.9];
+const LABELLED_SPACING: f64 = 0.25;
 
 /// Kept clear around the dots, for names.
 const BORDER: f64 = 7.0;
 
 /// How far a layout may be stretched one way to fill its panel.
-const STRETCH: f64 = 1.35;
+const MAX_STRETCH: f64 = 1.35;
 
 pub(super) struct Arrangement {
-    pub places: Vec<Vector>,
+    pub positions: Vec<Vector>,
     pub radii: Vec<f64>,
     pub size: Vector,
     pub basis: Basis,
 }
 
 impl Arrangement {
-    pub fn new(part: &Part, first: &Colouring, width: f64, naming: Naming) -> Self {
-        let count = part.nodes.len();
+    pub fn new(subgraph: &Subgraph, first: &Colouring, width: f64, label_mode: LabelMode) -> Self {
+        let count = subgraph.nodes.len();
         // A handful of nodes need not fill a wide page.
         let used = width.min(65.0 * (count.max(1) as f64).sqrt());
-        let radii = radii(&part.degrees, used, naming);
-        let places = vec![Vector::default(); count];
-        let mut arrangement = Self { places, radii, size: Vector(width, 0.0), basis: Basis::Links };
+        let radii = radii(&subgraph.degrees, used, label_mode);
+        let positions = vec![Vector::default(); count];
+        let mut arrangement =
+            Self { positions, radii, size: Vector(width, 0.0), basis: Basis::Links };
 
-        let (main, small) = match part.neighbourhoods {
+        let (main, small) = match subgraph.neighbourhoods {
             Some(_) => ((0..count).collect(), Vec::new()),
-            None => split(part.graph.components()),
+            None => split(subgraph.graph.components()),
         };
         if !main.is_empty() {
-            let (places, basis) = layout::lay_out(part, first, &main);
-            arrangement.fill(&main, places, used, naming);
+            let (positions, basis) = layout::lay_out(subgraph, first, &main);
+            arrangement.fill(&main, positions, used, label_mode);
             arrangement.basis = basis;
         }
-        arrangement.shelve(part, &small, naming);
+        arrangement.pack_shelves(subgraph, &small, label_mode);
         arrangement
     }
 
     /// Spreads the layout of the large components across `width`, and makes the panel as high.
-    fn fill(&mut self, nodes: &[usize], places: Vec<Vector>, width: f64, naming: Naming) {
-        let (aspects, breathing, border) = match naming {
-            Naming::Inside(_) => (ASPECTS, BREATHING, Vector(0.0, 0.0)),
-            Naming::Beside => (ROOMY_ASPECTS, ROOMY_BREATHING, Vector(BORDER, BORDER)),
-            Naming::Hubs => (ASPECTS, BREATHING, Vector(0.0, BORDER)),
+    fn fill(&mut self, nodes: &[usize], positions: Vec<Vector>, width: f64, label_mode: LabelMode) {
+        let (aspects, spacing, border) = match label_mode {
+            LabelMode::Inside(_) => (ASPECTS, SPACING, Vector(0.0, 0.0)),
+            LabelMode::Beside => (LABELLED_ASPECTS, LABELLED_SPACING, Vector(BORDER, BORDER)),
+            LabelMode::Hubs => (ASPECTS, SPACING, Vector(0.0, BORDER)),
         };
-        let [low, high] = bounds(&places);
+        let [low, high] = bounds(&positions);
         let aspect = ((high.1 - low.1) / (high.0 - low.0).max(1e-9)).clamp(aspects[0], aspects[1]);
         let width = width - 2.0 * border.0;
-        let size = Vector(width, (aspect * width).min(TALLEST));
-        let gap = (breathing * (size.0 * size.1 / nodes.len() as f64).sqrt()).min(WIDEST_GAP);
-        self.fit(nodes, places, Vector((self.size.0 - width) / 2.0, 0.0), size, gap);
+        let size = Vector(width, (aspect * width).min(MAX_HEIGHT));
+        let gap = (spacing * (size.0 * size.1 / nodes.len() as f64).sqrt()).min(MAX_GAP);
+        self.fit(nodes, positions, Vector((self.size.0 - width) / 2.0, 0.0), size, gap);
 
-        let top = nodes.iter().map(|&k| self.places[k].1 - self.radii[k]).fold(f64::MAX, f64::min);
+        let top =
+            nodes.iter().map(|&k| self.positions[k].1 - self.radii[k]).fold(f64::MAX, f64::min);
         for &node in nodes {
-            self.places[node].1 += border.1 - top;
-            self.size.1 = self.size.1.max(self.places[node].1 + self.radii[node] + border.1);
+            self.positions[node].1 += border.1 - top;
+            self.size.1 = self.size.1.max(self.positions[node].1 + self.radii[node] + border.1);
         }
     }
 
-    /// Fits the layout of `nodes` into a box, and parts their dots.
+    /// Fits the layout of `nodes` into a box, and removes the overlaps of their dots.
     fn fit(
         &mut self,
         nodes: &[usize],
-        mut places: Vec<Vector>,
+        mut positions: Vec<Vector>,
         corner: Vector,
         size: Vector,
         gap: f64,
     ) {
         let room: Vec<f64> = nodes.iter().map(|&node| self.radii[node] + gap).collect();
         let ([low, high], edge) =
-            (bounds(&places), 2.0 * room.iter().copied().fold(f64::MAX, f64::min));
+            (bounds(&positions), 2.0 * room.iter().copied().fold(f64::MAX, f64::min));
         let scale = |size: f64, span: f64| (size - edge).max(0.0) / span.max(1e-9);
         let (x, y) = (scale(size.0, high.0 - low.0), scale(size.1, high.1 - low.1));
-        for at in &mut places {
+        for at in &mut positions {
             let offset = *at - (low + high) * 0.5;
             *at = corner
                 + size * 0.5
-                + Vector(offset.0 * x.min(STRETCH * y), offset.1 * y.min(STRETCH * x));
+                + Vector(offset.0 * x.min(MAX_STRETCH * y), offset.1 * y.min(MAX_STRETCH * x));
         }
-        spacing::separate(&mut places, &room, [corner, corner + size]);
-        nodes.iter().zip(places).for_each(|(&node, at)| self.places[node] = at);
+        overlap::remove(&mut positions, &room, [corner, corner + size]);
+        nodes.iter().zip(positions).for_each(|(&node, at)| self.positions[node] = at);
     }
 
-    /// Adds the components in centred rows, each in a square of its own.
-    fn shelve(&mut self, part: &Part, components: &[Vec<usize>], naming: Naming) {
+    /// Shelf packing: adds the components in centred rows, each in a square of its own.
+    fn pack_shelves(
+        &mut self,
+        subgraph: &Subgraph,
+        components: &[Vec<usize>],
+        label_mode: LabelMode,
+    ) {
         let width = self.size.0;
         let side = |nodes: &Vec<usize>| {
             let area: f64 = nodes.iter().map(|&node| self.radii[node] * self.radii[node]).sum();
             let side = area.sqrt() * if nodes.len() == 1 { 2.9 } else { 4.6 };
-            (side * if naming == Naming::Beside { 2.5 } else { 1.0 }).min(width)
+            (side * if label_mode == LabelMode::Beside { 2.5 } else { 1.0 }).min(width)
         };
         let sides: Vec<f64> = components.iter().map(side).collect();
         let mut next = 0;
@@ -124,11 +131,13 @@ impl Arrangement {
             for (nodes, &side) in components[start..next].iter().zip(&sides[start..]) {
                 let corner =
                     Vector(left, self.size.1 + (height - side) / 2.0) + Vector(side, side) * 0.08;
-                let (places, gap) =
-                    (forces::lay_out(&part.graph.among(nodes)), 0.1 * self.radii[nodes[0]]);
+                let (positions, gap) = (
+                    force_directed::lay_out(&subgraph.graph.induced(nodes)),
+                    0.1 * self.radii[nodes[0]],
+                );
                 // Upright, so that a row of pairs is not taken for a chain.
-                let places = places.into_iter().map(|at| Vector(at.1, at.0)).collect();
-                self.fit(nodes, places, corner, Vector(side, side) * 0.84, gap);
+                let positions = positions.into_iter().map(|at| Vector(at.1, at.0)).collect();
+                self.fit(nodes, positions, corner, Vector(side, side) * 0.84, gap);
                 left += side;
             }
             self.size.1 += height;
@@ -148,16 +157,16 @@ fn split(mut components: Vec<Vec<usize>>) -> (Vec<usize>, Vec<Vec<usize>>) {
 }
 
 /// A dot's area grows in step with its degree, up to a limit.
-fn radii(degrees: &[usize], width: f64, naming: Naming) -> Vec<f64> {
+fn radii(degrees: &[usize], width: f64, label_mode: LabelMode) -> Vec<f64> {
     let count = degrees.len().max(1) as f64;
     let mean = (degrees.iter().sum::<usize>() as f64 / count).max(1.0);
-    let (coverage, least) = match naming {
-        Naming::Inside(least) => (COVERAGE, least),
-        Naming::Beside => (COVERAGE / 2.0, 0.0),
-        Naming::Hubs => (COVERAGE, 0.0),
+    let (coverage, least) = match label_mode {
+        LabelMode::Inside(least) => (COVERAGE, least),
+        LabelMode::Beside => (COVERAGE / 2.0, 0.0),
+        LabelMode::Hubs => (COVERAGE, 0.0),
     };
     let area = coverage * width * width / count;
-    let typical = (area / std::f64::consts::PI).sqrt().min(LARGEST);
+    let typical = (area / std::f64::consts::PI).sqrt().min(MAX_RADIUS);
     let base = (0.4 * typical * typical).max(least * least);
     let radius = |&degree: &usize| {
         (base + 0.6 * typical * typical * (degree as f64 / mean).min(16.0)).sqrt()

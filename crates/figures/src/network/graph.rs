@@ -24,8 +24,8 @@ impl Graph {
         lists.flat_map(|(a, list)| list.iter().filter(move |&&b| a < b).map(move |&b| [a, b]))
     }
 
-    /// The graph among `nodes`, which are in ascending order.
-    pub fn among(&self, nodes: &[usize]) -> Self {
+    /// The subgraph induced by `nodes`, which are in ascending order.
+    pub fn induced(&self, nodes: &[usize]) -> Self {
         let place = |node: &usize| nodes.binary_search(node).ok();
         let list = |&node: &usize| self.neighbours[node].iter().filter_map(place).collect();
         Self { neighbours: nodes.iter().map(list).collect() }
@@ -36,7 +36,7 @@ impl Graph {
         let (mut steps, mut components) = (vec![None; self.nodes()], Vec::new());
         for node in 0..self.nodes() {
             if steps[node].is_none() {
-                let mut members = self.search(node, &mut steps);
+                let mut members = self.breadth_first(node, &mut steps);
                 members.sort_unstable();
                 components.push(members);
             }
@@ -48,13 +48,13 @@ impl Graph {
     /// The number of steps to each node. One that cannot be reached is just past the farthest.
     pub fn distances(&self, from: usize) -> Vec<f64> {
         let mut steps = vec![None; self.nodes()];
-        self.search(from, &mut steps);
+        self.breadth_first(from, &mut steps);
         let beyond = steps.iter().flatten().max().map_or(0, |most| most + 1);
         steps.into_iter().map(|steps| f64::from(steps.unwrap_or(beyond))).collect()
     }
 
     /// The nodes that a breadth-first search reaches, whose `steps` it fills in.
-    fn search(&self, from: usize, steps: &mut [Option<u32>]) -> Vec<usize> {
+    fn breadth_first(&self, from: usize, steps: &mut [Option<u32>]) -> Vec<usize> {
         let (mut reached, mut done) = (vec![from], 0);
         steps[from] = Some(0);
         while let Some(&node) = reached.get(done) {

@@ -1,9 +1,9 @@
-//! Choosing what the nodes' places are based on, and owning up to it.
+//! Chooses between the force-directed layout and those by group, and words the note that says so.
 
-use super::homes::{self, Homes};
-use super::part::Part;
+use super::group_layout::{self, GroupDiscs};
+use super::subgraph::Subgraph;
 use super::vector::Vector;
-use super::{Colouring, forces};
+use super::{Colouring, force_directed};
 
 #[derive(Clone, Copy)]
 pub(super) enum Basis {
@@ -14,21 +14,30 @@ pub(super) enum Basis {
     Nothing,
 }
 
-/// The places of the `main` nodes of the part, at any scale.
-pub(super) fn lay_out(part: &Part, first: &Colouring, main: &[usize]) -> (Vec<Vector>, Basis) {
-    let nodes: Vec<usize> = main.iter().map(|&node| part.nodes[node]).collect();
+/// The positions of the `main` nodes of the subgraph, at any scale.
+pub(super) fn lay_out(
+    subgraph: &Subgraph,
+    first: &Colouring,
+    main: &[usize],
+) -> (Vec<Vector>, Basis) {
+    let nodes: Vec<usize> = main.iter().map(|&node| subgraph.nodes[node]).collect();
     let is_uniform = nodes.iter().all(|&node| first.group(node) == first.group(nodes[0]));
-    let is_disassortative = homes::is_disassortative(part, first);
-    let (places, basis) = match &part.neighbourhoods {
-        None => (forces::lay_out(&part.graph.among(main)), Basis::Links),
+    let is_disassortative = group_layout::is_disassortative(subgraph, first);
+    let (positions, basis) = match &subgraph.neighbourhoods {
+        None => (force_directed::lay_out(&subgraph.graph.induced(main)), Basis::Links),
         Some(_) if is_uniform || is_disassortative => {
-            (homes::scattered(main.len()), Basis::Nothing)
+            (group_layout::scattered(main.len()), Basis::Nothing)
         }
-        Some(counts) => (Homes::new(part, first).by_neighbours(counts), Basis::NeighboursGroups),
+        Some(counts) => {
+            (GroupDiscs::new(subgraph, first).by_neighbours(counts), Basis::NeighboursGroups)
+        }
     };
     match is_disassortative {
-        true => (Homes::new(part, first).by_own_group(&nodes, &places, first), Basis::OwnGroup),
-        false => (places, basis),
+        true => (
+            GroupDiscs::new(subgraph, first).by_own_group(&nodes, &positions, first),
+            Basis::OwnGroup,
+        ),
+        false => (positions, basis),
     }
 }
 

@@ -1,28 +1,28 @@
 //! A network as dots joined by lines.
 //!
 //! ```text
-//! part (what is drawn) -> layout (forces or homes) -> arrangement (on the page) -> names -> page
+//! subgraph -> layout (force-directed or by group) -> arrangement (in a panel) -> labels -> page
 //! ```
 //!
 //! Positions come from arithmetic and square roots alone, in a fixed order, so they are the same
 //! on every machine.
 
 mod arrangement;
-mod forces;
+mod force_directed;
 mod graph;
-mod homes;
+mod group_layout;
+mod labels;
 mod layout;
 mod links;
-mod names;
+mod overlap;
 mod page_layout;
-mod part;
 mod quadtree;
-mod random;
-mod spacing;
+mod rng;
+mod subgraph;
 mod vector;
 
 use crate::{RenderError, Rendered, Text};
-use page_layout::Page;
+use page_layout::PageLayout;
 
 /// Dots joined by lines, drawn once for each colouring, with the same positions in each panel.
 ///
@@ -34,7 +34,7 @@ pub struct NetworkPlot {
     pub heading: Vec<Text>,
     /// One for each node, shown exactly as it is.
     pub names: Vec<String>,
-    /// Pairs of places in `names`. Directions, loops and repeats are not drawn.
+    /// Pairs of indices into `names`. Directions, loops and repeats are not drawn.
     pub links: Vec<[u32; 2]>,
     /// In reading order. With none, the network is drawn once, in grey.
     pub panels: Vec<Colouring>,
@@ -61,13 +61,13 @@ impl NetworkPlot {
     /// The picture in all three formats.
     pub fn render(&self) -> Result<Rendered, RenderError> {
         self.check()?;
-        Page::new(self)?.render(self.width)
+        PageLayout::new(self)?.render(self.width)
     }
 
     /// The picture as an SVG document.
     pub fn svg(&self) -> Result<String, RenderError> {
         self.check()?;
-        Ok(Page::new(self)?.svg())
+        Ok(PageLayout::new(self)?.svg())
     }
 
     fn check(&self) -> Result<(), RenderError> {
@@ -95,8 +95,8 @@ impl Colouring {
         self.groups.get(node).copied().flatten().map(usize::from)
     }
 
-    /// From 0 to 1. What is not a number is a guess.
-    fn certainty(&self, node: usize) -> f64 {
+    /// From 0 to 1. NaN counts as 0.
+    fn confidence_of(&self, node: usize) -> f64 {
         let given = self.confidence.get(node).map_or(1.0, |&given| f64::from(given));
         if given.is_nan() { 0.0 } else { given.clamp(0.0, 1.0) }
     }

@@ -3,24 +3,24 @@
 use plotters::style::RGBColor;
 
 use super::arrangement::Arrangement;
-use super::names::{self, Name, Naming};
-use super::part::Part;
+use super::labels::{self, Label, LabelMode};
+use super::subgraph::Subgraph;
 use super::vector::Vector;
 use super::{Colouring, NetworkPlot, links};
 use crate::draw::canvas::{Canvas, SMALL, Strokes};
 use crate::page::footer::Footer;
-use crate::page::legend::{Legend, Sample};
-use crate::page::{LINE_HEIGHT, MARGIN, Sheet, draw_caption};
+use crate::page::legend::{Legend, Symbol};
+use crate::page::{LINE_HEIGHT, MARGIN, Page, draw_caption};
 use crate::{RenderError, Rendered, Text, palette};
 
 const COLUMN_GAP: f64 = 10.0;
 const ROW_GAP: f64 = 3.0;
 
 /// The least width of a panel. If more are asked for than fit in a row, they take more rows.
-const NARROWEST: f64 = 100.0;
+const MIN_PANEL_WIDTH: f64 = 100.0;
 
 /// Below this confidence, a dot is visibly pale.
-const SURE: f64 = 0.95;
+const PALE_BELOW: f64 = 0.95;
 
 static UNCOLOURED: [Colouring; 1] = [Colouring {
     caption: Text(String::new()),
@@ -29,11 +29,11 @@ static UNCOLOURED: [Colouring; 1] = [Colouring {
     legend: Vec::new(),
 }];
 
-pub(super) struct Page<'a> {
-    sheet: Sheet,
-    part: Part,
+pub(super) struct PageLayout<'a> {
+    page: Page,
+    subgraph: Subgraph,
     dots: Arrangement,
-    names: Vec<Name>,
+    labels: Vec<Label>,
     panels: Vec<Panel<'a>>,
     strokes: Vec<Strokes>,
     footer: Footer,
@@ -47,23 +47,25 @@ struct Panel<'a> {
     legend: Legend,
 }
 
-impl<'a> Page<'a> {
-    pub fn new(web: &'a NetworkPlot) -> Result<Self, RenderError> {
-        let sheet = Sheet::bounded(web.width, &web.heading)?;
-        let colourings = if web.panels.is_empty() { &UNCOLOURED } else { &web.panels[..] };
-        let fitting = ((sheet.room() + COLUMN_GAP) / (NARROWEST + COLUMN_GAP)) as usize;
-        let per_row = web.per_row.clamp(1, colourings.len().min(fitting));
-        let width = (sheet.room() + COLUMN_GAP) / per_row as f64 - COLUMN_GAP;
+impl<'a> PageLayout<'a> {
+    pub fn new(plot: &'a NetworkPlot) -> Result<Self, RenderError> {
+        let page = Page::bounded(plot.width, &plot.heading)?;
+        let colourings = if plot.panels.is_empty() { &UNCOLOURED } else { &plot.panels[..] };
+        let fitting =
+            ((page.content_width() + COLUMN_GAP) / (MIN_PANEL_WIDTH + COLUMN_GAP)) as usize;
+        let per_row = plot.per_row.clamp(1, colourings.len().min(fitting));
+        let width = (page.content_width() + COLUMN_GAP) / per_row as f64 - COLUMN_GAP;
 
         let first = &colourings[0];
-        let (part, naming) = (Part::new(web, first), Naming::new(&web.names, width));
-        let dots = Arrangement::new(&part, first, width, naming);
-        let names = names::place(&web.names, naming, &part, &dots);
+        let (subgraph, label_mode) =
+            (Subgraph::new(plot, first), LabelMode::new(&plot.names, width));
+        let dots = Arrangement::new(&subgraph, first, width, label_mode);
+        let labels = labels::place(&plot.names, label_mode, &subgraph, &dots);
 
         // Panels that name their groups alike share one legend.
         let is_shared = colourings.iter().all(|colouring| colouring.legend == first.legend);
         let legend = |names: &[Text], is_wanted: bool, width: f64| {
-            Legend::of_groups(if is_wanted { names } else { &[] }, Sample::Disc, width)
+            Legend::of_groups(if is_wanted { names } else { &[] }, Symbol::Disc, width)
         };
         let panel = |colouring: &'a Colouring| Panel {
             colouring,
@@ -72,7 +74,7 @@ impl<'a> Page<'a> {
             legend: legend(&colouring.legend, !is_shared, width),
         };
         let (mut panels, mut bottom) =
-            (colourings.iter().map(panel).collect::<Vec<_>>(), sheet.top());
+            (colourings.iter().map(panel).collect::<Vec<_>>(), page.top());
         for row in panels.chunks_mut(per_row) {
             bottom +=
                 LINE_HEIGHT * row.iter().map(|panel| panel.caption.len()).max().unwrap_or(0) as f64;
@@ -82,19 +84,21 @@ impl<'a> Page<'a> {
             let legends = row.iter().map(|panel| panel.legend.height()).fold(0.0, f64::max);
             bottom += dots.size.1 + ROW_GAP + if is_shared { 0.0 } else { legends + ROW_GAP };
         }
-        let strokes =
-            panels.iter().flat_map(|panel| links::strokes(&part, &dots, panel.origin)).collect();
+        let strokes = panels
+            .iter()
+            .flat_map(|panel| links::strokes(&subgraph, &dots, panel.origin))
+            .collect();
         let legends = vec![
-            legend(&first.legend, is_shared, sheet.room()),
-            Legend::new(key(&web.panels, &part), sheet.room()),
+            legend(&first.legend, is_shared, page.content_width()),
+            Legend::new(key(&plot.panels, &subgraph), page.content_width()),
         ];
-        let notes = part.note.clone().into_iter().chain(dots.basis.note(panels.len()));
-        let footer = Footer::new(&sheet, bottom, legends, &notes.collect::<Vec<_>>());
-        Ok(Self { sheet, part, dots, names, panels, strokes, footer })
+        let notes = subgraph.note.clone().into_iter().chain(dots.basis.note(panels.len()));
+        let footer = Footer::new(&page, bottom, legends, &notes.collect::<Vec<_>>());
+        Ok(Self { page, subgraph, dots, labels, panels, strokes, footer })
     }
 
     pub fn svg(&self) -> String {
-        self.sheet.svg(&self.footer, |canvas| {
+        self.page.svg(&self.footer, |canvas| {
             self.strokes.iter().for_each(|strokes| canvas.strokes(strokes));
             self.draw(canvas);
         })
@@ -102,10 +106,10 @@ impl<'a> Page<'a> {
 
     /// `width` is the page's, in mm.
     pub fn render(&self, width: f64) -> Result<Rendered, RenderError> {
-        if !links::are_hairlines(&self.part) {
+        if !links::are_hairlines(&self.subgraph) {
             return Rendered::from_svg(self.svg(), width);
         }
-        let overlay = self.sheet.overlay(&self.footer, |canvas| self.draw(canvas));
+        let overlay = self.page.overlay(&self.footer, |canvas| self.draw(canvas));
         Rendered::from_layers(self.svg(), &self.strokes, &overlay, width)
     }
 
@@ -119,26 +123,27 @@ impl<'a> Page<'a> {
         let middle = origin.0 + dots.size.0 / 2.0;
         draw_caption(canvas, &panel.caption, (middle, origin.1 - 4.0));
         let colour = |&node: &usize| match colouring.group(node) {
-            Some(group) => palette::faded(palette::group(group), colouring.certainty(node)),
+            Some(group) => palette::faded(palette::group(group), colouring.confidence_of(node)),
             None => palette::GREY,
         };
-        let colours: Vec<RGBColor> = self.part.nodes.iter().map(colour).collect();
+        let colours: Vec<RGBColor> = self.subgraph.nodes.iter().map(colour).collect();
         for (node, &colour) in colours.iter().enumerate() {
-            canvas.disc((origin + dots.places[node]).position(), dots.radii[node], colour);
+            canvas.disc((origin + dots.positions[node]).position(), dots.radii[node], colour);
         }
-        self.names.iter().for_each(|name| name.draw(canvas, origin, dots, &colours));
+        self.labels.iter().for_each(|label| label.draw(canvas, origin, dots, &colours));
         panel.legend.draw(canvas, (middle, origin.1 + dots.size.1 + ROW_GAP));
     }
 }
 
 /// What pale and grey dots mean, if any are drawn.
-fn key(panels: &[Colouring], part: &Part) -> Vec<(Sample, Text)> {
-    let dots = || panels.iter().flat_map(|panel| part.nodes.iter().map(move |&node| (panel, node)));
-    let has_pale =
-        dots().any(|(panel, node)| panel.group(node).is_some() && panel.certainty(node) < SURE);
+fn key(panels: &[Colouring], subgraph: &Subgraph) -> Vec<(Symbol, Text)> {
+    let dots =
+        || panels.iter().flat_map(|panel| subgraph.nodes.iter().map(move |&node| (panel, node)));
+    let has_pale = dots()
+        .any(|(panel, node)| panel.group(node).is_some() && panel.confidence_of(node) < PALE_BELOW);
     let has_grey = dots().any(|(panel, node)| panel.group(node).is_none());
     let pale =
-        has_pale.then(|| (Sample::Fading(palette::group(0)), Text::plain("paler is less certain")));
-    let grey = has_grey.then(|| (Sample::Disc(palette::GREY), Text::plain("no group")));
+        has_pale.then(|| (Symbol::Fading(palette::group(0)), Text::plain("paler is less certain")));
+    let grey = has_grey.then(|| (Symbol::Disc(palette::GREY), Text::plain("no group")));
     pale.into_iter().chain(grey).collect()
 }

@@ -1,16 +1,16 @@
-//! The repulsion Σ m (x − y) / |x − y|² at x from masses m at places y, by Barnes and Hut's method:
-//! a distant cell acts as one mass at its centre.
+//! The repulsion Σ m (x − y) / |x − y|² at x from masses m at positions y, by the Barnes–Hut
+//! approximation: a distant cell acts as one mass at its centre.
 
 use super::vector::{Vector, bounds};
 
 /// A cell is distant when its diagonal is less than this many times its distance.
-const OPENING: f64 = 1.0;
+const OPENING_ANGLE: f64 = 1.0;
 
 /// Keeps the force finite between masses that coincide. It is a squared length.
 const SOFTENING: f64 = 1e-6;
 
-/// Masses that this many halvings do not part stay in one cell.
-const DEEPEST: usize = 48;
+/// Masses that this many halvings do not separate stay in one cell.
+const MAX_DEPTH: usize = 48;
 
 struct Cell {
     centre: Vector,
@@ -25,29 +25,29 @@ struct Cell {
 pub(super) struct Quadtree(Vec<Cell>);
 
 impl Quadtree {
-    pub fn new(places: &[Vector], masses: &[f64]) -> Self {
-        let mut tree = Self(Vec::with_capacity(2 * places.len()));
-        tree.add(&mut places.to_vec(), &mut masses.to_vec(), 0);
+    pub fn new(positions: &[Vector], masses: &[f64]) -> Self {
+        let mut tree = Self(Vec::with_capacity(2 * positions.len()));
+        tree.add(&mut positions.to_vec(), &mut masses.to_vec(), 0);
         tree
     }
 
-    fn add(&mut self, places: &mut [Vector], masses: &mut [f64], depth: usize) {
-        if places.is_empty() {
+    fn add(&mut self, positions: &mut [Vector], masses: &mut [f64], depth: usize) {
+        if positions.is_empty() {
             return;
         }
-        let (index, [low, high]) = (self.0.len(), bounds(places));
+        let (index, [low, high]) = (self.0.len(), bounds(positions));
         let (mass, diagonal) = (masses.iter().sum::<f64>(), high - low);
-        let moment = places
+        let moment = positions
             .iter()
             .zip(&*masses)
             .fold(Vector::default(), |sum, (&at, &m)| sum + (at - low) * m);
-        let near = diagonal.dot(diagonal) / (OPENING * OPENING);
+        let near = diagonal.dot(diagonal) / (OPENING_ANGLE * OPENING_ANGLE);
         self.0.push(Cell { centre: low + moment * (1.0 / mass), mass, near, after: 0 });
-        if near > 0.0 && depth < DEEPEST {
+        if near > 0.0 && depth < MAX_DEPTH {
             let middle = (low + high) * 0.5;
-            for (places, masses) in split(places, masses, |at| at.0 < middle.0) {
-                for (places, masses) in split(places, masses, |at| at.1 < middle.1) {
-                    self.add(places, masses, depth + 1);
+            for (positions, masses) in split(positions, masses, |at| at.0 < middle.0) {
+                for (positions, masses) in split(positions, masses, |at| at.1 < middle.1) {
+                    self.add(positions, masses, depth + 1);
                 }
             }
         }
@@ -71,38 +71,39 @@ impl Quadtree {
 }
 
 fn split<'a>(
-    places: &'a mut [Vector],
+    positions: &'a mut [Vector],
     masses: &'a mut [f64],
     is_first: impl Fn(Vector) -> bool,
 ) -> [(&'a mut [Vector], &'a mut [f64]); 2] {
     let mut count = 0;
-    for k in 0..places.len() {
-        if is_first(places[k]) {
-            places.swap(k, count);
+    for k in 0..positions.len() {
+        if is_first(positions[k]) {
+            positions.swap(k, count);
             masses.swap(k, count);
             count += 1;
         }
     }
-    let (places, masses) = (places.split_at_mut(count), masses.split_at_mut(count));
-    [(places.0, masses.0), (places.1, masses.1)]
+    let (positions, masses) = (positions.split_at_mut(count), masses.split_at_mut(count));
+    [(positions.0, masses.0), (positions.1, masses.1)]
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::random::Random;
+    use super::super::rng::SplitMix64;
     use super::*;
 
     #[test]
     fn the_repulsion_is_near_the_exact_sum() {
-        let mut random = Random(1);
-        let places: Vec<Vector> = (0..500).map(|_| random.in_disc()).collect();
+        let mut rng = SplitMix64(1);
+        let positions: Vec<Vector> = (0..500).map(|_| rng.in_disc()).collect();
         let masses: Vec<f64> = (0..500).map(|k| f64::from(1 + k % 5)).collect();
-        let tree = Quadtree::new(&places, &masses);
+        let tree = Quadtree::new(&positions, &masses);
         let (mut error, mut total) = (0.0, 0.0);
-        for &at in &places {
-            let exact = places.iter().zip(&masses).fold(Vector::default(), |sum, (&from, mass)| {
-                sum + (at - from) * (mass / ((at - from).dot(at - from) + SOFTENING))
-            });
+        for &at in &positions {
+            let exact =
+                positions.iter().zip(&masses).fold(Vector::default(), |sum, (&from, mass)| {
+                    sum + (at - from) * (mass / ((at - from).dot(at - from) + SOFTENING))
+                });
             error += (tree.repulsion(at) - exact).length();
             total += exact.length();
         }

@@ -21,7 +21,7 @@ impl Vector {
     }
 
     /// The nearest point of the box with these corners.
-    pub fn within(self, [low, high]: [Self; 2]) -> Self {
+    pub fn clamp(self, [low, high]: [Self; 2]) -> Self {
         Self(self.0.min(high.0).max(low.0), self.1.min(high.1).max(low.1))
     }
 
@@ -42,16 +42,17 @@ pub(super) fn bounds(points: &[Vector]) -> [Vector; 2] {
     })
 }
 
-/// Whether two lines cross. Those that only share an end do not.
-pub(super) fn do_cross(one: [Vector; 2], other: [Vector; 2]) -> bool {
-    let parts = |[a, b]: [Vector; 2], [c, d]: [Vector; 2]| {
+/// Whether two segments cross. Those that only share an end do not.
+pub(super) fn segments_cross(one: [Vector; 2], other: [Vector; 2]) -> bool {
+    let separates = |[a, b]: [Vector; 2], [c, d]: [Vector; 2]| {
         (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0
     };
-    parts(one, other) && parts(other, one)
+    separates(one, other) && separates(other, one)
 }
 
-/// Moves the points' mean to the origin, and turns their longest axis level.
-pub(super) fn level(points: &mut [Vector]) {
+/// Moves the points' mean to the origin, and turns their principal axis horizontal. Power
+/// iteration finds the axis.
+pub(super) fn align_principal_axis(points: &mut [Vector]) {
     let (centre, mut axis) = (mean(points), Vector(0.8, 0.6));
     points.iter_mut().for_each(|at| *at = *at - centre);
     for _ in 0..40 {

@@ -2,10 +2,10 @@
 
 use plotters::style::{RGBColor, text_anchor::HPos};
 
-use super::Sheet;
+use super::Page;
 use super::legend::Legend;
 use crate::Text;
-use crate::draw::canvas::{Canvas, Lettering};
+use crate::draw::canvas::{Canvas, LabelStyle};
 
 const NOTE_SIZE: f64 = 6.0;
 const NOTE_ROW: f64 = 1.35 * NOTE_SIZE;
@@ -20,9 +20,9 @@ pub(crate) struct Footer {
 }
 
 impl Footer {
-    pub fn new(sheet: &Sheet, top: f64, legends: Vec<Legend>, notes: &[String]) -> Self {
-        let notes = Text::plain(&notes.join(" ")).wrap(sheet.room() / NOTE_SIZE);
-        Self { legends, notes, middle: sheet.width / 2.0, top }
+    pub fn new(page: &Page, top: f64, legends: Vec<Legend>, notes: &[String]) -> Self {
+        let notes = Text::plain(&notes.join(" ")).wrap(page.content_width() / NOTE_SIZE);
+        Self { legends, notes, middle: page.width / 2.0, top }
     }
 
     pub fn bottom(&self) -> f64 {
@@ -37,10 +37,11 @@ impl Footer {
             legend.draw(canvas, (self.middle, top));
             top += legend.height();
         }
-        let lettering = Lettering { ink: NOTE_COLOUR, ..Lettering::new(NOTE_SIZE, HPos::Center) };
+        let label_style =
+            LabelStyle { ink: NOTE_COLOUR, ..LabelStyle::new(NOTE_SIZE, HPos::Center) };
         for (k, line) in self.notes.iter().enumerate() {
             let y = top + NOTE_GAP + NOTE_ROW * (k as f64 + 0.5);
-            canvas.label(line, (self.middle, y), lettering);
+            canvas.label(line, (self.middle, y), label_style);
         }
     }
 }

@@ -6,15 +6,15 @@ use crate::draw::canvas::{Canvas, Position, SMALL, TO_BASELINE};
 use crate::draw::symbols;
 use crate::{Mark, Style, Text, palette};
 
-const SAMPLE: f64 = 13.0;
-const SAMPLE_GAP: f64 = 3.0;
+const SYMBOL_WIDTH: f64 = 13.0;
+const SYMBOL_GAP: f64 = 3.0;
 const COLUMN_GAP: f64 = 8.0;
 const ROW: f64 = 1.4 * SMALL;
-const MOST_GROUPS: usize = 32;
-const MOST_GROUP_ROWS: usize = 6;
+const MAX_GROUPS: usize = 32;
+const MAX_GROUP_ROWS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sample {
+pub(crate) enum Symbol {
     Series(Style),
     Mark(Mark),
     Cross,
@@ -24,42 +24,42 @@ pub(crate) enum Sample {
     Fading(RGBColor),
 }
 
-/// Rows of text, read down each column. A label that wraps has a sample on its first row only.
+/// Rows of text, read down each column. A label that wraps has a symbol on its first row only.
 pub(crate) struct Legend {
-    rows: Vec<(Option<Sample>, Text)>,
+    rows: Vec<(Option<Symbol>, Text)>,
     per_column: usize,
 }
 
 impl Legend {
     /// A legend of these entries, in as many columns as fit in `width`.
-    pub fn new(entries: impl IntoIterator<Item = (Sample, Text)>, width: f64) -> Self {
-        let wrap = |(sample, label): (Sample, Text)| (Some(sample), label.wrap(label_room(width)));
+    pub fn new(entries: impl IntoIterator<Item = (Symbol, Text)>, width: f64) -> Self {
+        let wrap = |(symbol, label): (Symbol, Text)| (Some(symbol), label.wrap(label_room(width)));
         Self::in_columns(entries.into_iter().map(wrap), width)
     }
 
     /// As many of the first groups as fit in a few rows, and a count of the rest.
-    pub fn of_groups(names: &[Text], sample: fn(RGBColor) -> Sample, width: f64) -> Self {
+    pub fn of_groups(names: &[Text], symbol: fn(RGBColor) -> Symbol, width: f64) -> Self {
         let entry = |(k, name): (usize, &Text)| {
-            (Some(sample(palette::group(k))), vec![name.clipped(label_room(width))])
+            (Some(symbol(palette::group(k))), vec![name.truncated(label_room(width))])
         };
-        let entries: Vec<_> = names.iter().take(MOST_GROUPS).enumerate().map(entry).collect();
+        let entries: Vec<_> = names.iter().take(MAX_GROUPS).enumerate().map(entry).collect();
         let mut shown = entries.len();
         loop {
             let rest = (shown < names.len())
                 .then(|| (None, vec![Text::plain(&format!("+{} more", names.len() - shown))]));
             let legend = Self::in_columns(entries[..shown].iter().cloned().chain(rest), width);
-            if legend.per_column <= MOST_GROUP_ROWS {
+            if legend.per_column <= MAX_GROUP_ROWS {
                 return legend;
             }
             shown -= 1;
         }
     }
 
-    fn in_columns(entries: impl Iterator<Item = (Option<Sample>, Vec<Text>)>, width: f64) -> Self {
+    fn in_columns(entries: impl Iterator<Item = (Option<Symbol>, Vec<Text>)>, width: f64) -> Self {
         let mut legend = Self { rows: Vec::new(), per_column: 1 };
-        for (sample, lines) in entries {
+        for (symbol, lines) in entries {
             let lines = lines.into_iter().enumerate();
-            legend.rows.extend(lines.map(|(k, line)| (sample.filter(|_| k == 0), line)));
+            legend.rows.extend(lines.map(|(k, line)| (symbol.filter(|_| k == 0), line)));
         }
         while legend.width() > width && legend.per_column < legend.rows.len() {
             legend.per_column += 1;
@@ -75,12 +75,12 @@ impl Legend {
     pub fn draw(&self, canvas: &Canvas, (middle, top): Position) {
         let mut left = middle - self.width() / 2.0;
         for column in self.rows.chunks(self.per_column) {
-            for (k, (sample, label)) in column.iter().enumerate() {
+            for (k, (symbol, label)) in column.iter().enumerate() {
                 let y = top + ROW * (k as f64 + 0.5);
-                let centre = (left + SAMPLE / 2.0, y);
-                match *sample {
-                    Some(Sample::Series(style)) => {
-                        symbols::line(canvas, &[(left, y), (left + SAMPLE, y)], style);
+                let centre = (left + SYMBOL_WIDTH / 2.0, y);
+                match *symbol {
+                    Some(Symbol::Series(style)) => {
+                        symbols::line(canvas, &[(left, y), (left + SYMBOL_WIDTH, y)], style);
                         if let Style::Joined(index) | Style::Markers(index) = style {
                             let colour = palette::series(index);
                             symbols::marker(canvas, centre, index, colour, Mark::Sound);
@@ -90,17 +90,18 @@ impl Legend {
                             }
                         }
                     }
-                    Some(Sample::Mark(mark)) => symbols::marker(canvas, centre, 0, BLACK, mark),
-                    Some(Sample::Cross) => symbols::cross(canvas, centre, BLACK),
-                    Some(Sample::Swatch(colour)) => {
-                        canvas.fill([(left + 2.0, y - 3.0), (left + SAMPLE - 2.0, y + 3.0)], colour)
+                    Some(Symbol::Mark(mark)) => symbols::marker(canvas, centre, 0, BLACK, mark),
+                    Some(Symbol::Cross) => symbols::cross(canvas, centre, BLACK),
+                    Some(Symbol::Swatch(colour)) => canvas.fill(
+                        [(left + 2.0, y - 3.0), (left + SYMBOL_WIDTH - 2.0, y + 3.0)],
+                        colour,
+                    ),
+                    Some(Symbol::Disc(colour)) => {
+                        canvas.disc((left + SYMBOL_WIDTH - 3.0, y), 2.8, colour)
                     }
-                    Some(Sample::Disc(colour)) => {
-                        canvas.disc((left + SAMPLE - 3.0, y), 2.8, colour)
-                    }
-                    Some(Sample::Fading(colour)) => {
+                    Some(Symbol::Fading(colour)) => {
                         for step in [0.0, 0.5, 1.0] {
-                            let x = left + 2.1 + step * (SAMPLE - 4.2);
+                            let x = left + 2.1 + step * (SYMBOL_WIDTH - 4.2);
                             canvas.disc((x, y), 2.1, palette::faded(colour, step));
                         }
                     }
@@ -108,7 +109,7 @@ impl Legend {
                 }
                 canvas.text(
                     label,
-                    (left + SAMPLE + SAMPLE_GAP, y + TO_BASELINE * SMALL),
+                    (left + SYMBOL_WIDTH + SYMBOL_GAP, y + TO_BASELINE * SMALL),
                     SMALL,
                     HPos::Left,
                 );
@@ -124,10 +125,10 @@ impl Legend {
 
 /// The most that a label can take of a legend this wide, in font sizes.
 fn label_room(width: f64) -> f64 {
-    (width - SAMPLE - SAMPLE_GAP) / SMALL
+    (width - SYMBOL_WIDTH - SYMBOL_GAP) / SMALL
 }
 
-fn column_width(column: &[(Option<Sample>, Text)]) -> f64 {
+fn column_width(column: &[(Option<Symbol>, Text)]) -> f64 {
     let widest = column.iter().map(|(_, label)| label.width()).fold(0.0, f64::max);
-    SAMPLE + SAMPLE_GAP + SMALL * widest + COLUMN_GAP
+    SYMBOL_WIDTH + SYMBOL_GAP + SMALL * widest + COLUMN_GAP
 }

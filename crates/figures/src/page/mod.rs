@@ -1,4 +1,4 @@
-//! What every picture is drawn on: a white sheet with margins and a heading.
+//! What every picture is drawn on: a white page with margins, a heading and a footer.
 
 pub(crate) mod footer;
 pub(crate) mod legend;
@@ -15,18 +15,18 @@ pub(crate) const POINTS_PER_MM: f64 = 72.0 / 25.4;
 pub(crate) const MARGIN: f64 = 2.0;
 pub(crate) const LINE_HEIGHT: f64 = 1.35 * NORMAL;
 
-pub(crate) struct Sheet {
+pub(crate) struct Page {
     pub width: f64,
     heading: Vec<Text>,
 }
 
-impl Sheet {
-    /// A sheet `width` mm wide, with all of its heading.
+impl Page {
+    /// A page `width` mm wide, with all of its heading.
     pub fn new(width: f64, heading: &[Text]) -> Self {
         Self::with_lines(width, heading, Text::wrap)
     }
 
-    /// A sheet whose width is checked, and whose heading is cut short if it is very long.
+    /// A page whose width is checked, and whose heading is cut short if it is very long.
     pub fn bounded(width: f64, heading: &[Text]) -> Result<Self, RenderError> {
         if !(50.0..=500.0).contains(&width) {
             return Err(RenderError(format!("its width is {width} mm. Give it 50 to 500")));
@@ -35,14 +35,14 @@ impl Sheet {
     }
 
     fn with_lines(width: f64, heading: &[Text], lines: fn(&Text, f64) -> Vec<Text>) -> Self {
-        let mut sheet = Self { width: width * POINTS_PER_MM, heading: Vec::new() };
-        sheet.heading =
-            heading.iter().flat_map(|text| lines(text, sheet.room() / NORMAL)).collect();
-        sheet
+        let mut page = Self { width: width * POINTS_PER_MM, heading: Vec::new() };
+        page.heading =
+            heading.iter().flat_map(|text| lines(text, page.content_width() / NORMAL)).collect();
+        page
     }
 
     /// The width between the margins.
-    pub fn room(&self) -> f64 {
+    pub fn content_width(&self) -> f64 {
         self.width - 2.0 * MARGIN
     }
 
@@ -56,16 +56,21 @@ impl Sheet {
         self.document(footer, true, draw)
     }
 
-    /// The same without the white paper, to be laid over something else.
+    /// The same with a transparent background, to be laid over something else.
     pub fn overlay(&self, footer: &Footer, draw: impl FnOnce(&Canvas)) -> String {
         self.document(footer, false, draw)
     }
 
-    fn document(&self, footer: &Footer, has_paper: bool, draw: impl FnOnce(&Canvas)) -> String {
+    fn document(
+        &self,
+        footer: &Footer,
+        has_background: bool,
+        draw: impl FnOnce(&Canvas),
+    ) -> String {
         let size = (self.width, footer.bottom() + MARGIN);
         let elements = RefCell::default();
         let canvas = Canvas::new(&elements, size);
-        if has_paper {
+        if has_background {
             canvas.fill([(0.0, 0.0), size], WHITE);
         }
         for (k, line) in self.heading.iter().enumerate() {

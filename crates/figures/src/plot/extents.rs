@@ -5,7 +5,7 @@ use crate::axes::extent::Extent;
 use crate::{Axis, Cell, Figure, Point, Scale, Style};
 
 /// A value along one axis, with its error bar.
-type Reach = (f64, Option<[f64; 2]>);
+type ValueWithBar = (f64, Option<[f64; 2]>);
 
 impl Figure {
     pub(super) fn x_extent(&self) -> Extent {
@@ -38,7 +38,7 @@ impl Figure {
         &self,
         axis: &Axis,
         of_cell: fn(&Cell) -> f64,
-        of_point: fn(&Point) -> Reach,
+        of_point: fn(&Point) -> ValueWithBar,
     ) -> Extent {
         if self.colour.is_some() {
             let bounds = self
@@ -60,12 +60,12 @@ impl Figure {
     }
 }
 
-fn fit(axis: &Axis, spaced: impl Iterator<Item = f64>, padding: f64) -> Extent {
+fn fit(axis: &Axis, scaled: impl Iterator<Item = f64>, padding: f64) -> Extent {
     let extent = match axis.range {
         Some(ends) => {
             Extent::around(axis.scale, ends.into_iter().map(|end| axis.scale.apply(end)), 0.0)
         }
-        None => Extent::around(axis.scale, spaced, padding),
+        None => Extent::around(axis.scale, scaled, padding),
     };
     Extent { is_whole: axis.is_whole, ..extent }
 }

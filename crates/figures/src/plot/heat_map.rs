@@ -4,17 +4,18 @@ use plotters::style::{BLACK, RGBColor, WHITE};
 
 use crate::axes::extent::Extent;
 use crate::axes::frame::Frame;
-use crate::draw::canvas::{Canvas, UNDERLAP};
+use crate::draw::canvas::{Canvas, SEAM_OVERLAP};
 use crate::draw::symbols::cross;
 use crate::{Cell, Scale, palette};
 
+/// The greys of a cell that has no value, and of one that is also flagged.
 pub(super) const NO_VALUE: RGBColor = RGBColor(225, 225, 225);
-pub(super) const BEYOND: RGBColor = RGBColor(150, 150, 150);
+pub(super) const LOWER_BOUND: RGBColor = RGBColor(150, 150, 150);
 
-/// The cells' distinct centres along one axis, and the boundaries around them, both spaced.
+/// The cells' distinct centres along one axis, and the boundaries around them, both scaled.
 pub(super) fn grid(cells: &[Cell], scale: Scale, centre: fn(&Cell) -> f64) -> (Vec<f64>, Vec<f64>) {
-    let spaced = cells.iter().map(|cell| scale.apply(centre(cell)));
-    let mut centres: Vec<f64> = spaced.filter(|v| v.is_finite()).collect();
+    let scaled = cells.iter().map(|cell| scale.apply(centre(cell)));
+    let mut centres: Vec<f64> = scaled.filter(|v| v.is_finite()).collect();
     centres.sort_by(f64::total_cmp);
     centres.dedup();
     let inner: Vec<f64> = centres.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
@@ -40,17 +41,17 @@ pub(super) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Exte
     placed.sort_by_key(|(indices, _)| *indices);
 
     for ([i, j], cell) in placed {
-        let (left, bottom) = frame.clamp(frame.place_spaced(x_bounds[i], y_bounds[j]));
-        let (right, top) = frame.clamp(frame.place_spaced(x_bounds[i + 1], y_bounds[j + 1]));
+        let (left, bottom) = frame.clamp(frame.place_scaled(x_bounds[i], y_bounds[j]));
+        let (right, top) = frame.clamp(frame.place_scaled(x_bounds[i + 1], y_bounds[j + 1]));
         if left == right || top == bottom {
             continue;
         }
-        let spaced = cell.value.map(|value| colours.scale.apply(value)).filter(|v| v.is_finite());
-        let fraction = spaced.map(|v| colours.fraction(v));
-        let under = frame.clamp((right + UNDERLAP, top - UNDERLAP));
+        let scaled = cell.value.map(|value| colours.scale.apply(value)).filter(|v| v.is_finite());
+        let fraction = scaled.map(|v| colours.fraction(v));
+        let under = frame.clamp((right + SEAM_OVERLAP, top - SEAM_OVERLAP));
         canvas.fill(
             [(left, bottom), under],
-            fraction.map_or(if cell.flagged { BEYOND } else { NO_VALUE }, colour),
+            fraction.map_or(if cell.flagged { LOWER_BOUND } else { NO_VALUE }, colour),
         );
         if cell.flagged {
             let ink = if fraction > Some(0.6) { WHITE } else { BLACK };

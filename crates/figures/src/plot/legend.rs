@@ -1,7 +1,7 @@
 //! The entries in a plot's legend.
 
 use super::{heat_map, region};
-use crate::page::legend::{Legend, Sample};
+use crate::page::legend::{Legend, Symbol};
 use crate::{Figure, Mark, Style, Text};
 
 /// The legend of `figure`, in as many columns as fit in `width`.
@@ -9,16 +9,15 @@ pub(super) fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Leg
     let panels = || figure.panels.iter();
     let series = || panels().flat_map(|panel| &panel.series);
     let cells = || panels().flat_map(|panel| &panel.cells);
-    let mut samples: Vec<(Style, &Text)> =
+    let mut styles: Vec<(Style, &Text)> =
         series().map(|series| (series.style, &series.label)).collect();
-    samples
-        .extend(panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)));
-    samples.sort_by_key(|&(style, _)| style.index().unwrap_or(usize::MAX));
+    styles.extend(panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)));
+    styles.sort_by_key(|&(style, _)| style.index().unwrap_or(usize::MAX));
 
-    let lines = samples.into_iter().map(|(style, label)| (Sample::Series(style), label));
+    let lines = styles.into_iter().map(|(style, label)| (Symbol::Series(style), label));
     let regions = panels().flat_map(|panel| &panel.regions).filter(|_| lists_regions);
-    let regions = regions.map(|region| (Sample::Swatch(region::shade(region)), &region.label));
-    let mut entries: Vec<(Sample, &Text)> = Vec::new();
+    let regions = regions.map(|region| (Symbol::Swatch(region::shade(region)), &region.label));
+    let mut entries: Vec<(Symbol, &Text)> = Vec::new();
     for entry in lines.chain(regions) {
         if !entries.contains(&entry) {
             entries.push(entry);
@@ -26,20 +25,20 @@ pub(super) fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Leg
     }
     for (mark, meaning) in [(Mark::Flagged, &figure.flag), (Mark::LowerBound, &figure.bound)] {
         if series().flat_map(|series| &series.points).any(|point| point.mark == mark) {
-            entries.push((Sample::Mark(mark), meaning));
+            entries.push((Symbol::Mark(mark), meaning));
         }
     }
     if cells().any(|cell| cell.flagged) {
-        entries.push((Sample::Cross, &figure.flag));
+        entries.push((Symbol::Cross, &figure.flag));
     }
     let no_value = Text::plain("no value");
     for (flagged, colour, meaning) in
-        [(true, heat_map::BEYOND, &figure.bound), (false, heat_map::NO_VALUE, &no_value)]
+        [(true, heat_map::LOWER_BOUND, &figure.bound), (false, heat_map::NO_VALUE, &no_value)]
     {
         if cells().any(|cell| cell.value.is_none() && cell.flagged == flagged) {
-            entries.push((Sample::Swatch(colour), meaning));
+            entries.push((Symbol::Swatch(colour), meaning));
         }
     }
 
-    Legend::new(entries.into_iter().map(|(sample, label)| (sample, label.clone())), width)
+    Legend::new(entries.into_iter().map(|(symbol, label)| (symbol, label.clone())), width)
 }

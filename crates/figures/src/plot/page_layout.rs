@@ -8,22 +8,22 @@ use crate::axes::extent::widest;
 use crate::axes::frame::{Frame, LABEL_GAP};
 use crate::draw::canvas::{Canvas, NORMAL, SMALL};
 use crate::page::footer::Footer;
-use crate::page::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Sheet, draw_caption};
+use crate::page::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Page, draw_caption};
 use crate::{Figure, Panel, RenderError, Rendered, Style};
 
 /// A panel's height over its share of the figure's width, unless the figure's height is given.
 const ASPECT: f64 = 0.6;
 
 /// The least side of a panel that is still legible.
-const SMALLEST: f64 = 10.0 * POINTS_PER_MM;
+const MIN_PANEL_SIDE: f64 = 10.0 * POINTS_PER_MM;
 
 /// From the bottom of the panels to the baseline of the x axis's name, and from there to the legend.
 const TO_X_LABEL: f64 = LABEL_GAP + SMALL + LINE_HEIGHT;
 const TO_LEGEND: f64 = 6.0;
 
-struct Page<'a> {
+struct PageLayout<'a> {
     figure: &'a Figure,
-    sheet: Sheet,
+    page: Page,
     footer: Footer,
     /// The box around all the panels.
     whole: Frame,
@@ -38,45 +38,45 @@ impl Figure {
 
     /// The figure as an SVG document.
     pub fn svg(&self) -> Result<String, RenderError> {
-        let mut page = Page::new(self, false)?;
-        if !page.names_every_region() {
-            page = Page::new(self, true)?;
+        let mut layout = PageLayout::new(self, false)?;
+        if !layout.names_every_region() {
+            layout = PageLayout::new(self, true)?;
         }
-        Ok(page.sheet.svg(&page.footer, |canvas| page.draw(canvas)))
+        Ok(layout.page.svg(&layout.footer, |canvas| layout.draw(canvas)))
     }
 }
 
-impl<'a> Page<'a> {
+impl<'a> PageLayout<'a> {
     fn new(figure: &'a Figure, lists_regions: bool) -> Result<Self, RenderError> {
-        let sheet = Sheet::new(figure.width, &figure.heading);
-        let (width, room) = (sheet.width, sheet.room());
+        let page = Page::new(figure.width, &figure.heading);
+        let (width, room) = (page.width, page.content_width());
         let legend = legend::of_figure(figure, lists_regions, room);
         let per_row = figure.per_row.max(1);
-        let (across, down) = (per_row as f64, figure.panels.len().div_ceil(per_row).max(1) as f64);
+        let (columns, rows) = (per_row as f64, figure.panels.len().div_ceil(per_row).max(1) as f64);
 
-        let lines = |panel: &Panel| panel.caption.wrap(0.7 * room / across / SMALL).len();
+        let lines = |panel: &Panel| panel.caption.wrap(0.7 * room / columns / SMALL).len();
         let caption = LINE_HEIGHT * figure.panels.iter().map(lines).max().unwrap_or(0) as f64;
-        let (top, row_gap) = (sheet.top() + caption, caption + LINE_HEIGHT + 3.0);
+        let (top, row_gap) = (page.top() + caption, caption + LINE_HEIGHT + 3.0);
         let overhead =
-            top + (down - 1.0) * row_gap + TO_X_LABEL + TO_LEGEND + legend.height() + MARGIN;
+            top + (rows - 1.0) * row_gap + TO_X_LABEL + TO_LEGEND + legend.height() + MARGIN;
         let (x, y) = (figure.x_extent(), figure.y_extent());
         let to_scale = (0.8 * y.length() / x.length()).clamp(0.3, 1.0);
         let aspect = if figure.has_equal_units { to_scale } else { ASPECT };
         let height = figure
             .height
-            .map_or(aspect * width / across, |mm| (mm * POINTS_PER_MM - overhead) / down);
+            .map_or(aspect * width / columns, |mm| (mm * POINTS_PER_MM - overhead) / rows);
 
         // The margins depend on the ticks' labels, and those on a first guess at a panel's size.
         let guess = Frame {
             x,
             y,
             left: 0.0,
-            right: 0.8 * width / across,
+            right: 0.8 * width / columns,
             top,
-            bottom: top + height.max(SMALLEST),
+            bottom: top + height.max(MIN_PANEL_SIDE),
         };
         let (bottom, overhang) =
-            (top + down * (height + row_gap) - row_gap, SMALL * widest(&guess.x_ticks()) / 2.0);
+            (top + rows * (height + row_gap) - row_gap, SMALL * widest(&guess.x_ticks()) / 2.0);
         let left = MARGIN + 1.5 * NORMAL + SMALL * widest(&guess.y_ticks()) + LABEL_GAP;
         let bar = |colours| {
             colour_bar::margin(&Frame { bottom: bottom.max(guess.bottom), ..guess }, colours)
@@ -84,29 +84,29 @@ impl<'a> Page<'a> {
         let right = width - MARGIN - figure.colour_extent().map_or(overhang, bar);
 
         let column_gap = 2.0 * overhang + 3.0;
-        let breadth = (right - left + column_gap) / across - column_gap;
-        if breadth.min(height) < SMALLEST {
+        let panel_width = (right - left + column_gap) / columns - column_gap;
+        if panel_width.min(height) < MIN_PANEL_SIDE {
             return Err(RenderError(
                 "its panels would be too small to read. Give it more width or height".into(),
             ));
         }
         let guess = match figure.has_equal_units {
             true => Frame {
-                x: x.widened(y.length() * breadth / height),
-                y: y.widened(x.length() * height / breadth),
+                x: x.widened(y.length() * panel_width / height),
+                y: y.widened(x.length() * height / panel_width),
                 ..guess
             },
             false => guess,
         };
         let frame = |k: usize| {
-            let left = left + (k % per_row) as f64 * (breadth + column_gap);
+            let left = left + (k % per_row) as f64 * (panel_width + column_gap);
             let top = top + (k / per_row) as f64 * (height + row_gap);
-            Frame { left, right: left + breadth, top, bottom: top + height, ..guess }
+            Frame { left, right: left + panel_width, top, bottom: top + height, ..guess }
         };
         let (whole, frames) =
             (Frame { left, right, bottom, ..guess }, (0..figure.panels.len()).map(frame).collect());
-        let footer = Footer::new(&sheet, bottom + TO_X_LABEL + TO_LEGEND, vec![legend], &[]);
-        Ok(Self { figure, sheet, footer, whole, frames })
+        let footer = Footer::new(&page, bottom + TO_X_LABEL + TO_LEGEND, vec![legend], &[]);
+        Ok(Self { figure, page, footer, whole, frames })
     }
 
     /// Whether each kind of region has its name inside it somewhere, and so needs no legend.
@@ -115,7 +115,7 @@ impl<'a> Page<'a> {
         let regions =
             panels.flat_map(|(panel, frame)| panel.regions.iter().map(move |r| (frame, r)));
         let (named, unnamed): (Vec<_>, Vec<_>) =
-            regions.partition(|(frame, r)| region::place_of_name(frame, r).is_some());
+            regions.partition(|(frame, r)| region::label_position(frame, r).is_some());
         unnamed.iter().all(|(_, r)| named.iter().any(|(_, other)| other.label == r.label))
     }
 
@@ -130,22 +130,22 @@ impl<'a> Page<'a> {
         }
         canvas.text(
             &figure.x.label,
-            (whole.across(0.5), whole.bottom + TO_X_LABEL),
+            (whole.x_at(0.5), whole.bottom + TO_X_LABEL),
             NORMAL,
             HPos::Center,
         );
-        canvas.text_upwards(&figure.y.label, (MARGIN + 0.85 * NORMAL, whole.up(0.5)));
+        canvas.vertical_text(&figure.y.label, (MARGIN + 0.85 * NORMAL, whole.y_at(0.5)));
     }
 
     fn draw_panel(&self, canvas: &Canvas, frame: &Frame, panel: &Panel) {
         let caption = panel.caption.wrap((frame.right - frame.left) / SMALL);
-        draw_caption(canvas, &caption, (frame.across(0.5), frame.top - 3.0));
+        draw_caption(canvas, &caption, (frame.x_at(0.5), frame.top - 3.0));
         region::draw(canvas, frame, &panel.regions);
         if let Some(colours) = self.figure.colour_extent() {
             heat_map::draw(canvas, frame, &panel.cells, colours);
         }
         for rule in &panel.rules {
-            let x = frame.across(frame.x.fraction(frame.x.scale.apply(rule.x)));
+            let x = frame.x_at(frame.x.fraction(frame.x.scale.apply(rule.x)));
             if frame.contains((x, frame.top)) {
                 canvas.dashed(&[(x, frame.bottom), (x, frame.top)]);
             }

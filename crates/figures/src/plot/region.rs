@@ -17,14 +17,14 @@ pub(super) fn shade(region: &Region) -> RGBColor {
 pub(super) fn draw(canvas: &Canvas, frame: &Frame, regions: &[Region]) {
     for region in regions {
         canvas.polygon(&outline(frame, region), shade(region));
-        if let Some(at) = place_of_name(frame, region) {
+        if let Some(at) = label_position(frame, region) {
             canvas.text(&region.label, at, SMALL, HPos::Center);
         }
     }
 }
 
 /// The middle of the highest line that has room for the region's name.
-pub(super) fn place_of_name(frame: &Frame, region: &Region) -> Option<Position> {
+pub(super) fn label_position(frame: &Frame, region: &Region) -> Option<Position> {
     let (outline, half_width) = (outline(frame, region), SMALL * region.label.width() / 2.0 + 1.0);
     let lines = (1..).map(|k| frame.top + 1.3 * SMALL * f64::from(k));
     let room = |y: f64| {
@@ -39,7 +39,7 @@ fn outline(frame: &Frame, region: &Region) -> Vec<Position> {
     let place = |&(x, y): &(f64, f64)| {
         // What a log axis cannot show lies below it.
         let [x, y] = [frame.x.scale.apply(x), frame.y.scale.apply(y)].map(|v| v.max(f64::MIN));
-        frame.clamp(frame.place_spaced(x, y))
+        frame.clamp(frame.place_scaled(x, y))
     };
     region.outline.iter().map(place).collect()
 }

@@ -10,12 +10,13 @@ use crate::draw::symbols::{DOT, dot, line, marker, polygon};
 use crate::palette::series as colour;
 use crate::{Mark, Point, Series, Style};
 
+/// Half the length of an error bar's cap.
 const CAP: f64 = 1.1;
 
 pub(super) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
     let joint = |p: &Point| frame.place(p.x, p.y).filter(|_| p.mark != Mark::LowerBound);
     let path: Vec<Option<Position>> = series.points.iter().map(joint).collect();
-    frame.clip(&path).iter().for_each(|stretch| line(canvas, stretch, series.style));
+    frame.clip(&path).iter().for_each(|polyline| line(canvas, polyline, series.style));
     let Some(index) = series.style.index() else { return };
     if series.style == Style::Dots(index) {
         // A dot that another hides is left out, which bounds the size of the file.

@@ -8,14 +8,14 @@ use crate::axes::frame::TICK;
 use crate::draw::canvas::{Canvas, NORMAL, SMALL, THIN};
 use crate::page::MARGIN;
 
-/// Of the ticks, their labels and the axis's name.
+/// The height of the ticks, their labels and the axis's name.
 pub(super) const HEIGHT: f64 = 23.0;
 
 const LABEL_GAP: f64 = 7.0;
 
 /// The width of a break, unless the breaks would take more than this share of the axis.
-const BREAK: f64 = 4.0;
-const BREAKS_SHARE: f64 = 0.25;
+const BREAK_WIDTH: f64 = 4.0;
+const MAX_BREAKS_SHARE: f64 = 0.25;
 
 pub(super) struct TimeAxis {
     pub sides: [f64; 2],
@@ -35,9 +35,9 @@ impl TimeAxis {
             breaks.push(breaks[k] + usize::from(is_broken));
         }
         let (length, count) = (sides[1] - sides[0], breaks[breaks.len() - 1] as f64);
-        let break_width = BREAK.min(BREAKS_SHARE * length / count.max(1.0));
+        let break_width = BREAK_WIDTH.min(MAX_BREAKS_SHARE * length / count.max(1.0));
         let column_width = (length - count * break_width) / snapshots.len() as f64;
-        let label = |&t: &usize| timeline.times[t].clipped(0.7 * length / SMALL);
+        let label = |&t: &usize| timeline.times[t].truncated(0.7 * length / SMALL);
         Self {
             sides,
             breaks,
@@ -58,32 +58,32 @@ impl TimeAxis {
     }
 
     /// Where the first break after a column begins, or the axis ends.
-    pub fn stretch_end(&self, column: usize) -> f64 {
+    pub fn segment_end(&self, column: usize) -> f64 {
         self.ends(self.breaks.partition_point(|&breaks| breaks <= self.breaks[column]) - 1)[1]
     }
 
-    /// The two sides of each stretch between breaks.
-    pub fn stretches(&self) -> impl Iterator<Item = [f64; 2]> {
-        self.firsts().map(|column| [self.ends(column)[0], self.stretch_end(column)])
+    /// The two sides of each segment between breaks.
+    pub fn segments(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.segment_starts().map(|column| [self.ends(column)[0], self.segment_end(column)])
     }
 
-    /// The first column of each stretch.
-    fn firsts(&self) -> impl Iterator<Item = usize> {
+    /// The first column of each segment.
+    fn segment_starts(&self) -> impl Iterator<Item = usize> {
         (0..self.breaks.len()).filter(|&k| k == 0 || self.breaks[k] != self.breaks[k - 1])
     }
 
-    /// The labelled columns, and the two sides of their labels. The first of each stretch has the
-    /// first claim, and the others follow it at even steps.
+    /// The labelled columns, and the two sides of their labels. The first column of each segment is
+    /// labelled first, and then others at even steps, unless their labels would overlap.
     fn labelled(&self) -> Vec<(usize, [f64; 2])> {
         let widths = Vec::from_iter(self.labels.iter().map(|label| SMALL * label.width()));
         let widest = widths.iter().copied().fold(0.0, f64::max);
         let step = ((widest + 1.5 * LABEL_GAP) / self.column_width).ceil() as usize;
-        let stepped = self.firsts().flat_map(|first| {
+        let stepped = self.segment_starts().flat_map(|first| {
             let columns = (first..self.breaks.len()).step_by(step);
             columns.take_while(move |&k| self.breaks[k] == self.breaks[first]).skip(1)
         });
         let mut placed: Vec<(usize, [f64; 2])> = Vec::new();
-        for column in self.firsts().chain(stepped) {
+        for column in self.segment_starts().chain(stepped) {
             let (tick, width) = (self.ends(column)[0], widths[column]);
             let left = (tick - width / 2.0).min(self.sides[1] - width).max(MARGIN);
             let is_clear = |&(_, [start, end]): &(usize, [f64; 2])| {
@@ -99,11 +99,11 @@ impl TimeAxis {
     /// Frames a raster that reaches from `top` to `bottom`, and labels it below.
     pub fn draw(&self, canvas: &Canvas, name: &Text, [top, bottom]: [f64; 2]) {
         let [left, right] = self.sides;
-        if self.break_width < BREAK {
-            // Frames round so many stretches would hide them.
+        if self.break_width < BREAK_WIDTH {
+            // Frames round so many segments would hide them.
             canvas.outline([(left, top), (right, bottom)]);
         } else {
-            self.stretches().for_each(|[start, end]| canvas.outline([(start, top), (end, bottom)]));
+            self.segments().for_each(|[start, end]| canvas.outline([(start, top), (end, bottom)]));
         }
         for (column, [start, end]) in self.labelled() {
             let tick = self.ends(column)[0];
@@ -112,6 +112,6 @@ impl TimeAxis {
             canvas.text(&self.labels[column], at, SMALL, HPos::Center);
         }
         let at = (left.midpoint(right), bottom + HEIGHT - 2.0);
-        canvas.text(&name.clipped((right - left) / NORMAL), at, NORMAL, HPos::Center);
+        canvas.text(&name.truncated((right - left) / NORMAL), at, NORMAL, HPos::Center);
     }
 }

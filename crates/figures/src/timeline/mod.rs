@@ -6,11 +6,11 @@ mod raster;
 
 use plotters::style::{BLACK, RGBColor, WHITE, text_anchor::HPos};
 
-use crate::draw::canvas::{Canvas, Lettering, NORMAL, SMALL, THIN, TINY, UNDERLAP};
+use crate::draw::canvas::{Canvas, LabelStyle, NORMAL, SEAM_OVERLAP, SMALL, THIN, TINY};
 
 use crate::page::footer::{Footer, some_of};
-use crate::page::legend::{Legend, Sample};
-use crate::page::{LINE_HEIGHT, MARGIN, Sheet};
+use crate::page::legend::{Legend, Symbol};
+use crate::page::{LINE_HEIGHT, MARGIN, Page};
 use crate::{RenderError, Rendered, Text, palette};
 use axis::TimeAxis;
 use raster::Raster;
@@ -21,7 +21,7 @@ const LEFT: f64 = 21.0;
 /// From the raster to the two sides of the strip of usual groups.
 const STRIP: [f64; 2] = [2.0, 7.0];
 
-const BARS: f64 = 26.0;
+const BARS_HEIGHT: f64 = 26.0;
 const BAR_COLOUR: RGBColor = RGBColor(105, 105, 105);
 const GAP: f64 = 4.0;
 
@@ -62,18 +62,18 @@ impl Timeline {
     /// The picture as an SVG document.
     pub fn svg(&self) -> Result<String, RenderError> {
         self.check()?;
-        let (sheet, raster) = (Sheet::bounded(self.width, &self.heading)?, Raster::new(self));
-        let sides = [MARGIN + LEFT, sheet.width - MARGIN - THIN];
+        let (page, raster) = (Page::bounded(self.width, &self.heading)?, Raster::new(self));
+        let sides = [MARGIN + LEFT, page.width - MARGIN - THIN];
         let axis = TimeAxis::new(self, &raster.snapshots, sides);
 
-        let bars_bottom = sheet.top() + LINE_HEIGHT + BARS;
+        let bars_bottom = page.top() + LINE_HEIGHT + BARS_HEIGHT;
         let top = bars_bottom + GAP;
-        let tallest = 90.0 + 0.3 * sheet.room();
+        let tallest = 90.0 + 0.3 * page.content_width();
         let bottom = top + (8.0 * raster.nodes.len() as f64).clamp(48.0, tallest);
-        let legend = Legend::of_groups(&self.legend, Sample::Swatch, sheet.room());
+        let legend = Legend::of_groups(&self.legend, Symbol::Swatch, page.content_width());
         let notes = self.notes(&raster, &axis);
-        let footer = Footer::new(&sheet, bottom + axis::HEIGHT + GAP, vec![legend], &notes);
-        Ok(sheet.svg(&footer, |canvas| {
+        let footer = Footer::new(&page, bottom + axis::HEIGHT + GAP, vec![legend], &notes);
+        Ok(page.svg(&footer, |canvas| {
             self.draw_bars(canvas, &raster, &axis, bars_bottom);
             self.draw_rows(canvas, &raster, &axis, [top, bottom]);
             axis.draw(canvas, &self.time_label, [top, bottom]);
@@ -117,24 +117,26 @@ impl Timeline {
             |&t: &usize| if self.crossing[t] > 0.0 { self.crossing[t].min(1.0) } else { 0.0 };
         let shares = Vec::from_iter(raster.snapshots.iter().map(share));
         let tenths = (10.0 * shares.iter().copied().fold(0.0, f64::max)).ceil().max(1.0);
-        let ([left, _], top) = (axis.sides, bottom - BARS);
+        let ([left, _], top) = (axis.sides, bottom - BARS_HEIGHT);
         for (column, share) in shares.iter().enumerate().filter(|&(_, &share)| share > 0.0) {
             let [start, end] = axis.ends(column);
             // Wide bars stand apart. Narrow ones overlap, so that no seam shows.
             let [start, end] = match end - start > 4.0 {
                 true => [start + 0.4, end - 0.4],
-                false => [start, (end + 0.2).min(axis.stretch_end(column))],
+                false => [start, (end + 0.2).min(axis.segment_end(column))],
             };
-            canvas
-                .fill([(start, bottom - BARS * share * 10.0 / tenths), (end, bottom)], BAR_COLOUR);
+            canvas.fill(
+                [(start, bottom - BARS_HEIGHT * share * 10.0 / tenths), (end, bottom)],
+                BAR_COLOUR,
+            );
         }
-        for [start, end] in axis.stretches() {
+        for [start, end] in axis.segments() {
             canvas.line(&[(start, bottom), (end, bottom)], BLACK, THIN);
         }
         let scale = [(left - 2.0, top), (left, top), (left, bottom), (left - 2.0, bottom)];
         canvas.line(&scale, BLACK, THIN);
         for (label, y) in [(format!("{tenths}0%"), top), ("0".into(), bottom)] {
-            canvas.label(&Text::plain(&label), (left - 3.0, y), Lettering::new(TINY, HPos::Right));
+            canvas.label(&Text::plain(&label), (left - 3.0, y), LabelStyle::new(TINY, HPos::Right));
         }
         canvas.text(
             &Text::plain("links between groups"),
@@ -153,15 +155,15 @@ impl Timeline {
     ) {
         let y = |row: usize| top + (bottom - top) * row as f64 / raster.nodes.len() as f64;
         let paint = |[left, right]: [f64; 2], rows: &std::ops::Range<usize>, colour| {
-            let under = (y(rows.end) + UNDERLAP).min(bottom);
+            let under = (y(rows.end) + SEAM_OVERLAP).min(bottom);
             canvas.fill([(left, y(rows.start)), (right, under)], colour);
         };
         let mut first = 0;
         for (column, runs) in raster.columns.iter().enumerate() {
-            let (end, limit) = (axis.ends(column)[1], axis.stretch_end(column));
+            let (end, limit) = (axis.ends(column)[1], axis.segment_end(column));
             // Neighbouring columns that are the same are painted as one.
             if end == limit || raster.columns.get(column + 1) != Some(runs) {
-                let sides = [axis.ends(first)[0], (end + UNDERLAP).min(limit)];
+                let sides = [axis.ends(first)[0], (end + SEAM_OVERLAP).min(limit)];
                 for (rows, shade) in runs {
                     paint(sides, rows, shade.map_or(WHITE, raster::Shade::colour));
                 }
@@ -173,6 +175,6 @@ impl Timeline {
             let colour = group.map_or(palette::GREY, |group| palette::group(group.into()));
             paint([left - STRIP[1], left - STRIP[0]], &rows, colour);
         }
-        canvas.text_upwards(&Text::plain("nodes"), (MARGIN + NORMAL + 1.0, top.midpoint(bottom)));
+        canvas.vertical_text(&Text::plain("nodes"), (MARGIN + NORMAL + 1.0, top.midpoint(bottom)));
     }
 }

@@ -9,14 +9,14 @@ use super::Timeline;
 use crate::palette;
 
 /// More would be too fine to print.
-const MOST_ROWS: usize = 600;
-const MOST_COLUMNS: usize = 300;
+const MAX_ROWS: usize = 600;
+const MAX_COLUMNS: usize = 300;
 
 /// Rows are left out until the runs are this few, which keeps the files small.
-const MOST_RUNS: usize = 25_000;
+const MAX_RUNS: usize = 25_000;
 
-/// The steps from a guess to certainty. With few, more cells are alike.
-const STEPS: u8 = 5;
+/// Confidence is rounded to this many steps, so that more cells merge into runs.
+const CONFIDENCE_STEPS: u8 = 5;
 
 pub(super) type Runs<T> = Vec<(Range<usize>, T)>;
 
@@ -37,11 +37,17 @@ pub(super) struct Shade {
 impl Shade {
     /// A confidence that is not a number is a guess.
     fn new((group, confidence): (u16, f32)) -> Self {
-        Self { group, step: (confidence.clamp(0.0, 1.0) * f32::from(STEPS)).round() as u8 }
+        Self {
+            group,
+            step: (confidence.clamp(0.0, 1.0) * f32::from(CONFIDENCE_STEPS)).round() as u8,
+        }
     }
 
     pub fn colour(self) -> RGBColor {
-        palette::faded(palette::group(self.group.into()), f64::from(self.step) / f64::from(STEPS))
+        palette::faded(
+            palette::group(self.group.into()),
+            f64::from(self.step) / f64::from(CONFIDENCE_STEPS),
+        )
     }
 }
 
@@ -49,15 +55,15 @@ impl Raster {
     pub fn new(timeline: &Timeline) -> Self {
         let Timeline { places, usual, .. } = timeline;
         let snapshots =
-            Vec::from_iter((0..places.len()).step_by(places.len().div_ceil(MOST_COLUMNS)));
+            Vec::from_iter((0..places.len()).step_by(places.len().div_ceil(MAX_COLUMNS)));
         let shade = |t: usize, node: usize| places[t][node].map(Shade::new);
         let rank = |&node: &usize| usual[node].map_or(u32::MAX, u32::from);
         let mut by_group = Vec::from_iter(0..usual.len());
         by_group.sort_by_key(rank);
 
-        let mut rows = MOST_ROWS.min(usual.len());
+        let mut rows = MAX_ROWS.min(usual.len());
         loop {
-            let mut nodes = Vec::from_iter(evenly(usual.len(), rows).map(|k| by_group[k]));
+            let mut nodes = Vec::from_iter(evenly_spaced(usual.len(), rows).map(|k| by_group[k]));
             nodes.sort_by_cached_key(|node| {
                 let history = Vec::from_iter(snapshots.iter().map(|&t| shade(t, *node)));
                 let groups = Vec::from_iter(history.iter().map(|shade| shade.map(|s| s.group)));
@@ -65,7 +71,7 @@ impl Raster {
             });
             let column = |&t: &usize| runs(nodes.iter().map(|&node| shade(t, node)));
             let columns = Vec::from_iter(snapshots.iter().map(column));
-            if columns.iter().map(Vec::len).sum::<usize>() <= MOST_RUNS {
+            if columns.iter().map(Vec::len).sum::<usize>() <= MAX_RUNS {
                 return Self { nodes, snapshots, columns };
             }
             rows = rows * 4 / 5;
@@ -73,7 +79,10 @@ impl Raster {
     }
 
     pub fn has_pale(&self) -> bool {
-        self.columns.iter().flatten().any(|(_, shade)| shade.is_some_and(|s| s.step < STEPS))
+        self.columns
+            .iter()
+            .flatten()
+            .any(|(_, shade)| shade.is_some_and(|s| s.step < CONFIDENCE_STEPS))
     }
 
     pub fn has_absent(&self) -> bool {
@@ -93,12 +102,12 @@ fn excursion(groups: &[Option<u16>], usual: Option<u16>) -> Option<(u16, usize, 
 }
 
 /// At most `most` of the numbers below `count`, evenly spaced from the first to the last.
-fn evenly(count: usize, most: usize) -> impl Iterator<Item = usize> {
+fn evenly_spaced(count: usize, most: usize) -> impl Iterator<Item = usize> {
     let kept = count.min(most);
     (0..kept).map(move |k| k * (count - 1) / (kept - 1).max(1))
 }
 
-/// Each stretch of equal items.
+/// Run-length encoding: each range of equal items.
 pub(super) fn runs<T: PartialEq>(items: impl Iterator<Item = T>) -> Runs<T> {
     let mut runs: Runs<T> = Vec::new();
     for (k, item) in items.enumerate() {

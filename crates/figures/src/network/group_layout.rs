@@ -1,33 +1,33 @@
 //! Positions that use the groups, for the two cases in which links alone show nothing: a sample
-//! of a sparse network, and groups that avoid themselves. Each group has a disc for its home.
+//! of a sparse network, and disassortative groups. Each group is given a disc.
 
 use super::graph::Graph;
-use super::part::{Part, slot};
-use super::random::Random;
-use super::vector::{Vector, level};
-use super::{Colouring, forces, spacing};
+use super::rng::SplitMix64;
+use super::subgraph::{Subgraph, slot};
+use super::vector::{Vector, align_principal_axis};
+use super::{Colouring, force_directed, overlap};
 use crate::palette::DISTINCT;
 
 const SLOTS: usize = DISTINCT + 1;
 
-/// The room kept around a home, in its radii.
+/// The room kept around a group's disc, in its radii.
 const CLEARANCE: f64 = 1.5;
 
-pub(super) struct Homes {
+pub(super) struct GroupDiscs {
     /// By slot. The discs' areas add up to that of the unit disc.
     centres: Vec<Vector>,
     radii: Vec<f64>,
 }
 
 /// Whether links stay within groups far less often than by chance: under 0.7 times as often, and
-/// by five standard deviations. A guess counts for nothing.
-pub(super) fn is_disassortative(part: &Part, first: &Colouring) -> bool {
+/// by five standard deviations. Each link is weighted by its ends' confidences.
+pub(super) fn is_disassortative(subgraph: &Subgraph, first: &Colouring) -> bool {
     let (mut within, mut total, mut ends) = (0.0, 0.0, [0.0; SLOTS]);
-    for link in &part.links {
-        let nodes = link.map(|end| part.nodes[end]);
+    for link in &subgraph.links {
+        let nodes = link.map(|end| subgraph.nodes[end]);
         let [a, b] = nodes.map(|node| slot(first, node));
         if a.max(b) < DISTINCT {
-            let weight = first.certainty(nodes[0]) * first.certainty(nodes[1]);
+            let weight = first.confidence_of(nodes[0]) * first.confidence_of(nodes[1]);
             total += weight;
             within += if a == b { weight } else { 0.0 };
             ends[a] += weight;
@@ -42,24 +42,24 @@ pub(super) fn is_disassortative(part: &Part, first: &Colouring) -> bool {
 
 /// Random points of the unit disc.
 pub(super) fn scattered(count: usize) -> Vec<Vector> {
-    let mut random = Random(2);
-    (0..count).map(|_| random.in_disc()).collect()
+    let mut rng = SplitMix64(2);
+    (0..count).map(|_| rng.in_disc()).collect()
 }
 
-impl Homes {
-    /// Homes as large as their groups, each near the two groups that it links to most densely.
-    pub fn new(part: &Part, first: &Colouring) -> Self {
-        let slots: Vec<usize> = part.nodes.iter().map(|&node| slot(first, node)).collect();
+impl GroupDiscs {
+    /// Discs as large as their groups, each near the two groups that it links to most densely.
+    pub fn new(subgraph: &Subgraph, first: &Colouring) -> Self {
+        let slots: Vec<usize> = subgraph.nodes.iter().map(|&node| slot(first, node)).collect();
         let (mut sizes, mut between) = ([0.0; SLOTS], vec![[0.0; SLOTS]; SLOTS]);
         for (node, &own) in slots.iter().enumerate() {
             sizes[own] += 1.0;
-            match &part.neighbourhoods {
+            match &subgraph.neighbourhoods {
                 Some(counts) => {
                     (0..SLOTS).for_each(|k| between[own][k] += f64::from(counts[node][k]))
                 }
-                None => {
-                    part.graph.neighbours[node].iter().for_each(|&k| between[own][slots[k]] += 1.0)
-                }
+                None => subgraph.graph.neighbours[node]
+                    .iter()
+                    .for_each(|&k| between[own][slots[k]] += 1.0),
             }
         }
         let used: Vec<usize> = (0..SLOTS).filter(|&slot| sizes[slot] > 0.0).collect();
@@ -69,38 +69,38 @@ impl Homes {
             others.sort_by(|&b, &c| density(c).total_cmp(&density(b)));
             others.into_iter().take(2).map(move |b| [a, b])
         });
-        let mut places = forces::lay_out(&Graph::new(SLOTS, links).among(&used));
+        let mut positions = force_directed::lay_out(&Graph::new(SLOTS, links).induced(&used));
 
         // The discs are drawn together and pushed apart in turn, until they are packed.
         let radii: Vec<f64> = sizes.iter().map(|size| (size / slots.len() as f64).sqrt()).collect();
         let room: Vec<f64> = used.iter().map(|&slot| CLEARANCE * radii[slot]).collect();
         for _ in 0..30 {
-            places.iter_mut().for_each(|at| *at = Vector(0.92 * at.0, 0.88 * at.1));
-            spacing::separate(&mut places, &room, [Vector(-9.0, -9.0), Vector(9.0, 9.0)]);
+            positions.iter_mut().for_each(|at| *at = Vector(0.92 * at.0, 0.88 * at.1));
+            overlap::remove(&mut positions, &room, [Vector(-9.0, -9.0), Vector(9.0, 9.0)]);
         }
-        level(&mut places);
+        align_principal_axis(&mut positions);
         let mut centres = vec![Vector::default(); SLOTS];
-        used.iter().zip(places).for_each(|(&slot, at)| centres[slot] = at);
+        used.iter().zip(positions).for_each(|(&slot, at)| centres[slot] = at);
         Self { centres, radii }
     }
 
-    /// Moves a copy of the layout `places` to each group's home, and keeps each node in its own copy.
+    /// Moves a copy of the layout `positions` to each group's disc, and keeps each node in its own copy.
     pub fn by_own_group(
         &self,
         nodes: &[usize],
-        places: &[Vector],
+        positions: &[Vector],
         first: &Colouring,
     ) -> Vec<Vector> {
-        let reach = places.iter().map(|at| at.length()).fold(1e-9, f64::max);
+        let reach = positions.iter().map(|at| at.length()).fold(1e-9, f64::max);
         let place = |(&node, &at): (&usize, &Vector)| {
             let own = slot(first, node);
             self.centres[own] + Vector(at.1, at.0) * (1.3 * self.radii[own] / reach)
         };
-        nodes.iter().zip(places).map(place).collect()
+        nodes.iter().zip(positions).map(place).collect()
     }
 
-    /// Scatters each node about a mean of its neighbours' homes. Its own group plays no part, so
-    /// groups that the links know nothing of stay mixed. Squaring the counts favours the commonest.
+    /// Scatters each node about a weighted mean of its neighbours' discs. Its own group is not used,
+    /// so groups that are unrelated to the links stay mixed. Squared counts favour the commonest.
     pub fn by_neighbours(&self, neighbourhoods: &[[u32; SLOTS]]) -> Vec<Vector> {
         let place = |(counts, scatter): (&[u32; SLOTS], Vector)| {
             let (mut centre, mut radius, mut total) = (Vector::default(), 0.0, 0.0);

@@ -2,9 +2,9 @@
 
 use super::vector::Vector;
 
-pub(super) struct Random(pub u64);
+pub(super) struct SplitMix64(pub u64);
 
-impl Random {
+impl SplitMix64 {
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -27,7 +27,7 @@ impl Random {
         }
     }
 
-    /// Brings a random choice of `count` items to the front, in random order.
+    /// A partial Fisher–Yates shuffle: brings a random choice of `count` items to the front.
     pub fn shuffle<T>(&mut self, items: &mut [T], count: usize) {
         for k in 0..count.min(items.len()) {
             items.swap(k, k + self.below(items.len() - k));

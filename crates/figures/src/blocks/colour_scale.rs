@@ -3,25 +3,26 @@
 use plotters::style::{RGBColor, WHITE};
 
 use crate::axes::extent::Extent;
-use crate::page::legend::Sample;
+use crate::page::legend::Symbol;
 use crate::{Scale, Text, palette};
 
 /// How many decades below and above chance a value can stretch the scale. A fit often gives
 /// values that are all but zero, which would leave every other cell pale.
-const REACH: [f64; 2] = [2.0, 6.0];
+const MAX_DECADES: [f64; 2] = [2.0, 6.0];
 
 /// The scale reaches at least this factor, so that noise about 1 stays pale.
-const LEAST_FACTOR: f64 = 2.0;
+const MIN_FACTOR: f64 = 2.0;
 
-pub(super) struct Shading {
+pub(super) struct ColourScale {
     pub extent: Extent,
 }
 
-impl Shading {
+impl ColourScale {
     pub fn new(values: &[Vec<f64>]) -> Self {
         let positive = values.iter().flatten().filter(|&&value| value > 0.0);
-        let decades = positive.map(|value| value.log10().clamp(-REACH[0], REACH[1]).abs());
-        let high = decades.fold(LEAST_FACTOR.log10(), f64::max);
+        let decades =
+            positive.map(|value| value.log10().clamp(-MAX_DECADES[0], MAX_DECADES[1]).abs());
+        let high = decades.fold(MIN_FACTOR.log10(), f64::max);
         Self { extent: Extent { scale: Scale::Log, low: -high, high, is_whole: false } }
     }
 
@@ -36,18 +37,18 @@ impl Shading {
     }
 
     /// The legend's entries for those values that the colour bar does not explain.
-    pub fn key(&self, values: &[Vec<f64>]) -> Vec<(Sample, Text)> {
+    pub fn legend_entries(&self, values: &[Vec<f64>]) -> Vec<(Symbol, Text)> {
         let values = || values.iter().flatten().copied();
         let top = 10f64.powf(self.extent.high);
         let is_under = |value: f64| value > 0.0 && value < 0.99 / top;
-        let beyond = |end: f64, side| written(end) + Text::plain(side);
+        let beyond = |end: f64, side| format_ratio(end) + Text::plain(side);
         let entries = [
             (values().any(|value| value == 0.0), palette::GREY, Text::plain("no edges")),
             (values().any(is_under), diverging(0.0), beyond(1.0 / top, " or less")),
             (values().any(|value| value > 1.01 * top), diverging(1.0), beyond(top, " or more")),
         ];
         let needed = entries.into_iter().filter(|entry| entry.0);
-        needed.map(|(_, colour, meaning)| (Sample::Swatch(colour), meaning)).collect()
+        needed.map(|(_, colour, meaning)| (Symbol::Swatch(colour), meaning)).collect()
     }
 }
 
@@ -57,7 +58,7 @@ pub(super) fn diverging(fraction: f64) -> RGBColor {
 }
 
 /// The value to two figures or so, or a dash if it is no ratio at all.
-pub(super) fn written(value: f64) -> Text {
+pub(super) fn format_ratio(value: f64) -> Text {
     Text::plain(&match value {
         0.0 => "0".into(),
         f64::INFINITY => "∞".into(),

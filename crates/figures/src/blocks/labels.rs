@@ -2,48 +2,48 @@
 
 use plotters::style::text_anchor::HPos;
 
+use crate::axes::bands::Bands;
 use crate::axes::frame::Frame;
-use crate::axes::shares::Shares;
-use crate::draw::canvas::{Canvas, Lettering, SMALL, TINY};
+use crate::draw::canvas::{Canvas, LabelStyle, SMALL, TINY};
 use crate::{Text, palette};
 
 /// From the matrix to the two sides of the coloured strip, and to the names.
 const STRIP: [f64; 2] = [1.5, 5.5];
 const TO_NAMES: f64 = 8.0;
 
-pub(super) struct Names {
+pub(super) struct Labels {
     names: Vec<Text>,
     size: f64,
 }
 
-impl Names {
+impl Labels {
     /// Names for a picture that is `room` wide.
     pub fn new(names: &[Text], room: f64) -> Self {
         let longest = 0.24 * room;
         let is_roomy = 22.0 * (names.len() as f64) < room
             && names.iter().all(|name| SMALL * name.width() <= longest);
         let size = if is_roomy { SMALL } else { TINY };
-        Self { names: names.iter().map(|name| name.clipped(longest / size)).collect(), size }
+        Self { names: names.iter().map(|name| name.truncated(longest / size)).collect(), size }
     }
 
     pub fn left_margin(&self) -> f64 {
         TO_NAMES + self.size * self.names.iter().map(Text::width).fold(0.0, f64::max)
     }
 
-    pub fn top_margin(&self, shares: &Shares) -> f64 {
-        if self.fit_level(shares) { TO_NAMES + self.size } else { self.left_margin() }
+    pub fn top_margin(&self, bands: &Bands) -> f64 {
+        if self.fit_horizontally(bands) { TO_NAMES + self.size } else { self.left_margin() }
     }
 
-    fn fit_level(&self, shares: &Shares) -> bool {
-        let mut columns = self.names.iter().zip(shares.bounds.windows(2));
+    fn fit_horizontally(&self, bands: &Bands) -> bool {
+        let mut columns = self.names.iter().zip(bands.bounds.windows(2));
         columns.all(|(name, ends)| self.size * name.width() + 2.0 <= ends[1] - ends[0])
     }
 
-    pub fn draw(&self, canvas: &Canvas, frame: &Frame, shares: &Shares) {
+    pub fn draw(&self, canvas: &Canvas, frame: &Frame, bands: &Bands) {
         let Frame { left, top, .. } = *frame;
-        let (is_level, mut last_named) = (self.fit_level(shares), f64::MIN);
+        let (is_horizontal, mut last_named) = (self.fit_horizontally(bands), f64::MIN);
         for (k, name) in self.names.iter().enumerate() {
-            let ([start, end], colour) = (shares.ends(k), palette::group(k));
+            let ([start, end], colour) = (bands.ends(k), palette::group(k));
             canvas.fill([(left - STRIP[1], top + start), (left - STRIP[0], top + end)], colour);
             canvas.fill([(left + start, top - STRIP[1]), (left + end, top - STRIP[0])], colour);
 
@@ -53,13 +53,13 @@ impl Names {
                 continue;
             }
             last_named = middle;
-            let lettering = |align| Lettering::new(self.size, align);
-            canvas.label(name, (left - TO_NAMES, top + middle), lettering(HPos::Right));
-            let (rise, lettering) = match is_level {
-                true => (self.size / 2.0, lettering(HPos::Center)),
-                false => (0.0, Lettering { is_upwards: true, ..lettering(HPos::Left) }),
+            let label_style = |align| LabelStyle::new(self.size, align);
+            canvas.label(name, (left - TO_NAMES, top + middle), label_style(HPos::Right));
+            let (rise, label_style) = match is_horizontal {
+                true => (self.size / 2.0, label_style(HPos::Center)),
+                false => (0.0, LabelStyle { is_vertical: true, ..label_style(HPos::Left) }),
             };
-            canvas.label(name, (left + middle, top - TO_NAMES - rise), lettering);
+            canvas.label(name, (left + middle, top - TO_NAMES - rise), label_style);
         }
     }
 }

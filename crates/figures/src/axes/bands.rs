@@ -1,13 +1,13 @@
-//! Dividing a length among parts in proportion to their sizes, so that none vanishes.
+//! A band scale: each part of an axis is as long as its size, but has a minimum length.
 
-pub(crate) struct Shares {
+pub(crate) struct Bands {
     /// From 0 to the whole length: one more than there are parts.
     pub bounds: Vec<f64>,
     /// Whether any part is given more than its share.
     pub is_floored: bool,
 }
 
-impl Shares {
+impl Bands {
     /// No part is shorter than `floor`, or than 0.7 of an equal share if that is less. A size
     /// that is not a positive number counts as none.
     pub fn new(sizes: &[f64], length: f64, floor: f64) -> Self {
@@ -45,10 +45,10 @@ mod tests {
 
     #[test]
     fn large_parts_share_what_the_floor_leaves() {
-        let shares = Shares::new(&[3e300, 0.0, 1e300, f64::NAN], 100.0, 10.0);
-        let rounded: Vec<f64> = shares.bounds.iter().map(|bound| bound.round()).collect();
+        let bands = Bands::new(&[3e300, 0.0, 1e300, f64::NAN], 100.0, 10.0);
+        let rounded: Vec<f64> = bands.bounds.iter().map(|bound| bound.round()).collect();
         assert_eq!(rounded, [0.0, 60.0, 70.0, 90.0, 100.0]);
-        assert!(shares.is_floored);
-        assert_eq!(Shares::new(&[0.0; 2], 100.0, 10.0).bounds, [0.0, 50.0, 100.0]);
+        assert!(bands.is_floored);
+        assert_eq!(Bands::new(&[0.0; 2], 100.0, 10.0).bounds, [0.0, 50.0, 100.0]);
     }
 }
