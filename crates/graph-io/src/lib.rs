@@ -9,59 +9,44 @@
 //! assert_eq!(leaning.of_node.len(), network.names.len());
 //! # Ok::<(), graph_io::Error>(())
 //! ```
+//!
+//! The stages, each of which imports only earlier ones:
+//!
+//! 1. `limits`, `error`, `options`, `names`: what every reader shares.
+//! 2. `text`, `values`: a file as a stream of UTF-8, and the numbers, times and names in it.
+//! 3. `table`: separators, headers and rows.
+//! 4. `network`, `builder`: the result, and how nodes and edges are gathered into it.
+//! 5. `formats`: a reader for each format, edge lists among them.
+//! 6. `join`, then `labels` and `documents`: tables about the nodes of a network.
+//! 7. `write`: GraphML.
 
 pub mod limits;
 
-mod attributes;
 mod builder;
 mod documents;
-mod edge_list;
 mod error;
 mod formats;
-mod guard;
 mod join;
 mod labels;
-mod ledger;
-mod marks;
 mod names;
 mod network;
-mod source;
-mod spelling;
-mod syntax;
+mod options;
 mod table;
 mod text;
-mod time;
-mod weight;
+mod values;
 mod write;
 
 use std::path::Path;
 
+pub use builder::ledger::total;
 pub use documents::{Documents, documents};
 pub use error::Error;
-pub use guard::{guard, unguard};
 pub use labels::{Labelling, labels};
-pub use ledger::total;
 pub use network::{Attribute, Direction, Event, Network, Tally};
-pub use syntax::{Mention, Syntax};
-pub use time::{Clock, Time};
-pub use weight::Weights;
+pub use options::{Mention, Options, Syntax, Time, Weights};
+pub use values::guard::{guard, unguard};
+pub use values::time::Clock;
 pub use write::{Column, Values, write_graphml};
-
-/// What the user says about a file.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The columns of an edge list that hold the two ends: header names in any case, or numbers
-    /// from 1.
-    pub columns: Option<[String; 2]>,
-    /// What becomes of the edges' weights and signs.
-    pub weights: Weights,
-    /// The column that holds them, named like those of the ends, or an edge attribute's name.
-    pub weight_column: Option<String>,
-    /// Where the edges' times are, if they are to be read.
-    pub time: Option<Time>,
-    /// How errors and remarks write the options that they suggest.
-    pub syntax: Syntax,
-}
 
 /// Reads a network, gzipped or not. The contents tell the format.
 pub fn read(path: &Path, options: &Options) -> Result<Network, Error> {

@@ -1,6 +1,6 @@
 //! A network as a file gave it.
 
-use crate::time::Clock;
+use crate::values::time::Clock;
 
 /// Named nodes and the arcs between them. Nothing here depends on the order of the file's rows.
 #[derive(Clone, Debug, PartialEq)]

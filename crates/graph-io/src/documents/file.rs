@@ -9,7 +9,7 @@ use crate::join::{Index, Match};
 use crate::network::Network;
 use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, each_row};
 use crate::text::Text;
-use crate::weight::{may_have_thousands, number};
+use crate::values::number::{may_have_thousands, number};
 
 const REMEDY: &str = "add the node to the network (in an edge list, a row such as \"x x\" adds \
                       the node x with no edge), or remove the row";

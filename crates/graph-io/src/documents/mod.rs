@@ -12,8 +12,8 @@ use std::path::Path;
 use bags::Bags;
 
 use crate::error::Error;
+use crate::join::source::Source;
 use crate::network::Network;
-use crate::source::Source;
 use crate::text;
 
 /// How often each node uses each word.

@@ -2,9 +2,9 @@
 
 use super::gml_tokens::{Tokens, Value};
 use crate::builder::Builder;
+use crate::builder::marks::Marks;
 use crate::error::{Fault, Result, refuse};
 use crate::limits::ATTRIBUTES;
-use crate::marks::Marks;
 use crate::network::{Direction, Network};
 use crate::text::Text;
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::xml::{Element, Xml};
 use crate::builder::Builder;
+use crate::builder::marks::{Mark, Marks};
 use crate::error::{Fault, Result, quoted, refuse};
 use crate::limits::{ATTRIBUTES, KEY};
-use crate::marks::{Mark, Marks};
 use crate::network::{Direction, Network};
 use crate::text::Text;
 

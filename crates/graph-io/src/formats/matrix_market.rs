@@ -6,7 +6,7 @@ use crate::error::{Fault, Result, quoted, refuse};
 use crate::limits::EDGES;
 use crate::network::{Direction, Network};
 use crate::text::{Text, is_comment};
-use crate::weight::number;
+use crate::values::number::number;
 
 struct Reader {
     builder: Builder,

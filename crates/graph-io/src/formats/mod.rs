@@ -1,5 +1,6 @@
 //! Tells a file's format from its opening, and hands it to that format's reader.
 
+mod edge_list;
 mod gml;
 mod gml_tokens;
 mod graphml;
@@ -8,11 +9,11 @@ mod matrix_market;
 mod pajek;
 mod xml;
 
+use crate::Options;
 use crate::builder::Builder;
 use crate::error::{Result, refuse};
 use crate::network::Network;
 use crate::text::{Text, is_comment};
-use crate::{Options, edge_list};
 
 enum Format {
     EdgeList,

@@ -2,12 +2,12 @@
 
 use super::lines::each_line;
 use crate::builder::Builder;
+use crate::builder::marks::Marks;
 use crate::error::{Fault, Result, quoted, refuse};
-use crate::marks::Marks;
 use crate::network::Direction::{self, Directed, Undirected};
 use crate::network::Network;
 use crate::text::Text;
-use crate::weight::number;
+use crate::values::number::number;
 
 /// The words that may follow the ends of an edge with no weight, to say how it is drawn.
 const STYLES: &str = "w c p s a ap l lp lr lphi lc la fos font h1 h2 a1 a2 k1 k2";

@@ -2,11 +2,11 @@
 
 use super::{Labelling, Roll, columns, header};
 use crate::error::{Result, quoted, refuse};
-use crate::guard::unguard;
 use crate::join::{Index, Match};
 use crate::network::Network;
 use crate::table::{Profile, Row, Sample, Separator, each_row};
 use crate::text::Text;
+use crate::values::guard::unguard;
 
 pub fn read(
     text: &mut Text,

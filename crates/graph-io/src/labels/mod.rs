@@ -7,12 +7,12 @@ mod header;
 use std::path::Path;
 
 use crate::error::{self, Error, Fault};
+use crate::join::source::Source;
 use crate::names::Names;
 use crate::network::Network;
-use crate::source::Source;
-use crate::spelling::near_twins;
 use crate::table::words::is_missing;
 use crate::text;
+use crate::values::spelling::near_twins;
 
 /// A class for each node that has one.
 #[derive(Clone, Debug, PartialEq, Eq)]

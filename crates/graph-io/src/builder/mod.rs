@@ -1,13 +1,17 @@
 //! From nodes and edges in a file's order to a [`Network`]. Every format goes through here.
 
-use crate::attributes::Attributes;
+mod attributes;
+pub mod ledger;
+pub mod marks;
+
 use crate::error::{Fault, Result, quoted, refuse};
-use crate::ledger::{self, Ledger};
 use crate::limits::{EDGES, NODES};
-use crate::marks::{Marks, Meter};
 use crate::names::Names;
 use crate::network::{Direction, Event, Network, Tally};
 use crate::{Options, Weights};
+use attributes::Attributes;
+use ledger::Ledger;
+use marks::{Marks, Meter};
 
 #[derive(Default)]
 pub struct Builder {

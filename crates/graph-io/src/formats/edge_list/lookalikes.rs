@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
-use crate::weight::number;
+use crate::values::number::number;
 
 pub const ADJACENCY_LIST: &str =
     "this may be an adjacency list, or names with spaces may need quotes: save one edge to a row";

@@ -13,9 +13,9 @@ use crate::Options;
 use crate::builder::Builder;
 use crate::error::{Result, quoted, refuse};
 use crate::network::{Direction, Network};
-use crate::spelling::near_twins;
 use crate::table::{Kind, Row, each_row, words};
 use crate::text::Text;
+use crate::values::spelling::near_twins;
 
 pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<Network> {
     let layout = Layout::of(text, options)?;

@@ -4,18 +4,8 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
+use super::number::number;
 use crate::error::{Result, quoted, refuse};
-use crate::weight::number;
-
-/// Where the edges' times are.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Time {
-    /// In the column or edge attribute called `time`, `date` or the like. With no header, in the
-    /// one column of dates, or else of numbers, beside the ends.
-    Found,
-    /// In the column or edge attribute of this name in any case, or of this number from 1.
-    Column(String),
-}
 
 /// What a network's times count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,25 +1,6 @@
 //! Weights and signs, as people write them.
 
-/// What becomes of the weights of a file's edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Weights {
-    /// They are ignored, and a negative one is an error.
-    #[default]
-    Ignored,
-    /// They are ignored, and an edge of negative weight is an ordinary edge.
-    IgnoredWithSigns,
-    /// Each row counts +1 or −1.
-    Signs,
-    /// Each row counts its weight, or 1 if the file has none.
-    Amounts,
-}
-
-impl Weights {
-    /// Whether they reach the network.
-    pub fn are_used(self) -> bool {
-        matches!(self, Self::Signs | Self::Amounts)
-    }
-}
+use super::number::{amount, number};
 
 /// A weight that is ignored, and so matters only if it is zero or negative.
 #[derive(Clone, Copy)]
@@ -80,22 +61,6 @@ pub fn is_weight(name: &str) -> bool {
     words.iter().any(|word| name.eq_ignore_ascii_case(word))
 }
 
-/// A number, with a decimal point or a decimal comma.
-pub fn number(text: &str) -> Option<f64> {
-    let is_numeric = |c: char| c.is_ascii_digit() || "+-.,−".contains(c);
-    text.starts_with(is_numeric).then_some(())?;
-    text.parse().or_else(|_| text.replace(',', ".").replace('−', "-").parse()).ok()
-}
-
-/// A number as a spreadsheet may dress it: `-1,200.50`, `$-3`, `(4)`, `5%`.
-pub fn amount(text: &str) -> Option<f64> {
-    number(text).or_else(|| {
-        let is_dress = |c: char| c.is_whitespace() || ",'’$€£%)".contains(c);
-        let bare = text.replace(is_dress, "").replace(['(', '–'], "-");
-        number(bare.strip_suffix('-').map_or(bare.clone(), |size| format!("-{size}")).as_str())
-    })
-}
-
 /// A sign that is written without a number.
 fn sign(text: &str) -> Option<f64> {
     let is_among = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
@@ -113,13 +78,4 @@ pub fn exact(text: &str) -> Option<f64> {
     let value =
         number(text).or_else(|| sign(text)).or_else(|| amount(text).filter(|_| is_grouped()));
     value.filter(|value| value.is_finite())
-}
-
-/// Whether a number reads as well with a comma of thousands as with a decimal one, like `1,200`.
-pub fn may_have_thousands(text: &str) -> bool {
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    text.trim_start_matches(['+', '-', '−']).split_once(',').is_some_and(|(before, after)| {
-        let is_group = (1..=3).contains(&before.len()) && !before.starts_with('0');
-        is_group && after.len() == 3 && is_digits(before) && is_digits(after)
-    })
 }

@@ -3,9 +3,10 @@
 use crate::error::{Fault, Result, quoted, refuse};
 use crate::limits::WEIGHT;
 use crate::table::words;
-use crate::time::{Clock, Time, stamp};
-use crate::weight::{self, Weight, is_weight, number};
-use crate::{Options, Weights};
+use crate::values::number::{may_have_thousands, number};
+use crate::values::time::{Clock, stamp};
+use crate::values::weight::{self, Weight, is_weight};
+use crate::{Options, Time, Weights};
 
 /// One field of an edge.
 #[derive(Clone, Copy)]
@@ -131,7 +132,7 @@ impl Meter {
     }
 
     fn note_comma(&mut self, text: &str, line: usize) {
-        if weight::may_have_thousands(text) {
+        if may_have_thousands(text) {
             self.doubt.get_or_insert_with(|| {
                 let cause = format!("the comma in {} may mark decimals or thousands", quoted(text));
                 Fault::at(line, cause + "; write weights with a decimal point and no commas")

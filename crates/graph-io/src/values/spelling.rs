@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::DefaultHashBuilder;
 use unicode_normalization::UnicodeNormalization;
 
+use super::number::number;
 use crate::error::quoted;
-use crate::weight::number;
 
 /// A remark, if some of the distinct `names` differ only in case, spaces, punctuation or the way
 /// that Unicode spells a letter.

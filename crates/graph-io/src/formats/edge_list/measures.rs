@@ -1,11 +1,12 @@
 //! The columns of an edge list that hold weights and times.
 
+use crate::builder::marks::{Mark, Marks, Meter, NAME_ONE};
 use crate::error::{Result, listed, refuse};
-use crate::marks::{Mark, Marks, Meter, NAME_ONE};
 use crate::table::{Heading, Kind, LEFT, Row, words};
-use crate::time::{Time, is_date, is_hour, is_zone};
-use crate::weight::{self, Weight, amount, is_weight, number};
-use crate::{Options, Weights};
+use crate::values::number::{amount, number};
+use crate::values::time::{is_date, is_hour, is_zone};
+use crate::values::weight::{self, Weight, is_weight};
+use crate::{Options, Time, Weights};
 
 /// The columns whose cells are looked at. A header can name any.
 const REACH: usize = 4 * LEFT;

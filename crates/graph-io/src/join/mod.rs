@@ -1,10 +1,12 @@
 //! Finds the node that a row of labels or of documents names.
 
+pub mod source;
+
 use hashbrown::HashMap;
 
-use crate::guard::unguard;
 use crate::network::Network;
-use crate::spelling::tidied;
+use crate::values::guard::unguard;
+use crate::values::spelling::tidied;
 
 /// The nodes by one kind of name.
 pub struct Index<'a> {

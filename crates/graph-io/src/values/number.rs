@@ -1,0 +1,26 @@
+//! Numbers, as people and spreadsheets write them.
+
+/// A number, with a decimal point or a decimal comma.
+pub fn number(text: &str) -> Option<f64> {
+    let is_numeric = |c: char| c.is_ascii_digit() || "+-.,−".contains(c);
+    text.starts_with(is_numeric).then_some(())?;
+    text.parse().or_else(|_| text.replace(',', ".").replace('−', "-").parse()).ok()
+}
+
+/// A number as a spreadsheet may dress it: `-1,200.50`, `$-3`, `(4)`, `5%`.
+pub fn amount(text: &str) -> Option<f64> {
+    number(text).or_else(|| {
+        let is_dress = |c: char| c.is_whitespace() || ",'’$€£%)".contains(c);
+        let bare = text.replace(is_dress, "").replace(['(', '–'], "-");
+        number(bare.strip_suffix('-').map_or(bare.clone(), |size| format!("-{size}")).as_str())
+    })
+}
+
+/// Whether a number reads as well with a comma of thousands as with a decimal one, like `1,200`.
+pub fn may_have_thousands(text: &str) -> bool {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    text.trim_start_matches(['+', '-', '−']).split_once(',').is_some_and(|(before, after)| {
+        let is_group = (1..=3).contains(&before.len()) && !before.starts_with('0');
+        is_group && after.len() == 3 && is_digits(before) && is_digits(after)
+    })
+}
