@@ -6,7 +6,7 @@ use crate::table::words;
 use crate::values::number::{may_have_thousands, number};
 use crate::values::time::{Clock, stamp};
 use crate::values::weight::{self, Weight, is_weight};
-use crate::{Options, Time, Weights};
+use crate::{Options, Syntax, Time, Weights};
 
 /// One field of an edge.
 #[derive(Clone, Copy)]
@@ -27,27 +27,31 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn add(&mut self, mark: Option<Mark>, line: usize) -> Result<()> {
+    pub fn add(&mut self, mark: Option<Mark>, syntax: Syntax, line: usize) -> Result<()> {
         let differs =
             |slot: &mut Option<f64>, value| slot.replace(value).is_some_and(|v| v != value);
-        match mark {
-            Some(Mark::Ignored(weight)) => self.ignored = self.ignored.and(weight),
+        let (noun, remedy) = match mark {
+            Some(Mark::Ignored(weight)) => {
+                self.ignored = self.ignored.and(weight);
+                return Ok(());
+            }
             Some(Mark::Amount(value)) if differs(&mut self.amount, value) => {
-                refuse!(line, "several fields could be this edge's weight; {NAME_ONE}")
+                ("weight", name_one(syntax))
             }
-            Some(Mark::Sign(value)) if differs(&mut self.sign, value) => {
-                refuse!(line, "several fields could be this edge's sign; {NAME_ONE}")
-            }
+            Some(Mark::Sign(value)) if differs(&mut self.sign, value) => ("sign", name_one(syntax)),
             Some(Mark::Time(time)) if self.time.replace(time).is_some() => {
-                refuse!(line, "several fields could be this edge's time; choose with --time COLUMN")
+                ("time", format!("choose with {}", syntax.choose_time()))
             }
-            _ => {}
-        }
-        Ok(())
+            _ => return Ok(()),
+        };
+        refuse!(line, "several fields could be this edge's {noun}; {remedy}")
     }
 }
 
-pub const NAME_ONE: &str = "name the right one with --columns FROM,TO,WEIGHT";
+/// The remedy when the field of weights or signs is ambiguous or missing.
+pub fn name_one(syntax: Syntax) -> String {
+    format!("name the right one with {}", syntax.choose_weight())
+}
 
 /// Reads fields as the options ask, and sees that the edges of a file agree with one another.
 #[derive(Default)]
@@ -95,7 +99,7 @@ impl Meter {
             _ => word.and_then(number).map(|value| Mark::Ignored(Weight::declared(value))),
         };
         let mut marks = Marks::default();
-        marks.add(mark, line).map(|()| marks)
+        marks.add(mark, self.options.syntax, line).map(|()| marks)
     }
 
     /// A field that is known to be a weight, or a sign if it is called so.
@@ -117,9 +121,9 @@ impl Meter {
             };
             refuse!(
                 line,
-                "{} is not a {noun}; write {forms}, \
-                 or choose another column with --columns FROM,TO,WEIGHT",
-                quoted(text)
+                "{} is not a {noun}; write {forms}, or choose another column with {}",
+                quoted(text),
+                self.options.syntax.choose_weight()
             )
         };
         if value.abs() > WEIGHT {
@@ -148,7 +152,7 @@ impl Meter {
         if text.is_empty() {
             return Ok(None);
         }
-        let (time, clock) = stamp(text, line)?;
+        let (time, clock) = stamp(text, self.options.syntax, line)?;
         let (usual, first) = *self.clock.get_or_insert((clock, line));
         if clock != usual {
             let [is, has] =
@@ -165,9 +169,10 @@ impl Meter {
     /// What an edge counts for. A loop need not have what the other edges have.
     pub fn worth(&mut self, marks: &Marks, is_loop: bool, line: usize) -> Result<f64> {
         if self.options.time.is_some() && marks.time.is_none() && !is_loop {
+            let time = self.options.syntax.choose_time();
             refuse!(
                 line,
-                "this edge has no time; give it one, or say where the times are with --time COLUMN"
+                "this edge has no time; give it one, or say where the times are with {time}"
             );
         }
         if !self.options.weights.are_used() {
@@ -195,24 +200,27 @@ impl Meter {
 
     /// The clock of the times, once all edges are read.
     pub fn finish(self, remarks: &mut Vec<String>, line: usize) -> Result<Clock> {
+        let syntax = self.options.syntax;
         if let Some(doubt) = self.doubt.filter(|_| !self.has_decimal_comma) {
             return Err(doubt);
         }
         if let Some(name) = self.options.weight_column.as_ref().filter(|_| !self.has_named) {
-            refuse!(line, "no edge has an attribute {}; {NAME_ONE}", quoted(name));
+            refuse!(line, "no edge has an attribute {}; {}", quoted(name), name_one(syntax));
         }
         match (self.first, self.options.weights) {
             (Some(([false, false], line)), Weights::Signs) => refuse!(
                 line,
-                "no column or attribute of signs was found; \
-                 name it with --columns FROM,TO,WEIGHT, or leave out --signed"
+                "no column or attribute of signs was found; name it with {}, or leave out {}",
+                syntax.choose_weight(),
+                syntax.on("signed")
             ),
             (Some(([false, false], _)), _) => {
                 remarks.push("no weights were found, so each row counts 1".into());
             }
             _ => {}
         }
-        let unused = |name| format!("the times in {name} are ignored; --window would use them");
+        let window = syntax.name("window");
+        let unused = |name| format!("the times in {name} are ignored; {window} would use them");
         remarks.extend(self.unused_time.map(unused));
         Ok(self.clock.map_or(Clock::Numbers, |(clock, _)| clock))
     }

@@ -92,14 +92,16 @@ impl Builder {
             return Err(Fault::past_limit(line, EDGES, "edges"));
         }
         let (weight, worth) = (marks.ignored, self.meter.worth(&marks, i == j, line)?);
-        let Options { weights, ref time, .. } = self.meter.options;
+        let Options { weights, ref time, syntax, .. } = self.meter.options;
         if weight.value < 0.0 && weights == Weights::Ignored {
             let ([from, to], value) = ([i, j].map(|i| quoted(self.names.get(i))), weight.value);
+            let [signed, weighted, ignore_signs] =
+                ["signed", "weighted", "ignore_signs"].map(|name| syntax.on(name));
             refuse!(
                 line,
                 "the edge from {from} to {to} has the negative weight {value}; \
-                 pass --signed to use the signs, --weighted to use the weights, \
-                 or --ignore-signs to count it as an ordinary edge"
+                 pass {signed} to use the signs, {weighted} to use the weights, \
+                 or {ignore_signs} to count it as an ordinary edge"
             );
         }
         if worth == 0.0 || (weight.value == 0.0 && weight.is_declared) {

@@ -59,7 +59,7 @@ fn node(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
 }
 
 fn edge(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
-    let line = tokens.text.line();
+    let (line, syntax) = (tokens.text.line(), builder.meter.options.syntax);
     let (mut ends, mut way, mut marks) = ([None; 2], Direction::Unstated, Marks::default());
     while let Some((mut key, value)) = tokens.field()? {
         key.make_ascii_lowercase();
@@ -71,7 +71,7 @@ fn edge(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
                 }
             }
             "directed" => way = direction(&value, line)?,
-            _ => marks.add(builder.meter.field(&key, &value, line)?, line)?,
+            _ => marks.add(builder.meter.field(&key, &value, line)?, syntax, line)?,
         }
     }
     let [Some(source), Some(target)] = ends else {

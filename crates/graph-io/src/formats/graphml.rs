@@ -109,7 +109,7 @@ impl Reader<'_> {
     }
 
     fn edge(&mut self, edge: &Element, usual: Direction) -> Result<()> {
-        let line = edge.line;
+        let (line, syntax) = (edge.line, self.builder.meter.options.syntax);
         let [Some(source), Some(target), flag] = edge.get(["source", "target", "directed"])? else {
             refuse!(line, "an edge lacks its source or its target; give it both")
         };
@@ -128,7 +128,7 @@ impl Reader<'_> {
         }
         self.xml.found_data();
         let mut marks = Marks::default();
-        fields.into_values().try_for_each(|mark| marks.add(Some(mark), line))?;
+        fields.into_values().try_for_each(|mark| marks.add(Some(mark), syntax, line))?;
         self.builder.edge(ends, direction, marks, line)
     }
 

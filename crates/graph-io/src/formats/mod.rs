@@ -28,10 +28,11 @@ pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
     let format = Format::of(text.head().0);
     let has_fields = !matches!(format, Format::MatrixMarket | Format::Pajek);
     if !has_fields && options.time.is_some() {
+        let [window, time] = ["window", "time"].map(|name| options.syntax.name(name));
         refuse!(
             1,
             "Pajek and Matrix Market files give no times; save an edge list with a column of \
-             times, or leave out --window and --time"
+             times, or leave out {window} and {time}"
         );
     }
     let weight_column = options.weight_column.clone().filter(|_| has_fields);
@@ -48,7 +49,8 @@ pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
         }
     }?;
     if !is_named && (options.columns.is_some() || options.weight_column.is_some()) {
-        network.remarks.push(format!("--columns ignored, since the file is {}", network.format));
+        let columns = options.syntax.name("columns");
+        network.remarks.push(format!("{columns} ignored, since the file is {}", network.format));
     }
     Ok(network)
 }

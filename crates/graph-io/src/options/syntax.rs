@@ -40,4 +40,19 @@ impl Syntax {
     pub fn value(self, name: &str, value: &str) -> String {
         self.0(Mention::Value(name, value))
     }
+
+    /// How to choose the columns of the two ends.
+    pub(crate) fn choose_ends(self) -> String {
+        self.value("columns", "FROM,TO")
+    }
+
+    /// How to choose the column of weights or signs.
+    pub(crate) fn choose_weight(self) -> String {
+        self.value("columns", "FROM,TO,WEIGHT")
+    }
+
+    /// How to choose the column of times.
+    pub(crate) fn choose_time(self) -> String {
+        self.value("time", "COLUMN")
+    }
 }

@@ -5,6 +5,7 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
 use super::number::number;
+use crate::Syntax;
 use crate::error::{Result, quoted, refuse};
 
 /// What a network's times count.
@@ -36,7 +37,7 @@ impl Clock {
 }
 
 /// The time in a cell, and the clock that it is by.
-pub fn stamp(text: &str, line: usize) -> Result<(f64, Clock)> {
+pub fn stamp(text: &str, syntax: Syntax, line: usize) -> Result<(f64, Clock)> {
     if let Some(time) = number(text).filter(|time| time.is_finite()) {
         return Ok((time + 0.0, Clock::Numbers));
     }
@@ -52,8 +53,9 @@ pub fn stamp(text: &str, line: usize) -> Result<(f64, Clock)> {
             None => refuse!(
                 line,
                 "{} is not a time; write a number or a date such as 2024-03-01 13:00, \
-                 or choose another column with --time COLUMN",
-                quoted(text)
+                 or choose another column with {}",
+                quoted(text),
+                syntax.choose_time()
             ),
         },
     }

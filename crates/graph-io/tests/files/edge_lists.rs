@@ -1,6 +1,6 @@
 use graph_io::{Direction, Options, Tally, Weights};
 
-use crate::support::{arcs, columns, gzipped, read, read_with, refused, utf16};
+use crate::support::{arcs, columns, gzipped, read, read_with, refused, saved, utf16};
 
 /// Saves a kite with each pattern: what comes first, then a row with `F` and `T` for its ends and
 /// `K` and `N` for its number from 0 and from 1.
@@ -195,6 +195,18 @@ fn a_negative_weight_needs_the_option() {
         refused(text, line, r#"from "0" to "1" has the negative weight -1; pass --signed"#);
         let options = Options { weights: Weights::IgnoredWithSigns, ..Options::default() };
         assert_eq!(arcs(&read_with(text, &options).unwrap()), "0>1 1>2");
+    }
+}
+
+#[test]
+fn by_default_a_message_names_the_keys_of_a_spec() {
+    for (text, remedy) in [
+        ("a likes b\nc likes d", r#"with columns = "FROM,TO""#),
+        ("from,to,weight\na,b,-1", "or ignore_signs = true to count it"),
+    ] {
+        let message =
+            graph_io::read(saved(text).path(), &Options::default()).unwrap_err().to_string();
+        assert!(message.contains(remedy), "{message}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use graph_io::{Network, Options, Time, Weights, documents, labels};
 
-use crate::support::{columns, using};
+use crate::support::{FLAGS, columns, using};
 
 /// A file, its nodes, and its edges as a simple undirected graph.
 const NETWORKS: &[(&str, usize, usize)] = &[
@@ -135,8 +135,8 @@ fn exported_copies_have_the_same_counts() {
 #[ignore = "needs the public networks"]
 fn times_and_signs_need_their_options() {
     for (file, option) in [(SCHOOL, "--columns 2,3"), (SIGNED, "--ignore-signs")] {
-        let path = locate(file);
-        let message = graph_io::read(&path, &Options::default()).unwrap_err().to_string();
+        let options = Options { syntax: FLAGS, ..Options::default() };
+        let message = graph_io::read(&locate(file), &options).unwrap_err().to_string();
         assert!(message.contains(option), "{message}");
     }
 }

@@ -1,8 +1,14 @@
 use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
-use graph_io::{Error, Network, Options, Weights};
+use graph_io::{Error, Mention, Network, Options, Syntax, Weights};
 use tempfile::NamedTempFile;
+
+/// Options as a command line's flags.
+pub const FLAGS: Syntax = Syntax(|mention| match mention {
+    Mention::Name(name) | Mention::On(name) => format!("--{}", name.replace('_', "-")),
+    Mention::Value(name, value) => format!("--{name} {value}"),
+});
 
 pub fn saved(bytes: impl AsRef<[u8]>) -> NamedTempFile {
     let mut file = NamedTempFile::new().unwrap();
@@ -10,8 +16,9 @@ pub fn saved(bytes: impl AsRef<[u8]>) -> NamedTempFile {
     file
 }
 
+/// Reads the bytes as a file. Messages name the options by [`FLAGS`].
 pub fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Network, Error> {
-    graph_io::read(saved(bytes).path(), options)
+    graph_io::read(saved(bytes).path(), &Options { syntax: FLAGS, ..options.clone() })
 }
 
 #[track_caller]

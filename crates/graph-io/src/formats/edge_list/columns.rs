@@ -4,14 +4,16 @@ use super::evidence::{Doubt, by_evidence};
 use super::lookalikes;
 use crate::error::{Fault, Result, refuse};
 use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
+use crate::{Options, Syntax};
 
 /// Moves the header along if it leaves the first column without a name.
-pub fn align(heading: &mut Heading, rows: &[Row], columns: Option<&[String; 2]>) -> Result<()> {
-    let are_numbers = columns.is_some_and(|c| c.iter().all(|k| k.trim().parse::<usize>().is_ok()));
+pub fn align(heading: &mut Heading, rows: &[Row], options: &Options) -> Result<()> {
+    let is_number = |column: &String| column.trim().parse::<usize>().is_ok();
+    let are_numbers = options.columns.as_ref().is_some_and(|c| c.iter().all(is_number));
     if heading.is_one_short(rows) {
         match has_row_names(rows) {
             Ok(true) => heading.names.insert(0, String::new()),
-            Err(doubt) if !are_numbers => return Err(unclear(heading, doubt)),
+            Err(doubt) if !are_numbers => return Err(unclear(heading, doubt, options.syntax)),
             _ => {}
         }
     }
@@ -22,14 +24,15 @@ pub fn align(heading: &mut Heading, rows: &[Row], columns: Option<&[String; 2]>)
 pub fn choose(
     heading: &Heading,
     rows: &[Row],
-    columns: Option<&[String; 2]>,
+    options: &Options,
     is_taken: impl Fn(usize) -> bool,
 ) -> Result<[usize; 2]> {
-    let (line, unclear) = (heading.line, |doubt| unclear(heading, doubt));
-    if let Some([from, to]) = columns {
+    let (line, unclear) = (heading.line, |doubt| unclear(heading, doubt, options.syntax));
+    if let Some([from, to]) = &options.columns {
         let ends = [heading.find(from, rows)?, heading.find(to, rows)?];
         if ends[0] == ends[1] {
-            refuse!(line, "both ends are column {}; give --columns two", heading.call(ends[0]));
+            let columns = options.syntax.name("columns");
+            refuse!(line, "both ends are column {}; give {columns} two", heading.call(ends[0]));
         }
         return Ok(ends);
     }
@@ -55,10 +58,10 @@ pub fn choose(
     lookalikes::flaw(heading, &a, &b).map_or(Ok(ends), |flaw| Err(unclear(Doubt(flaw, None))))
 }
 
-fn unclear(heading: &Heading, Doubt(cause, guess): Doubt) -> Fault {
-    let guess =
-        guess.map_or(String::new(), |[i, j]| format!(" (perhaps --columns {},{})", i + 1, j + 1));
-    let remedy = format!("name the two columns of nodes with --columns FROM,TO{guess}");
+fn unclear(heading: &Heading, Doubt(cause, guess): Doubt, syntax: Syntax) -> Fault {
+    let guess = guess.map(|[i, j]| syntax.value("columns", &format!("{},{}", i + 1, j + 1)));
+    let guess = guess.map_or(String::new(), |guess| format!(" (perhaps {guess})"));
+    let remedy = format!("name the two columns of nodes with {}{guess}", syntax.choose_ends());
     Fault::at(heading.line, format!("{cause}; {remedy}"))
 }
 

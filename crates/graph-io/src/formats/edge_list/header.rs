@@ -48,8 +48,9 @@ pub fn find(sample: &Sample, options: &Options) -> Result<Heading> {
             refuse!(
                 first.line,
                 "{a} and {b} appear in no other row, so this may be a header, a title or an edge; \
-                 give --columns FROM,TO by name if it is a header, or by number if it is an edge, \
-                 or put # before a title"
+                 give {} by name if it is a header, or by number if it is an edge, \
+                 or put # before a title",
+                options.syntax.choose_ends()
             )
         }
         _ => Heading::new(sample, titles, commented.as_ref()),

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use super::columns::{align, choose};
 use super::header;
 use super::measures::Measures;
-use crate::Options;
 use crate::error::{Fault, Result, refuse};
 use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, words};
 use crate::text::{Text, is_comment};
+use crate::{Options, Syntax};
 
 pub struct Layout {
     pub heading: Heading,
@@ -37,7 +37,8 @@ impl Layout {
             refuse!(
                 row.line,
                 "KONECT numbers both sides of a bipartite network from 1; rename one side, \
-                 then pass --columns FROM,TO"
+                 then pass {}",
+                options.syntax.choose_ends()
             );
         }
         let mut heading = header::find(&sample, options)?;
@@ -46,11 +47,11 @@ impl Layout {
             refuse!(heading.line, "no rows follow the header; the file may be truncated")
         };
         if let Some(row) = rows.iter().find(|row| row.filled().count() < 2) {
-            return Err(one_end(row));
+            return Err(one_end(row, options.syntax));
         }
-        align(&mut heading, rows, columns)?;
+        align(&mut heading, rows, options)?;
         let mut measures = Measures::known(&heading, rows, options)?;
-        let ends = choose(&heading, rows, columns, |k| measures.holds(k))?;
+        let ends = choose(&heading, rows, options, |k| measures.holds(k))?;
         measures.settle(&mut heading, rows, ends, options)?;
 
         let width = rows.iter().map(Row::width).max().unwrap_or(0);
@@ -94,9 +95,12 @@ impl Layout {
     }
 }
 
-pub fn one_end(row: &Row) -> Fault {
-    let message = "an edge needs two ends, so this row is incomplete, a note, or part of an \
-                   adjacency list; correct it, put # before it, or check --columns FROM,TO";
+pub fn one_end(row: &Row, syntax: Syntax) -> Fault {
+    let message = format!(
+        "an edge needs two ends, so this row is incomplete, a note, or part of an \
+         adjacency list; correct it, put # before it, or check {}",
+        syntax.choose_ends()
+    );
     Fault::at(row.line, message)
 }
 

@@ -1,12 +1,12 @@
 //! The columns of an edge list that hold weights and times.
 
-use crate::builder::marks::{Mark, Marks, Meter, NAME_ONE};
+use crate::builder::marks::{Mark, Marks, Meter, name_one};
 use crate::error::{Result, listed, refuse};
 use crate::table::{Heading, Kind, LEFT, Row, words};
 use crate::values::number::{amount, number};
 use crate::values::time::{is_date, is_hour, is_zone};
 use crate::values::weight::{self, Weight, is_weight};
-use crate::{Options, Time, Weights};
+use crate::{Options, Syntax, Time, Weights};
 
 /// The columns whose cells are looked at. A header can name any.
 const REACH: usize = 4 * LEFT;
@@ -97,15 +97,17 @@ impl Measures {
             refuse!(
                 heading.line,
                 "column {} is given two parts among the ends, the weight and the time; \
-                 check --columns and --time",
-                heading.call(k)
+                 check {} and {}",
+                heading.call(k),
+                options.syntax.name("columns"),
+                options.syntax.name("time")
             );
         }
         if options.time == Some(Time::Found) {
-            self.time = self.find_time(heading, rows, &taken)?;
+            self.time = self.find_time(heading, rows, &taken, options.syntax)?;
         }
         if options.weight_column.is_none() {
-            self.find_weights(heading, rows, ends, options.weights)?;
+            self.find_weights(heading, rows, ends, options)?;
         }
         let noun = if options.weights == Weights::Signs { "signs" } else { "weights" };
         let weights = self.weights.iter().filter(|_| options.weights.are_used());
@@ -116,20 +118,27 @@ impl Measures {
         Ok(())
     }
 
-    fn find_time(&self, heading: &Heading, rows: &[Row], taken: &[usize]) -> Result<Option<usize>> {
+    fn find_time(
+        &self,
+        heading: &Heading,
+        rows: &[Row],
+        taken: &[usize],
+        syntax: Syntax,
+    ) -> Result<Option<usize>> {
         let mut found = Vec::from_iter(self.times.iter().copied().filter(|k| !taken.contains(k)));
         if found.is_empty() && heading.names.is_empty() {
             let is_free = |k: &usize| !taken.contains(k) && !self.signs.contains(k);
             let is_number = |cell: &str| number(cell).is_some();
             found = reach(rows).filter(is_free).filter(|&k| mostly(rows, k, is_number)).collect();
         }
+        let time = syntax.choose_time();
         match found[..] {
             [column] => Ok(Some(column)),
             [] if self.dictionary.is_some() => Ok(None),
-            [] => refuse!(heading.line, "no column of times was found; name it with --time COLUMN"),
+            [] => refuse!(heading.line, "no column of times was found; name it with {time}"),
             _ => refuse!(
                 heading.line,
-                "columns {} could each hold the times; choose with --time COLUMN",
+                "columns {} could each hold the times; choose with {time}",
                 listed(found.iter().map(|&k| heading.call(k)))
             ),
         }
@@ -140,7 +149,7 @@ impl Measures {
         heading: &Heading,
         rows: &[Row],
         ends: [usize; 2],
-        weights: Weights,
+        &Options { weights, syntax, .. }: &Options,
     ) -> Result<()> {
         let taken = Vec::from_iter(self.used().chain(ends));
         let is_free = |k: &usize| !taken.contains(k);
@@ -174,7 +183,7 @@ impl Measures {
         if found.len() > 1 {
             let all = listed(found.iter().map(|&k| heading.call(k)));
             let noun = if weights == Weights::Signs { "signs" } else { "weights" };
-            refuse!(heading.line, "columns {all} could each hold the {noun}; {NAME_ONE}");
+            refuse!(heading.line, "columns {all} could each hold the {noun}; {}", name_one(syntax));
         }
         self.weights = found;
         if self.weights.is_empty() && named <= after && Kind::of_column(rows, after) == Kind::Empty
@@ -186,9 +195,9 @@ impl Measures {
     }
 
     pub fn marks(&self, row: &Row, heading: &Heading, meter: &mut Meter) -> Result<Marks> {
-        let (mut marks, line) = (Marks::default(), row.line);
+        let (mut marks, syntax, line) = (Marks::default(), meter.options.syntax, row.line);
         for &k in &self.weights {
-            marks.add(meter.weight(heading.name(k), row.cell(k), line)?, line)?;
+            marks.add(meter.weight(heading.name(k), row.cell(k), line)?, syntax, line)?;
         }
         let spare = match self.spare.map(|k| row.cell(k)) {
             None | Some("") => None,
@@ -198,7 +207,7 @@ impl Measures {
                 amount(cell).map(|value| Mark::Ignored(Weight { value, is_declared: false }))
             }
         };
-        marks.add(spare, line)?;
+        marks.add(spare, syntax, line)?;
         let time = match [self.time, self.hour].map(|k| k.map(|k| row.cell(k))) {
             [Some(date), Some(hour)] => {
                 let zone = self.zone.map_or("", |k| row.cell(k));
@@ -207,9 +216,9 @@ impl Measures {
             [Some(time), None] => meter.time(time, line)?,
             [None, _] => None,
         };
-        marks.add(time, line)?;
+        marks.add(time, syntax, line)?;
         for (name, value) in self.dictionary.iter().flat_map(|&k| weight::fields(row.cell(k))) {
-            marks.add(meter.field(name, value, line)?, line)?;
+            marks.add(meter.field(name, value, line)?, syntax, line)?;
         }
         Ok(marks)
     }

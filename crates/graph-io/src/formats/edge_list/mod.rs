@@ -9,13 +9,13 @@ mod measures;
 
 use layout::{Layout, one_end};
 
-use crate::Options;
 use crate::builder::Builder;
 use crate::error::{Result, quoted, refuse};
 use crate::network::{Direction, Network};
 use crate::table::{Kind, Row, each_row, words};
 use crate::text::Text;
 use crate::values::spelling::near_twins;
+use crate::{Options, Syntax};
 
 pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<Network> {
     let layout = Layout::of(text, options)?;
@@ -29,7 +29,7 @@ pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<
             comments += usize::from(builder.rows() > 0);
             return layout.check_comment(row);
         }
-        let [from, to] = layout.ends_of(row)?;
+        let [from, to] = layout.ends_of(row, options.syntax)?;
         let ends = [builder.node(from, row.line)?, builder.node(to, row.line)?];
         let marks = layout.measures.marks(row, &layout.heading, &mut builder.meter)?;
         builder.edge(ends, Direction::Unstated, marks, row.line)
@@ -41,7 +41,8 @@ pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<
         refuse!(
             layout.heading.line,
             "{nodes} and {edges} look like the numbers of nodes and edges; \
-             put # before them, or pass --columns FROM,TO if they are an edge"
+             put # before them, or pass {} if they are an edge",
+            options.syntax.choose_ends()
         );
     }
     builder.remarks = layout.heading.remarks;
@@ -56,17 +57,18 @@ pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<
 }
 
 impl Layout {
-    fn ends_of<'a>(&self, row: &'a Row) -> Result<[&'a str; 2]> {
+    fn ends_of<'a>(&self, row: &'a Row, syntax: Syntax) -> Result<[&'a str; 2]> {
         let ends = self.ends.map(|k| row.cell(k));
         if ends.contains(&"") {
-            return Err(one_end(row));
+            return Err(one_end(row, syntax));
         }
         if !self.widths.contains(&row.width()) {
             refuse!(
                 row.line,
                 "this row has {} cells, unlike the header or the rows above; put quotes around \
-                 names that hold the separator, or check --columns FROM,TO",
-                row.width()
+                 names that hold the separator, or check {}",
+                row.width(),
+                syntax.choose_ends()
             );
         }
         if self.are_numbers
@@ -75,8 +77,9 @@ impl Layout {
             refuse!(
                 row.line,
                 "{} stands among nodes that are numbers; put # before a title or a total, \
-                 or pass --columns FROM,TO if it is a node",
-                quoted(word)
+                 or pass {} if it is a node",
+                quoted(word),
+                syntax.choose_ends()
             );
         }
         Ok(ends)
