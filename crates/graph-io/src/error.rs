@@ -39,11 +39,13 @@ impl Fault {
         Self { line: Some(line), message: message.into() }
     }
 
-    pub fn past_limit(line: usize, limit: impl fmt::Display, things: &str) -> Self {
-        Self::at(
-            line,
-            format!("more than {limit} {things}, which is the limit; use a smaller file"),
-        )
+    pub fn past_limit(
+        line: impl Into<Option<usize>>,
+        limit: impl fmt::Display,
+        things: &str,
+    ) -> Self {
+        let message = format!("more than {limit} {things}, which is the limit; use a smaller file");
+        Self { line: line.into(), message }
     }
 
     pub fn cut_short(line: usize, place: impl fmt::Display) -> Self {

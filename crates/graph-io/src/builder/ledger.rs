@@ -37,7 +37,7 @@ impl Ledger {
 /// The weight of each arc, in the order of the arcs. Terms are added in rising order, so that the
 /// order of the rows cannot reach the rounding.
 pub fn sums(events: &mut [Event]) -> Vec<f64> {
-    events.sort_unstable_by(|a, b| a.ends.cmp(&b.ends).then(a.weight.total_cmp(&b.weight)));
+    events.sort_unstable_by(by_arc);
     let arcs = events.chunk_by(|a, b| a.ends == b.ends);
     arcs.map(|rows| total(rows.iter().map(|row| row.weight))).collect()
 }
@@ -49,8 +49,9 @@ pub fn total(weights: impl Iterator<Item = f64>) -> f64 {
 }
 
 pub fn sort_by_time(events: &mut [Event]) {
-    events.sort_unstable_by(|a, b| {
-        let by_arc = || a.ends.cmp(&b.ends).then(a.weight.total_cmp(&b.weight));
-        a.time.total_cmp(&b.time).then_with(by_arc)
-    });
+    events.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then_with(|| by_arc(a, b)));
+}
+
+fn by_arc(a: &Event, b: &Event) -> std::cmp::Ordering {
+    a.ends.cmp(&b.ends).then(a.weight.total_cmp(&b.weight))
 }

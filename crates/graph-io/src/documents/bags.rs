@@ -6,6 +6,7 @@ use crate::limits::{COUNTS, WORDS};
 use crate::names::Names;
 use crate::network::Network;
 use crate::table::words::is_missing;
+use crate::values::spelling::canonical;
 
 pub struct Bags {
     words: Names,
@@ -26,7 +27,7 @@ impl Bags {
     pub fn word(&mut self, word: &str) -> Result<u32> {
         match self.words.number(word) {
             word if (word as usize) < WORDS => Ok(word),
-            _ => Err(past_limit(WORDS, "distinct words")),
+            _ => Err(Fault::past_limit(None, WORDS, "distinct words")),
         }
     }
 
@@ -36,7 +37,11 @@ impl Bags {
             bag.push((word, count));
             self.entries += 1;
         }
-        if self.entries > COUNTS { Err(past_limit(COUNTS, "counts of words")) } else { Ok(()) }
+        if self.entries > COUNTS {
+            Err(Fault::past_limit(None, COUNTS, "counts of words"))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn add_text(&mut self, node: usize, text: &str) -> Result<()> {
@@ -45,7 +50,7 @@ impl Bags {
             return Ok(());
         }
         self.of_node[node].get_or_insert_default();
-        let text = prose::folded(text);
+        let text = canonical(text.to_lowercase());
         let mut words: Vec<u32> =
             prose::words(&text).map(|w| self.word(w)).collect::<Result<_>>()?;
         words.sort_unstable();
@@ -96,11 +101,7 @@ fn merged(mut bag: Vec<(u32, u32)>, words: &Names) -> Result<Vec<(u32, u32)>> {
     let sum = |run: &[(u32, u32)]| {
         let (word, sum) = (run[0].0, run.iter().map(|&(_, count)| u64::from(count)).sum::<u64>());
         let things = || format!("uses of {} in a document", quoted(words.get(word)));
-        Ok((word, u32::try_from(sum).map_err(|_| past_limit(u32::MAX as usize, &things()))?))
+        Ok((word, u32::try_from(sum).map_err(|_| Fault::past_limit(None, u32::MAX, &things()))?))
     };
     bag.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
-}
-
-fn past_limit(limit: usize, things: &str) -> Fault {
-    Fault::new(format!("more than {limit} {things}, which is the limit; use a smaller file"))
 }

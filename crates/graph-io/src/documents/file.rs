@@ -1,11 +1,11 @@
 //! Reads the documents of nodes from a table.
 
 use super::bags::Bags;
-use super::key::{self, Key};
+
 use super::shape::{Shape, Survey};
-use super::{Documents, header};
+use super::{Documents, header, key};
 use crate::error::{Fault, Result, listed, quoted, refuse};
-use crate::join::{Index, Match};
+use crate::join::{Index, Key, inexact_remark};
 use crate::network::Network;
 use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, each_row};
 use crate::text::Text;
@@ -25,26 +25,18 @@ pub fn read(
     let (Layout { heading, key, shape, .. }, mut bags) = (&layout, Bags::new(network));
     let matrix_words = layout.matrix_words(&mut bags)?;
 
-    let (mut first_stranger, mut strangers, mut comments, mut respaced) = (None, 0, 0, 0);
+    let (mut first_stranger, mut strangers, mut comments, mut inexact) = (None, 0, 0, 0);
     each_row(text, heading, |row| {
-        let name = row.cell(key.column);
-        let node = match key.index.find(name) {
-            // A comment is a row after all if it names a node: a text may begin with a hashtag.
-            None if row.is_comment => {
+        let Some(node) = key.node(row, &mut inexact)? else {
+            // A comment that names a node is data, since a text may begin with a hashtag.
+            if row.is_comment {
                 comments += 1;
-                return Ok(());
-            }
-            None => {
-                first_stranger.get_or_insert_with(|| (row.line, quoted(name)));
+            } else {
+                first_stranger.get_or_insert_with(|| (row.line, quoted(row.cell(key.column))));
                 strangers += 1;
-                return Ok(());
             }
-            Some(Match::Several) => {
-                refuse!(row.line, "several nodes are called {}; name them by id", quoted(name))
-            }
-            Some(Match::Node(node)) => node,
+            return Ok(());
         };
-        respaced += usize::from(key.index.exactly(name).is_none());
         check(row, heading, layout.width, !matches!(shape, Shape::Texts(_)))?;
         match shape {
             Shape::Texts(columns) => (columns.iter().take(row.cells.len()))
@@ -76,9 +68,7 @@ pub fn read(
     if comments > 0 {
         remarks.push(format!("comment lines skipped: {comments}"));
     }
-    if respaced > 0 {
-        remarks.push(format!("names matched despite their spaces or accents: {respaced}"));
-    }
+    remarks.extend(inexact_remark(inexact));
     bags.finish(remarks)
 }
 
@@ -109,7 +99,7 @@ impl<'a> Layout<'a> {
         if heading.is_one_short(rows) && rows.iter().all(|row| row.starts_quoted) {
             heading.names.insert(0, String::new());
         }
-        let widest = rows.iter().map(Row::width).max().unwrap_or(0);
+        let widest = Row::max_width(rows);
         let width = if heading.names.is_empty() { cells.min(widest) } else { heading.names.len() };
         rows.iter().try_for_each(|row| check(row, &heading, width, false))?;
 
@@ -136,7 +126,7 @@ impl<'a> Layout<'a> {
         let choices = [
             Some(shape.remark(&heading)),
             Some(format!("column {} names the nodes", heading.call(key.column))),
-            key.index.attribute.map(|name| format!("joined by the attribute {}", quoted(name))),
+            key.remark(),
             (!others.is_empty()).then(|| format!("columns left out: {others}")),
         ];
         drop(survey);

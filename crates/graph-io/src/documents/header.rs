@@ -2,8 +2,8 @@
 //!
 //! A row that names no node is an error, so one is taken as a header only if something says so.
 
-use super::key::Key;
 use crate::error::Result;
+use crate::join::Key;
 use crate::table::{Heading, Kind, LEFT, Row, Sample, TOP, words};
 
 pub fn find(sample: &Sample, key: Key, column: Option<&str>) -> Result<Heading> {

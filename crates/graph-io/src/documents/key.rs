@@ -2,38 +2,13 @@
 
 use std::cmp::Reverse;
 
-use hashbrown::HashSet;
-
-use crate::join::{Index, Match};
+use crate::join::{Index, Key};
 use crate::table::{LEFT, Profile, Row, words};
-
-/// A column, read as one kind of name.
-#[derive(Clone, Copy)]
-pub struct Key<'a> {
-    pub column: usize,
-    pub index: &'a Index<'a>,
-    /// The rows in which it names a node, and the distinct nodes.
-    pub rows: usize,
-    pub nodes: usize,
-}
 
 /// Every reading of the first columns, and of the last, that finds a node.
 pub fn all<'a>(rows: &[Row], indices: &'a [Index]) -> Vec<Key<'a>> {
-    let width = rows.iter().map(Row::width).max().unwrap_or(0);
-    let mut keys = Vec::new();
-    for column in (0..width).filter(|&k| k < LEFT || k + 1 == width) {
-        for index in indices {
-            let found = Vec::from_iter(rows.iter().filter_map(|row| index.find(row.cell(column))));
-            let nodes = found.iter().filter_map(|found| match found {
-                Match::Node(node) => Some(node),
-                Match::Several => None,
-            });
-            let nodes = HashSet::<&usize>::from_iter(nodes).len();
-            keys.push(Key { column, index, rows: found.len(), nodes });
-        }
-    }
-    keys.retain(|key| key.rows > 0);
-    keys
+    let width = Row::max_width(rows);
+    Key::all((0..width).filter(|&k| k < LEFT || k + 1 == width), indices, rows)
 }
 
 /// The column that the header calls the nodes, or else the first, or else the one that names the

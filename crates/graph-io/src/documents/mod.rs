@@ -12,7 +12,7 @@ use std::path::Path;
 use bags::Bags;
 
 use crate::error::Error;
-use crate::join::source::Source;
+use crate::join::Source;
 use crate::network::Network;
 use crate::text;
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use hashbrown::HashSet;
-use unicode_normalization::UnicodeNormalization;
+
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::limits::WORD;
@@ -15,13 +15,7 @@ const STOP_WORDS: &str = "about after all also am an and any are as at be becaus
     through to too under up us very was we were what when where which while who why will with \
     would you your";
 
-/// `text` in lower case, with accents and apostrophes in one form.
-pub fn folded(text: &str) -> String {
-    let text = text.to_lowercase();
-    if text.is_ascii() { text } else { text.replace('’', "'").nfc().collect() }
-}
-
-/// The words of folded text, without numbers, single letters and stop words.
+/// The words of lower-case text, without numbers, single letters and stop words.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     static STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     // Chinese has no spaces, so each of its characters comes as a word.

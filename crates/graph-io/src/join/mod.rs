@@ -1,8 +1,11 @@
 //! Finds the node that a row of labels or of documents names.
 
-pub mod source;
+mod key;
+mod source;
 
 use hashbrown::HashMap;
+pub use key::{Key, inexact_remark};
+pub use source::Source;
 
 use crate::network::Network;
 use crate::values::guard::unguard;
@@ -17,7 +20,7 @@ pub struct Index<'a> {
     tidied: HashMap<String, Match>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Match {
     Node(usize),
     Several,

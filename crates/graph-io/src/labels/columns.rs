@@ -2,20 +2,9 @@
 
 use std::cmp::Reverse;
 
-use hashbrown::HashSet;
-
 use crate::error::{Result, listed, quoted, refuse};
-use crate::join::{Index, Match};
+use crate::join::{Index, Key};
 use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
-
-/// A column, read as one kind of name.
-#[derive(Clone, Copy)]
-pub struct Key<'a> {
-    pub column: usize,
-    pub index: &'a Index<'a>,
-    /// The distinct nodes that it names.
-    found: usize,
-}
 
 /// The column and the kind of name that find the most nodes. Ids win a tie.
 pub fn key<'a>(
@@ -24,21 +13,13 @@ pub fn key<'a>(
     indices: &'a [Index],
     class: Option<usize>,
 ) -> Result<Key<'a>> {
-    let mut keys = Vec::new();
-    for column in (0..LEFT).filter(|&k| Some(k) != class && !words::is_class(heading.name(k))) {
-        for index in indices {
-            let nodes = rows.iter().filter_map(|row| match index.find(row.cell(column))? {
-                Match::Node(node) => Some(node),
-                Match::Several => None,
-            });
-            keys.push(Key { column, index, found: HashSet::<usize>::from_iter(nodes).len() });
-        }
-    }
+    let columns = (0..LEFT).filter(|&k| Some(k) != class && !words::is_class(heading.name(k)));
+    let keys = Key::all(columns, indices, rows);
     let best = |is_wanted: &dyn Fn(&Key) -> bool| {
         // Of two columns, one called "label" holds the classes.
         let is_called = if heading.names.len() > 2 { is_name } else { words::is_key };
-        let rank = |key: &&Key| Reverse((is_called(heading.name(key.column)), key.found));
-        keys.iter().filter(|key| key.found > 0 && is_wanted(key)).min_by_key(rank).copied()
+        let rank = |key: &&Key| Reverse((is_called(heading.name(key.column)), key.nodes));
+        keys.iter().filter(|key| key.nodes > 0 && is_wanted(key)).min_by_key(rank).copied()
     };
     // Classes that are numbers match a few nodes by chance, but a column of nodes seldom repeats.
     let is_nodes = |key: &Key| {
@@ -57,10 +38,10 @@ pub fn key<'a>(
     let is_unnamed = words::is_unnamed(heading.name(0)) && rows.iter().any(|row| row.width() > 2);
     let is_numbering =
         is_unnamed && (!heading.names.is_empty() || Profile::of(rows, 0).is_counter());
-    let is_rival = |k: &Key| k.column > 0 && 2 * k.found > rows.len() && is_nodes(k);
+    let is_rival = |k: &Key| k.column > 0 && 2 * k.nodes > rows.len() && is_nodes(k);
     if let Some(rival) = best(&is_rival).filter(|_| key.column == 0 && is_numbering) {
         let is_last = rows.iter().all(|row| row.width() <= rival.column + 1);
-        if heading.names.is_empty() && (rival.found < key.found || is_last) {
+        if heading.names.is_empty() && (rival.nodes < key.nodes || is_last) {
             refuse!(
                 heading.line,
                 "columns 1 and {} could both be the nodes; add a header that calls one \"node\"",
@@ -73,7 +54,7 @@ pub fn key<'a>(
         let differs = |row: &Row| {
             other.index.find(row.cell(key.column)) != key.index.find(row.cell(key.column))
         };
-        other.column == key.column && other.found == key.found && rows.iter().any(differs)
+        other.column == key.column && other.nodes == key.nodes && rows.iter().any(differs)
     };
     if let Some(name) = keys.iter().find(disagrees).and_then(|other| other.index.attribute) {
         heading.remarks.push(format!(
@@ -86,7 +67,7 @@ pub fn key<'a>(
 
 /// The one column that is called a class, or else the one that looks like it.
 pub fn class(heading: &Heading, rows: &[Row], key: usize, file: &str) -> Result<usize> {
-    let width = rows.iter().map(Row::width).max().unwrap_or(0).max(heading.names.len());
+    let width = heading.width(rows);
     let is_numbering = |k| k == 0 && key > 0 && width > 2 && Profile::of(rows, 0).is_counter();
     let mut columns = Vec::from_iter((0..width).filter(|&k| k != key && !is_numbering(k)));
     let mut narrow = |is_kept: &dyn Fn(usize) -> bool| {

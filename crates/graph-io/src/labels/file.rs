@@ -2,9 +2,9 @@
 
 use super::{Labelling, Roll, columns, header};
 use crate::error::{Result, quoted, refuse};
-use crate::join::{Index, Match};
+use crate::join::{Index, inexact_remark};
 use crate::network::Network;
-use crate::table::{Profile, Row, Sample, Separator, each_row};
+use crate::table::{NO_ROWS, Profile, Row, Sample, Separator, each_row};
 use crate::text::Text;
 use crate::values::guard::unguard;
 
@@ -24,9 +24,7 @@ pub fn read(
     let sample = Sample::of(text, has_nodes)?;
     let mut heading = header::find(&sample, column, is_node)?;
     let rows = &heading.body(sample);
-    let Some(width) = rows.iter().map(Row::width).max() else {
-        refuse!(heading.line, "no rows follow the header; the file may be truncated")
-    };
+    let Some(width) = rows.iter().map(Row::width).max() else { refuse!(heading.line, "{NO_ROWS}") };
     if heading.is_one_short(rows)
         && (rows.iter().all(|row| row.starts_quoted) || Profile::of(rows, 0).is_counter())
     {
@@ -53,25 +51,21 @@ pub fn read(
     let class = asked.map_or_else(|| columns::class(&heading, rows, key.column, file), Ok)?;
 
     let mut roll = Roll::new(network);
-    let (mut strangers, mut respaced) = (0, 0);
+    let (mut strangers, mut inexact) = (0, 0);
     each_row(text, &heading, |row| {
-        let name = row.cell(key.column);
-        match key.index.find(name) {
-            // A comment is a row after all if it begins with a node's name, such as a hashtag.
-            found if row.is_comment && (found.is_none() || key.column > 0) => {}
-            None => strangers += 1,
-            Some(Match::Several) => {
-                refuse!(row.line, "several nodes are called {}; name them by id", quoted(name))
-            }
-            Some(Match::Node(node)) => {
-                check(row)?;
-                respaced += usize::from(key.index.exactly(name).is_none());
-                let class = unguard(row.cell(class));
-                if let Some(earlier) = roll.enter(node, &class) {
-                    let [name, earlier, class] = [name, earlier, &class].map(quoted);
-                    refuse!(row.line, "{name} is both {earlier} and {class}; keep one label");
-                }
-            }
+        // A comment is data only if it begins with a node's name, such as a hashtag.
+        if row.is_comment && key.column > 0 {
+            return Ok(());
+        }
+        let Some(node) = key.node(row, &mut inexact)? else {
+            strangers += usize::from(!row.is_comment);
+            return Ok(());
+        };
+        check(row)?;
+        let class = unguard(row.cell(class));
+        if let Some(earlier) = roll.enter(node, &class) {
+            let [name, earlier, class] = [row.cell(key.column), earlier, &class].map(quoted);
+            refuse!(row.line, "{name} is both {earlier} and {class}; keep one label");
         }
         Ok(())
     })?;
@@ -79,10 +73,8 @@ pub fn read(
     let [nodes, classes] = [key.column, class].map(|k| heading.call(k));
     let mut remarks = heading.remarks;
     remarks.push(format!("column {nodes} names the nodes and column {classes} their classes"));
-    remarks.extend(key.index.attribute.map(|a| format!("joined by the attribute {}", quoted(a))));
-    if respaced > 0 {
-        remarks.push(format!("names matched despite their spaces or accents: {respaced}"));
-    }
+    remarks.extend(key.remark());
+    remarks.extend(inexact_remark(inexact));
     if strangers == 1 && is_one_off(&roll.of_node, network) {
         remarks.push("the labels and the network may count from different numbers, 0 and 1".into());
     }

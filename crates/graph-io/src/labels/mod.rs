@@ -7,7 +7,7 @@ mod header;
 use std::path::Path;
 
 use crate::error::{self, Error, Fault};
-use crate::join::source::Source;
+use crate::join::Source;
 use crate::names::Names;
 use crate::network::Network;
 use crate::table::words::is_missing;

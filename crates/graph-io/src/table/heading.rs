@@ -3,6 +3,8 @@
 use super::{Row, Sample, Separator};
 use crate::error::{Result, listed, quoted, refuse};
 
+pub const NO_ROWS: &str = "no rows follow the header; the file may be truncated";
+
 pub struct Heading {
     pub separator: Separator,
     /// Empty if there is no header.
@@ -20,7 +22,7 @@ impl Heading {
         let rows = titles + usize::from(header.is_some_and(|header| !header.is_comment));
         let Some(first) = sample.rows.get(rows) else {
             let line = sample.rows.last().map_or(1, |row| row.line);
-            refuse!(line, "no rows follow the header; the file may be truncated")
+            refuse!(line, "{NO_ROWS}")
         };
         let remark = |row: &Row, role| format!("line {} taken as {role}", row.line);
         let titles = sample.rows[..titles].iter().map(|row| remark(row, "a title"));
@@ -54,7 +56,12 @@ impl Heading {
         let width = self.names.len() + 1;
         width > 1
             && body.iter().all(|row| row.cells.len() >= width)
-            && body.iter().map(Row::width).max() == Some(width)
+            && Row::max_width(body) == width
+    }
+
+    /// The number of columns, named or not.
+    pub fn width(&self, body: &[Row]) -> usize {
+        Row::max_width(body).max(self.names.len())
     }
 
     pub fn name(&self, column: usize) -> &str {
@@ -72,7 +79,7 @@ impl Heading {
 
     /// The column that a user means by a number from 1, or by a name in any case.
     pub fn find(&self, wanted: &str, body: &[Row]) -> Result<usize> {
-        let columns = 0..body.iter().map(Row::width).max().unwrap_or(0).max(self.names.len());
+        let columns = 0..self.width(body);
         let named = Vec::from_iter(columns.clone().filter(|&k| same_name(self.name(k), wanted)));
         let numbered = wanted.trim().parse::<usize>().ok().and_then(|k| k.checked_sub(1));
         match (numbered.filter(|k| columns.contains(k)), &named[..]) {

@@ -8,7 +8,7 @@ pub mod words;
 
 use std::collections::BTreeMap;
 
-pub use heading::Heading;
+pub use heading::{Heading, NO_ROWS};
 pub use profile::{Kind, Profile};
 pub use row::{Row, Separator};
 

@@ -101,6 +101,10 @@ impl<'a> Row<'a> {
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
+
+    pub fn max_width(rows: &[Row]) -> usize {
+        rows.iter().map(Row::width).max().unwrap_or(0)
+    }
 }
 
 /// The text before the closing quote. A doubled quote does not close.

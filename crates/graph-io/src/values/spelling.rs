@@ -35,6 +35,10 @@ fn folded(name: &str) -> String {
 
 /// `name` with runs of spaces collapsed, and accents and apostrophes in one form.
 pub fn tidied(name: &str) -> String {
-    let name = Vec::from_iter(name.split_whitespace()).join(" ");
-    if name.is_ascii() { name } else { name.replace('’', "'").nfc().collect() }
+    canonical(Vec::from_iter(name.split_whitespace()).join(" "))
+}
+
+/// `text` in Unicode's form NFC, with straight apostrophes.
+pub fn canonical(text: String) -> String {
+    if text.is_ascii() { text } else { text.replace('’', "'").nfc().collect() }
 }

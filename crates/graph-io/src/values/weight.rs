@@ -12,14 +12,12 @@ pub struct Weight {
 
 impl Default for Weight {
     fn default() -> Self {
-        Self::ONE
+        Self::declared(1.0)
     }
 }
 
 impl Weight {
-    pub const ONE: Self = Self::declared(1.0);
-
-    pub const fn declared(value: f64) -> Self {
+    pub fn declared(value: f64) -> Self {
         Self { value, is_declared: true }
     }
 
@@ -42,7 +40,7 @@ impl Weight {
     /// The weight in a dictionary of NetworkX's, such as `{'weight': 3}`.
     pub fn of_dictionary(text: &str) -> Self {
         let weights = fields(text).filter_map(|(name, value)| Self::of_field(name, value));
-        weights.fold(Self::ONE, Self::and)
+        weights.fold(Self::default(), Self::and)
     }
 }
 

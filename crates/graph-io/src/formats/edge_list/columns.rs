@@ -66,7 +66,7 @@ fn unclear(heading: &Heading, Doubt(cause, guess): Doubt, syntax: Syntax) -> Fau
 }
 
 fn profiles<'a>(rows: &'a [Row], is_wanted: impl Fn(usize) -> bool) -> Vec<Profile<'a>> {
-    let width = rows.iter().map(Row::width).max().unwrap_or(0).min(4 * LEFT);
+    let width = Row::max_width(rows).min(4 * LEFT);
     let profiles = (0..width).filter(|&k| is_wanted(k)).map(|k| Profile::of(rows, k));
     profiles.filter(|profile| !profile.values.is_empty()).take(LEFT).collect()
 }

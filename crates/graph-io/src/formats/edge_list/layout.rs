@@ -6,7 +6,7 @@ use super::columns::{align, choose};
 use super::header;
 use super::measures::Measures;
 use crate::error::{Fault, Result, refuse};
-use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, words};
+use crate::table::{Heading, Kind, NO_ROWS, Profile, Row, Sample, Separator, words};
 use crate::text::{Text, is_comment};
 use crate::{Options, Syntax};
 
@@ -43,9 +43,7 @@ impl Layout {
         }
         let mut heading = header::find(&sample, options)?;
         let rows = &heading.body(sample);
-        let Some(first) = rows.first() else {
-            refuse!(heading.line, "no rows follow the header; the file may be truncated")
-        };
+        let Some(first) = rows.first() else { refuse!(heading.line, "{NO_ROWS}") };
         if let Some(row) = rows.iter().find(|row| row.filled().count() < 2) {
             return Err(one_end(row, options.syntax));
         }
@@ -54,7 +52,7 @@ impl Layout {
         let ends = choose(&heading, rows, options, |k| measures.holds(k))?;
         measures.settle(&mut heading, rows, ends, options)?;
 
-        let width = rows.iter().map(Row::width).max().unwrap_or(0);
+        let width = Row::max_width(rows);
         let named = heading.names.len();
         let is_time = |k: &usize| words::is_time(heading.name(*k)) && !ends.contains(k);
         let unused_time = (0..named).find(is_time).filter(|_| options.time.is_none());

@@ -10,7 +10,7 @@ pub const ADJACENCY_LIST: &str =
 pub const MATRIX: &str = "this looks like an adjacency matrix: save one edge to a row";
 
 pub fn is_matrix(heading: &Heading, rows: &[Row]) -> bool {
-    let width = rows.iter().map(Row::width).max().unwrap_or(0).max(heading.names.len());
+    let width = heading.width(rows);
     let is_numeric = |k| Kind::of_column(rows, k) <= Kind::Real;
     let is_ragged = rows.iter().any(|row| row.cells.len() != rows[0].cells.len());
     if width < 3 || is_ragged || !(1..width.min(LEFT)).all(is_numeric) {

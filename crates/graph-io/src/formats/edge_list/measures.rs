@@ -235,7 +235,7 @@ fn is_sign(cell: &str) -> bool {
 }
 
 fn reach(rows: &[Row]) -> std::ops::Range<usize> {
-    0..rows.iter().map(Row::width).max().unwrap_or(0).min(REACH)
+    0..Row::max_width(rows).min(REACH)
 }
 
 fn filled<'a>(rows: &'a [Row], column: usize) -> impl Iterator<Item = &'a str> {
