@@ -6,12 +6,12 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     file: String,
-    fault: Fault,
+    error: ParseError,
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { file, fault: Fault { line, message } } = self;
+        let Self { file, error: ParseError { line, message } } = self;
         match line {
             Some(line) => write!(f, "{file}, line {line}: {message}"),
             None => write!(f, "{file}: {message}"),
@@ -23,14 +23,14 @@ impl std::error::Error for Error {}
 
 /// An error that does not yet know its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub(crate) struct ParseError {
     line: Option<usize>,
     message: String,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Fault>;
+pub(crate) type Result<T> = std::result::Result<T, ParseError>;
 
-impl Fault {
+impl ParseError {
     pub fn new(message: impl Into<String>) -> Self {
         Self { line: None, message: message.into() }
     }
@@ -48,22 +48,22 @@ impl Fault {
         Self { line: line.into(), message }
     }
 
-    pub fn cut_short(line: usize, place: impl fmt::Display) -> Self {
+    pub fn truncated(line: usize, place: impl fmt::Display) -> Self {
         Self::at(line, format!("the file ends {place}; it may be truncated, so get it again"))
     }
 
-    pub fn of(self, file: impl fmt::Display) -> Error {
-        Error { file: file.to_string(), fault: self }
+    pub fn in_file(self, file: impl fmt::Display) -> Error {
+        Error { file: file.to_string(), error: self }
     }
 }
 
-/// Returns a fault at a line, with a formatted message.
-macro_rules! refuse {
+/// Returns an error at a line, with a formatted message.
+macro_rules! bail {
     ($line:expr, $($message:tt)+) => {
-        return Err($crate::error::Fault::at($line, format!($($message)+)))
+        return Err($crate::error::ParseError::at($line, format!($($message)+)))
     };
 }
-pub(crate) use refuse;
+pub(crate) use bail;
 
 /// A user's text, made short and safe for a terminal.
 pub(crate) fn quoted(text: &str) -> String {

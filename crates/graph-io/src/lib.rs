@@ -12,8 +12,8 @@
 //!
 //! The stages, each of which imports only earlier ones:
 //!
-//! 1. `limits`, `error`, `options`, `names`: what every reader shares.
-//! 2. `text`, `values`: a file as a stream of UTF-8, and the numbers, times and names in it.
+//! 1. `limits`, `error`, `options`, `interner`: what every reader shares.
+//! 2. `stream`, `values`: a file as a stream of UTF-8, and the numbers, times and names in it.
 //! 3. `table`: separators, headers and rows.
 //! 4. `network`, `builder`: the result, and how nodes and edges are gathered into it.
 //! 5. `formats`: a reader for each format, edge lists among them.
@@ -26,19 +26,19 @@ mod builder;
 mod documents;
 mod error;
 mod formats;
+mod interner;
 mod join;
 mod labels;
-mod names;
 mod network;
 mod options;
+mod stream;
 mod table;
-mod text;
 mod values;
 mod write;
 
 use std::path::Path;
 
-pub use builder::ledger::total;
+pub use builder::events::total;
 pub use documents::{Documents, documents};
 pub use error::Error;
 pub use labels::{Labelling, labels};
@@ -50,5 +50,5 @@ pub use write::{Column, Values, write_graphml};
 
 /// Reads a network, gzipped or not. The contents tell the format.
 pub fn read(path: &Path, options: &Options) -> Result<Network, Error> {
-    text::parse(path, |text| formats::read(text, options))
+    stream::parse(path, |text| formats::read(text, options))
 }

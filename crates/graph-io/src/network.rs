@@ -85,9 +85,10 @@ impl Network {
     /// The subnetwork on the nodes marked `true`. The tally still describes the whole file.
     pub fn keep(&self, nodes: &[bool]) -> Network {
         let mut next = 0..;
-        let place = Vec::from_iter(nodes.iter().map(|&kept| kept.then(|| next.next()).flatten()));
-        let place = |i: u32| *place.get(i as usize)?;
-        let moved = |[i, j]: [u32; 2]| Some([place(i)?, place(j)?]);
+        let new_index =
+            Vec::from_iter(nodes.iter().map(|&kept| kept.then(|| next.next()).flatten()));
+        let new_index = |i: u32| *new_index.get(i as usize)?;
+        let moved = |[i, j]: [u32; 2]| Some([new_index(i)?, new_index(j)?]);
         let weights = self.arcs.iter().zip(&self.weights);
         let event = |event: &Event| Some(Event { ends: moved(event.ends)?, ..*event });
         let narrowed =

@@ -1,13 +1,13 @@
 //! Attributes, kept sparse until it is known that a full table of them is affordable.
 
-use crate::error::{Fault, Result};
+use crate::error::{ParseError, Result};
+use crate::interner::Interner;
 use crate::limits::{ATTRIBUTES, GAPS, GAPS_PER_NODE};
-use crate::names::Names;
 use crate::network::Attribute;
 
 #[derive(Default)]
 pub struct Attributes {
-    names: Names,
+    names: Interner,
     columns: Vec<Sparse>,
 }
 
@@ -18,7 +18,7 @@ pub struct Sparse {
 }
 
 impl Sparse {
-    /// A node's first value stands.
+    /// If a node is given several values, the first is kept.
     pub fn set(&mut self, node: u32, value: String) {
         if self.values.last().is_none_or(|&(last, _)| last != node) {
             self.values.push((node, value));
@@ -34,24 +34,24 @@ impl Sparse {
 
 impl Attributes {
     pub fn named(&mut self, name: &str, line: usize) -> Result<&mut Sparse> {
-        let k = self.names.number(name) as usize;
+        let k = self.names.intern(name) as usize;
         if k >= ATTRIBUTES {
-            return Err(Fault::past_limit(line, ATTRIBUTES, "attributes"));
+            return Err(ParseError::past_limit(line, ATTRIBUTES, "attributes"));
         }
         self.columns.resize_with(self.names.len(), Sparse::default);
         Ok(&mut self.columns[k])
     }
 
-    /// The full table, in which node i has gone to `place[i]`.
-    pub fn dense(self, place: &[u32], line: usize) -> Result<Vec<Attribute>> {
-        let limit = GAPS + GAPS_PER_NODE * place.len();
-        if self.columns.iter().map(|column| column.gaps(place.len())).sum::<usize>() > limit {
-            return Err(Fault::past_limit(line, limit, "missing values of attributes"));
+    /// The full table, in which node i is renumbered `new_index[i]`.
+    pub fn dense(self, new_index: &[u32], line: usize) -> Result<Vec<Attribute>> {
+        let limit = GAPS + GAPS_PER_NODE * new_index.len();
+        if self.columns.iter().map(|column| column.gaps(new_index.len())).sum::<usize>() > limit {
+            return Err(ParseError::past_limit(line, limit, "missing values of attributes"));
         }
         let dense = |(column, k): (Sparse, u32)| {
-            let mut values = vec![None; place.len()];
+            let mut values = vec![None; new_index.len()];
             for (node, value) in column.values {
-                values[place[node as usize] as usize] = Some(value);
+                values[new_index[node as usize] as usize] = Some(value);
             }
             values.iter_mut().filter(|v| v.is_none()).for_each(|v| v.clone_from(&column.default));
             Attribute { name: self.names.get(k).to_owned(), values }

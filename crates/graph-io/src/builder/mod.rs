@@ -1,35 +1,35 @@
 //! From nodes and edges in a file's order to a [`Network`]. Every format goes through here.
 
 mod attributes;
-pub mod ledger;
-pub mod marks;
+pub mod events;
+pub mod fields;
 
-use crate::error::{Fault, Result, quoted, refuse};
+use crate::error::{ParseError, Result, bail, quoted};
+use crate::interner::Interner;
 use crate::limits::{EDGES, NODES};
-use crate::names::Names;
 use crate::network::{Direction, Event, Network, Tally};
 use crate::{Options, Weights};
 use attributes::Attributes;
-use ledger::Ledger;
-use marks::{Marks, Meter};
+use events::EventLog;
+use fields::{EdgeFields, FieldParser};
 
 #[derive(Default)]
 pub struct Builder {
     pub attributes: Attributes,
     pub remarks: Vec<String>,
-    pub meter: Meter,
-    names: Names,
+    pub parser: FieldParser,
+    names: Interner,
     /// For each node, the line of an edge that names it, until it is declared.
     undeclared: Vec<Option<usize>>,
     /// One list for each [`Direction`].
     pairs: [Vec<[u32; 2]>; 3],
-    ledger: Ledger,
+    events: EventLog,
     tally: Tally,
 }
 
 impl Builder {
     pub fn new(options: &Options) -> Self {
-        Self { meter: Meter::new(options), ..Self::default() }
+        Self { parser: FieldParser::new(options), ..Self::default() }
     }
 
     pub fn nodes(&self) -> usize {
@@ -42,16 +42,16 @@ impl Builder {
 
     /// The node of this name, in a format that has no list of nodes.
     pub fn node(&mut self, name: &str, line: usize) -> Result<u32> {
-        match self.names.number(name) {
+        match self.names.intern(name) {
             node if (node as usize) < NODES => Ok(node),
-            _ => Err(Fault::past_limit(line, NODES, "nodes")),
+            _ => Err(ParseError::past_limit(line, NODES, "nodes")),
         }
     }
 
     /// Nodes named 1 to `count`.
     pub fn numbered(&mut self, count: usize, line: usize) -> Result<()> {
         if count > NODES {
-            return Err(Fault::past_limit(line, NODES, "nodes"));
+            return Err(ParseError::past_limit(line, NODES, "nodes"));
         }
         (1..=count).try_for_each(|name| self.node(&name.to_string(), line).map(drop))
     }
@@ -61,21 +61,21 @@ impl Builder {
         let nodes = self.nodes();
         match word.parse::<usize>() {
             Ok(number) if (1..=nodes).contains(&number) => Ok(number as u32 - 1),
-            _ => refuse!(line, "{} is not a vertex from 1 to {nodes}; correct it", quoted(word)),
+            _ => bail!(line, "{} is not a vertex from 1 to {nodes}; correct it", quoted(word)),
         }
     }
 
     /// A node that an edge names, and that must be declared before the file ends.
-    pub fn mention(&mut self, name: &str, line: usize) -> Result<u32> {
+    pub fn reference(&mut self, name: &str, line: usize) -> Result<u32> {
         let node = self.node(name, line)?;
         self.undeclared.resize(self.nodes(), Some(line));
         Ok(node)
     }
 
     pub fn declare(&mut self, name: &str, line: usize) -> Result<u32> {
-        let node = self.mention(name, line)?;
+        let node = self.reference(name, line)?;
         if self.undeclared[node as usize].take().is_none() {
-            refuse!(line, "a second node has the id {}; give each its own", quoted(name));
+            bail!(line, "a second node has the id {}; give each its own", quoted(name));
         }
         Ok(node)
     }
@@ -84,27 +84,28 @@ impl Builder {
         &mut self,
         [i, j]: [u32; 2],
         direction: Direction,
-        marks: Marks,
+        fields: EdgeFields,
         line: usize,
     ) -> Result<()> {
         self.tally.rows += 1;
         if self.tally.rows > EDGES {
-            return Err(Fault::past_limit(line, EDGES, "edges"));
+            return Err(ParseError::past_limit(line, EDGES, "edges"));
         }
-        let (weight, worth) = (marks.ignored, self.meter.worth(&marks, i == j, line)?);
-        let Options { weights, ref time, syntax, .. } = self.meter.options;
+        let (weight, effective_weight) =
+            (fields.ignored, self.parser.effective_weight(&fields, i == j, line)?);
+        let Options { weights, ref time, syntax, .. } = self.parser.options;
         if weight.value < 0.0 && weights == Weights::Ignored {
             let ([from, to], value) = ([i, j].map(|i| quoted(self.names.get(i))), weight.value);
             let [signed, weighted, ignore_signs] =
                 ["signed", "weighted", "ignore_signs"].map(|name| syntax.on(name));
-            refuse!(
+            bail!(
                 line,
                 "the edge from {from} to {to} has the negative weight {value}; \
                  pass {signed} to use the signs, {weighted} to use the weights, \
                  or {ignore_signs} to count it as an ordinary edge"
             );
         }
-        if worth == 0.0 || (weight.value == 0.0 && weight.is_declared) {
+        if effective_weight == 0.0 || (weight.value == 0.0 && weight.is_declared) {
             self.tally.zero_weights += 1;
             return Ok(());
         }
@@ -114,62 +115,68 @@ impl Builder {
             return Ok(());
         }
         if weights.are_used() || time.is_some() {
-            let event = Event { time: marks.time.unwrap_or(0.0), ends: [i, j], weight: worth };
-            self.ledger.enter(event, direction);
+            let event =
+                Event { time: fields.time.unwrap_or(0.0), ends: [i, j], weight: effective_weight };
+            self.events.push(event, direction);
         }
         let pairs = &mut self.pairs[direction as usize];
-        // Before a long list doubles, it sheds its repeats, so that they cannot fill the memory.
+        // Before a long list doubles, its duplicates are removed, so that they cannot fill the memory.
         if pairs.len() == pairs.capacity() && pairs.len() >= 1 << 22 {
-            self.tally.repeats += shed_repeats(pairs);
+            self.tally.repeats += sort_dedup(pairs);
             pairs.reserve(pairs.len());
         }
         pairs.push([i, j]);
         Ok(())
     }
 
-    /// The network, in which edges of unstated direction take the `usual` one.
-    pub fn finish(self, format: &'static str, usual: Direction, line: usize) -> Result<Network> {
+    /// The network, in which edges of unstated direction take the default.
+    pub fn finish(
+        self,
+        format: &'static str,
+        default_direction: Direction,
+        line: usize,
+    ) -> Result<Network> {
         if let Some((line, node)) =
             self.undeclared.iter().zip(0..).find_map(|(l, i)| l.zip(Some(i)))
         {
             let name = quoted(self.names.get(node));
-            refuse!(line, "an edge ends at {name}, but no node has that id; add the node");
+            bail!(line, "an edge ends at {name}, but no node has that id; add the node");
         }
         if self.nodes() == 0 {
-            refuse!(line, "the file holds no nodes; check that it is the right one");
+            bail!(line, "the file holds no nodes; check that it is the right one");
         }
         let Self { mut tally, pairs: [mut arcs, mut edges, unstated], mut remarks, .. } = self;
-        let Options { weights, time, .. } = self.meter.options.clone();
-        let clock = self.meter.finish(&mut remarks, line)?;
-        let (names, place) = self.names.sorted();
-        let attributes = self.attributes.dense(&place, line)?;
+        let Options { weights, time, .. } = self.parser.options.clone();
+        let clock = self.parser.finish(&mut remarks, line)?;
+        let (names, new_index) = self.names.sorted();
+        let attributes = self.attributes.dense(&new_index, line)?;
 
-        let list = if usual == Direction::Undirected { &mut edges } else { &mut arcs };
+        let list = if default_direction == Direction::Undirected { &mut edges } else { &mut arcs };
         let stated = std::mem::replace(list, unstated);
         list.extend(stated);
         for pairs in [&mut arcs, &mut edges] {
-            pairs.as_flattened_mut().iter_mut().for_each(|i| *i = place[*i as usize]);
+            pairs.as_flattened_mut().iter_mut().for_each(|i| *i = new_index[*i as usize]);
         }
         edges.iter_mut().for_each(|edge| edge.sort_unstable());
-        tally.repeats += shed_repeats(&mut arcs) + shed_repeats(&mut edges);
+        tally.repeats += sort_dedup(&mut arcs) + sort_dedup(&mut edges);
         tally.reciprocal = reciprocal(&arcs);
 
         let direction = match (arcs.is_empty(), edges.is_empty()) {
             (true, false) => Direction::Undirected,
-            (false, _) if usual != Direction::Unstated => Direction::Directed,
-            _ => usual,
+            (false, _) if default_direction != Direction::Unstated => Direction::Directed,
+            _ => default_direction,
         };
         if direction == Direction::Undirected {
             arcs = edges;
         } else if !edges.is_empty() {
             arcs.extend(edges.iter().flat_map(|&[i, j]| [[i, j], [j, i]]));
-            tally.repeats += shed_repeats(&mut arcs);
+            tally.repeats += sort_dedup(&mut arcs);
         }
 
-        let mut events = self.ledger.events(&place, usual, direction);
-        let weights = if weights.are_used() { ledger::sums(&mut events) } else { Vec::new() };
+        let mut events = self.events.events(&new_index, default_direction, direction);
+        let weights = if weights.are_used() { events::sums(&mut events) } else { Vec::new() };
         let mut events = if time.is_some() { events } else { Vec::new() };
-        ledger::sort_by_time(&mut events);
+        events::sort_by_time(&mut events);
         match weights.iter().filter(|&&weight| weight == 0.0).count() {
             0 => {}
             count => remarks.push(format!("edges whose rows cancel to a weight of 0: {count}")),
@@ -190,7 +197,7 @@ impl Builder {
 }
 
 /// Sorts the pairs, drops the repeats and counts them.
-fn shed_repeats(pairs: &mut Vec<[u32; 2]>) -> usize {
+fn sort_dedup(pairs: &mut Vec<[u32; 2]>) -> usize {
     let listed = pairs.len();
     pairs.sort_unstable_by_key(|&[i, j]| u64::from(i) << 32 | u64::from(j));
     pairs.dedup();
@@ -198,5 +205,5 @@ fn shed_repeats(pairs: &mut Vec<[u32; 2]>) -> usize {
 }
 
 fn reciprocal(distinct_arcs: &[[u32; 2]]) -> usize {
-    shed_repeats(&mut distinct_arcs.iter().map(|&[i, j]| [i.min(j), i.max(j)]).collect())
+    sort_dedup(&mut distinct_arcs.iter().map(|&[i, j]| [i.min(j), i.max(j)]).collect())
 }

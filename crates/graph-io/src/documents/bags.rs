@@ -1,33 +1,33 @@
-//! Documents in the making: a bag of words for each node.
+//! Builds a bag of words for each node.
 
-use super::{Documents, prose};
-use crate::error::{Fault, Result, quoted};
+use super::{Documents, tokenise};
+use crate::error::{ParseError, Result, quoted};
+use crate::interner::Interner;
 use crate::limits::{COUNTS, WORDS};
-use crate::names::Names;
 use crate::network::Network;
-use crate::table::words::is_missing;
+use crate::table::keywords::is_missing;
 use crate::values::spelling::canonical;
 
 pub struct Bags {
-    words: Names,
+    words: Interner,
     /// `None` for a node with no document. A word may come several times.
     of_node: Vec<Option<Vec<(u32, u32)>>>,
     entries: usize,
-    /// Whether the words were cut from text, and so are ours to leave out.
-    are_cut: bool,
+    /// Whether the words came from tokenising text. Only then are rare words left out.
+    is_tokenised: bool,
 }
 
 impl Bags {
     pub fn new(network: &Network) -> Self {
         let of_node = vec![None; network.names.len()];
-        Self { words: Names::default(), of_node, entries: 0, are_cut: false }
+        Self { words: Interner::default(), of_node, entries: 0, is_tokenised: false }
     }
 
     /// The number of a word.
     pub fn word(&mut self, word: &str) -> Result<u32> {
-        match self.words.number(word) {
+        match self.words.intern(word) {
             word if (word as usize) < WORDS => Ok(word),
-            _ => Err(Fault::past_limit(None, WORDS, "distinct words")),
+            _ => Err(ParseError::past_limit(None, WORDS, "distinct words")),
         }
     }
 
@@ -38,21 +38,21 @@ impl Bags {
             self.entries += 1;
         }
         if self.entries > COUNTS {
-            Err(Fault::past_limit(None, COUNTS, "counts of words"))
+            Err(ParseError::past_limit(None, COUNTS, "counts of words"))
         } else {
             Ok(())
         }
     }
 
     pub fn add_text(&mut self, node: usize, text: &str) -> Result<()> {
-        self.are_cut = true;
+        self.is_tokenised = true;
         if is_missing(text.trim()) {
             return Ok(());
         }
         self.of_node[node].get_or_insert_default();
         let text = canonical(text.to_lowercase());
         let mut words: Vec<u32> =
-            prose::words(&text).map(|w| self.word(w)).collect::<Result<_>>()?;
+            tokenise::words(&text).map(|w| self.word(w)).collect::<Result<_>>()?;
         words.sort_unstable();
         words.chunk_by(|a, b| a == b).try_for_each(|run| self.add(node, run[0], run.len() as u32))
     }
@@ -62,21 +62,22 @@ impl Bags {
         let bags = self.of_node.into_iter().map(|bag| merged(bag.unwrap_or_default(), &self.words));
         let mut counts: Vec<_> = bags.collect::<Result<_>>()?;
 
-        let mut users = vec![0u32; self.words.len()];
-        counts.iter().flatten().for_each(|&(word, _)| users[word as usize] += 1);
-        let is_kept = |&word: &u32| !self.are_cut || users[word as usize] > 1;
-        let mut kept = Vec::from_iter((0..users.len() as u32).filter(is_kept));
+        let mut document_frequency = vec![0u32; self.words.len()];
+        counts.iter().flatten().for_each(|&(word, _)| document_frequency[word as usize] += 1);
+        let is_kept = |&word: &u32| !self.is_tokenised || document_frequency[word as usize] > 1;
+        let mut kept = Vec::from_iter((0..document_frequency.len() as u32).filter(is_kept));
         kept.sort_unstable_by_key(|&word| self.words.get(word));
-        let mut place = vec![None; users.len()];
-        kept.iter().zip(0..).for_each(|(&word, k)| place[word as usize] = Some(k));
+        let mut new_index = vec![None; document_frequency.len()];
+        kept.iter().zip(0..).for_each(|(&word, k)| new_index[word as usize] = Some(k));
         for bag in &mut counts {
-            *bag = bag.iter().filter_map(|&(word, n)| Some((place[word as usize]?, n))).collect();
+            *bag =
+                bag.iter().filter_map(|&(word, n)| Some((new_index[word as usize]?, n))).collect();
             bag.sort_unstable();
         }
 
         let empty = counts.iter().filter(|bag| bag.is_empty()).count();
         if empty == counts.len() {
-            return Err(Fault::new(if self.are_cut {
+            return Err(ParseError::new(if self.is_tokenised {
                 "no words are left without numbers, single letters, stop words and words in only \
                  one document; give longer texts, or choose their column with FILE:COLUMN"
             } else {
@@ -84,7 +85,10 @@ impl Bags {
             }));
         }
         let tallies = [
-            ("words left out for being in only one document", users.len() - kept.len()),
+            (
+                "words left out for being in only one document",
+                document_frequency.len() - kept.len(),
+            ),
             ("nodes with no document", absent),
             ("documents with no words left", empty - absent),
         ];
@@ -96,12 +100,15 @@ impl Bags {
 }
 
 /// The bag with each word once.
-fn merged(mut bag: Vec<(u32, u32)>, words: &Names) -> Result<Vec<(u32, u32)>> {
+fn merged(mut bag: Vec<(u32, u32)>, words: &Interner) -> Result<Vec<(u32, u32)>> {
     bag.sort_unstable();
     let sum = |run: &[(u32, u32)]| {
         let (word, sum) = (run[0].0, run.iter().map(|&(_, count)| u64::from(count)).sum::<u64>());
         let things = || format!("uses of {} in a document", quoted(words.get(word)));
-        Ok((word, u32::try_from(sum).map_err(|_| Fault::past_limit(None, u32::MAX, &things()))?))
+        Ok((
+            word,
+            u32::try_from(sum).map_err(|_| ParseError::past_limit(None, u32::MAX, &things()))?,
+        ))
     };
     bag.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
 }

@@ -2,20 +2,20 @@
 
 use super::bags::Bags;
 
-use super::shape::{Shape, Survey};
+use super::shape::{ColumnStats, Shape};
 use super::{Documents, header, key};
-use crate::error::{Fault, Result, listed, quoted, refuse};
+use crate::error::{ParseError, Result, bail, listed, quoted};
 use crate::join::{Index, Key, inexact_remark};
 use crate::network::Network;
-use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, each_row};
-use crate::text::Text;
+use crate::stream::TextStream;
+use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, for_each_row};
 use crate::values::number::{may_have_thousands, number};
 
 const REMEDY: &str = "add the node to the network (in an edge list, a row such as \"x x\" adds \
                       the node x with no edge), or remove the row";
 
 pub fn read(
-    text: &mut Text,
+    text: &mut TextStream,
     file: &str,
     column: Option<&str>,
     network: &Network,
@@ -25,15 +25,15 @@ pub fn read(
     let (Layout { heading, key, shape, .. }, mut bags) = (&layout, Bags::new(network));
     let matrix_words = layout.matrix_words(&mut bags)?;
 
-    let (mut first_stranger, mut strangers, mut comments, mut inexact) = (None, 0, 0, 0);
-    each_row(text, heading, |row| {
+    let (mut first_unmatched, mut unmatched, mut comments, mut inexact) = (None, 0, 0, 0);
+    for_each_row(text, heading, |row| {
         let Some(node) = key.node(row, &mut inexact)? else {
             // A comment that names a node is data, since a text may begin with a hashtag.
             if row.is_comment {
                 comments += 1;
             } else {
-                first_stranger.get_or_insert_with(|| (row.line, quoted(row.cell(key.column))));
-                strangers += 1;
+                first_unmatched.get_or_insert_with(|| (row.line, quoted(row.cell(key.column))));
+                unmatched += 1;
             }
             return Ok(());
         };
@@ -43,24 +43,21 @@ pub fn read(
                 .try_for_each(|&k| bags.add_text(node, row.cell(k))),
             Shape::Long { word, count } => {
                 if count.iter().chain([word]).any(|&k| row.cell(k).is_empty()) {
-                    refuse!(
-                        row.line,
-                        "this row lacks its word or its count; complete or remove it"
-                    );
+                    bail!(row.line, "this row lacks its word or its count; complete or remove it");
                 }
                 let word = bags.word(row.cell(*word))?;
-                bags.add(node, word, count.map_or(Ok(1), |k| whole(row, k, heading))?)
+                bags.add(node, word, count.map_or(Ok(1), |k| parse_count(row, k, heading))?)
             }
             Shape::Matrix(columns) => (columns.iter().zip(&matrix_words))
-                .try_for_each(|(&k, &word)| bags.add(node, word, whole(row, k, heading)?)),
+                .try_for_each(|(&k, &word)| bags.add(node, word, parse_count(row, k, heading)?)),
         }
     })?;
-    if let Some((line, name)) = first_stranger {
+    if let Some((line, name)) = first_unmatched {
         let is_top = heading.names.is_empty() && line == heading.line;
         let or_header = if is_top { "; if it is a header, call that column \"node\"" } else { "" };
-        refuse!(
+        bail!(
             line,
-            "{name} is no node of the network (such rows: {strangers}); {REMEDY}{or_header}"
+            "{name} is no node of the network (such rows: {unmatched}); {REMEDY}{or_header}"
         );
     }
 
@@ -80,18 +77,27 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn of(text: &mut Text, file: &str, column: Option<&str>, indices: &'a [Index]) -> Result<Self> {
+    fn of(
+        text: &mut TextStream,
+        file: &str,
+        column: Option<&str>,
+        indices: &'a [Index],
+    ) -> Result<Self> {
         let has_nodes = |sample: &Sample| {
             let rows = sample.rows.iter().filter(|row| row.cells.len() > 1).take(100);
             let rows = Vec::from_iter(rows.cloned());
-            let is_placed = |key: &Key| key.column == 0 || sample.separator != Separator::Blanks;
+            let is_placed =
+                |key: &Key| key.column == 0 || sample.separator != Separator::Whitespace;
             key::all(&rows, indices).iter().any(|key| 3 * key.rows >= rows.len() && is_placed(key))
         };
         let sample = Sample::of_prose(text, has_nodes)?;
-        let (line, cells) = (sample.rows[0].line, sample.usual_cells());
+        let (line, cells) = (sample.rows[0].line, sample.modal_cell_count());
         let no_nodes = || {
             let cause = "none of the first rows names a node of the network";
-            Fault::at(line, format!("{cause}; begin each with a node's id or label, or {REMEDY}"))
+            ParseError::at(
+                line,
+                format!("{cause}; begin each with a node's id or label, or {REMEDY}"),
+            )
         };
         let guess = key::best(&key::all(&sample.rows, indices), &[], &sample.rows);
         let mut heading = header::find(&sample, guess.ok_or_else(no_nodes)?, column)?;
@@ -107,29 +113,29 @@ impl<'a> Layout<'a> {
         let mut keys = key::all(rows, indices);
         keys.retain(|key| Some(key.column) != asked);
         let key = key::best(&keys, &heading.names, rows).ok_or_else(no_nodes)?;
-        let survey = Survey::new(&heading, rows, key.column, width);
-        let shape = asked.map_or_else(|| survey.shape(file), |column| survey.asked(column))?;
+        let stats = ColumnStats::new(&heading, rows, key.column, width);
+        let shape = asked.map_or_else(|| stats.shape(file), |column| stats.asked(column))?;
 
         let is_rival = |other: &Key| other.column == 1 && other.nodes == rows.len();
-        let is_numbered = key.column == 0 && Profile::of(rows, 0).is_counter();
+        let is_numbered = key.column == 0 && Profile::of(rows, 0).is_row_numbers();
         let is_bare = heading.names.is_empty() && matches!(shape, Shape::Texts(_));
         if is_bare && is_numbered && keys.iter().any(is_rival) {
-            refuse!(
+            bail!(
                 line,
                 "columns 1 and 2 could both be the nodes; add a header that calls one \"node\""
             );
         }
 
         let read = shape.columns();
-        let others = survey.columns.iter().filter(|k| read.binary_search(k).is_err());
-        let others = listed(others.map(|&k| heading.call(k)));
+        let others = stats.columns.iter().filter(|k| read.binary_search(k).is_err());
+        let others = listed(others.map(|&k| heading.describe(k)));
         let choices = [
             Some(shape.remark(&heading)),
-            Some(format!("column {} names the nodes", heading.call(key.column))),
+            Some(format!("column {} names the nodes", heading.describe(key.column))),
             key.remark(),
             (!others.is_empty()).then(|| format!("columns left out: {others}")),
         ];
-        drop(survey);
+        drop(stats);
         heading.remarks.extend(choices.into_iter().flatten());
         Ok(Self { heading, key, shape, width })
     }
@@ -146,10 +152,10 @@ impl<'a> Layout<'a> {
 }
 
 /// Refuses a row that is too long, or too short where that would move or lose a cell.
-fn check(row: &Row, heading: &Heading, width: usize, is_rigid: bool) -> Result<()> {
-    let is_rigid = is_rigid || (heading.separator == Separator::Blanks && row.width() > 1);
-    if row.width() > width || (is_rigid && row.cells.len() < width) {
-        refuse!(
+fn check(row: &Row, heading: &Heading, width: usize, is_strict: bool) -> Result<()> {
+    let is_strict = is_strict || (heading.separator == Separator::Whitespace && row.width() > 1);
+    if row.width() > width || (is_strict && row.cells.len() < width) {
+        bail!(
             row.line,
             "this row has {} cells where others have {width}; \
              complete it, or put quotes around text that holds the separator",
@@ -160,19 +166,19 @@ fn check(row: &Row, heading: &Heading, width: usize, is_rigid: bool) -> Result<(
 }
 
 /// The count in a cell. An empty one is 0, as in a pivot table.
-fn whole(row: &Row, column: usize, heading: &Heading) -> Result<u32> {
+fn parse_count(row: &Row, column: usize, heading: &Heading) -> Result<u32> {
     let cell = row.cell(column);
     let is_whole = |value: &f64| value.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(value);
     match cell {
         "" | "0" => Ok(0),
         _ => match number(cell).filter(is_whole).filter(|_| !may_have_thousands(cell)) {
             Some(count) => Ok(count as u32),
-            None => refuse!(
+            None => bail!(
                 row.line,
                 "{} in column {} is not a count; write a whole number from 0 to {}, in digits \
                  alone{}",
                 quoted(cell),
-                heading.call(column),
+                heading.describe(column),
                 u32::MAX,
                 if Kind::of(cell) == Kind::Real { ", and not a weight such as tf-idf" } else { "" }
             ),

@@ -4,23 +4,24 @@
 
 use crate::error::Result;
 use crate::join::Key;
-use crate::table::{Heading, Kind, LEFT, Row, Sample, TOP, words};
+use crate::table::{Heading, Kind, Row, SCAN_COLUMNS, SCAN_ROWS, Sample, keywords};
 
 pub fn find(sample: &Sample, key: Key, column: Option<&str>) -> Result<Heading> {
-    let (rows, cells) = (&sample.rows, sample.usual_cells());
+    let (rows, cells) = (&sample.rows, sample.modal_cell_count());
     let is_data = |row: &Row| key.index.find(row.cell(key.column)).is_some();
-    let top = rows.iter().take(TOP).take_while(|row| !is_data(row)).count();
+    let top = rows.iter().take(SCAN_ROWS).take_while(|row| !is_data(row)).count();
     let below = &rows[top..];
 
     let is_named = |row: &Row| {
-        words::is_document(row.cell(key.column)) || column.is_some_and(|name| row.holds(name))
+        keywords::is_document(row.cell(key.column)) || column.is_some_and(|name| row.holds(name))
     };
     let is_header = |row: &Row| {
-        let is_known = |cell| words::is_text(cell) || words::is_label(cell);
+        let is_known = |cell| keywords::is_text(cell) || keywords::is_label(cell);
         let are_numbers = |k| k != key.column && Kind::of_column(below, k).is_number();
         let is_short = |cell: &str| cell.split(' ').count() <= 3;
         let is_words = row.filled().all(|cell| Kind::of(cell) == Kind::Text && is_short(cell));
-        let is_over_numbers = || (0..LEFT).any(|k| !row.cell(k).is_empty() && are_numbers(k));
+        let is_over_numbers =
+            || (0..SCAN_COLUMNS).any(|k| !row.cell(k).is_empty() && are_numbers(k));
         let is_indexed = row.cell(0).is_empty() && below.iter().all(|r| !r.cell(0).is_empty());
         let is_backed = || row.filled().any(is_known) || is_over_numbers();
         if is_indexed {

@@ -4,8 +4,8 @@ mod bags;
 mod file;
 mod header;
 mod key;
-mod prose;
 mod shape;
+mod tokenise;
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ use bags::Bags;
 use crate::error::Error;
 use crate::join::Source;
 use crate::network::Network;
-use crate::text;
+use crate::stream;
 
 /// How often each node uses each word.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub struct Documents {
 pub fn documents(source: &str, network: &Network) -> Result<Documents, Error> {
     match Source::of(source, network)? {
         Source::File(file, column) => {
-            text::parse(Path::new(file), |text| file::read(text, file, column, network))
+            stream::parse(Path::new(file), |text| file::read(text, file, column, network))
         }
         Source::Attribute(attribute) => {
             let mut bags = Bags::new(network);
@@ -41,7 +41,7 @@ pub fn documents(source: &str, network: &Network) -> Result<Documents, Error> {
             let read = texts.try_for_each(|(node, text)| {
                 bags.add_text(node, text.as_deref().unwrap_or_default())
             });
-            read.and_then(|()| bags.finish(Vec::new())).map_err(|fault| fault.of(source))
+            read.and_then(|()| bags.finish(Vec::new())).map_err(|error| error.in_file(source))
         }
     }
 }

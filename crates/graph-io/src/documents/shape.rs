@@ -2,9 +2,9 @@
 
 use hashbrown::HashSet;
 
-use super::prose;
-use crate::error::{Fault, Result, listed, refuse};
-use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
+use super::tokenise;
+use crate::error::{ParseError, Result, bail, listed};
+use crate::table::{Heading, Kind, Profile, Row, SCAN_COLUMNS, keywords};
 
 pub enum Shape {
     /// The columns of text.
@@ -39,29 +39,30 @@ impl Contents<'_> {
 }
 
 /// A table's first rows, and its columns apart from the nodes and the numbers of the rows.
-pub struct Survey<'a> {
+pub struct ColumnStats<'a> {
     heading: &'a Heading,
     contents: Vec<Contents<'a>>,
     pub columns: Vec<usize>,
     do_nodes_repeat: bool,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ColumnStats<'a> {
     pub fn new(heading: &'a Heading, rows: &'a [Row], key: usize, width: usize) -> Self {
         let mut contents = vec![Contents::default(); width];
         for (cell, column) in rows.iter().flat_map(|row| row.cells.iter().zip(0..width)) {
             let contents = &mut contents[column];
             match Kind::of(cell) {
                 Kind::Empty => {}
-                Kind::Whole | Kind::Real => contents.numbers += 1,
+                Kind::Integer | Kind::Real => contents.numbers += 1,
                 Kind::Dictionary | Kind::Text => {
                     contents.texts += 1;
-                    contents.words += prose::length(cell);
+                    contents.words += tokenise::length(cell);
                     contents.distinct.insert(cell);
                 }
             }
         }
-        let is_numbering = words::is_unnamed(heading.name(0)) && Profile::of(rows, 0).is_counter();
+        let is_numbering =
+            keywords::is_unnamed(heading.name(0)) && Profile::of(rows, 0).is_row_numbers();
         let columns = (usize::from(is_numbering)..width).filter(|&k| k != key).collect();
         Self { heading, contents, columns, do_nodes_repeat: !Profile::of(rows, key).is_distinct() }
     }
@@ -69,10 +70,10 @@ impl<'a> Survey<'a> {
     /// The shape of a file whose column of text the user has chosen.
     pub fn asked(&self, column: usize) -> Result<Shape> {
         if self.contents.get(column).is_some_and(Contents::is_numbers) {
-            refuse!(
+            bail!(
                 self.heading.line,
                 "column {} holds numbers, not text; choose another, or none if they are counts",
-                self.heading.call(column)
+                self.heading.describe(column)
             );
         }
         Ok(Shape::Texts(vec![column]))
@@ -82,19 +83,21 @@ impl<'a> Survey<'a> {
         let name = |k| self.heading.name(k);
         let numbers = self.those(|k, contents| contents.is_numbers() && !self.is_class(k));
         let texts = self.those(|k, contents| {
-            let is_text = words::is_text(name(k)) || contents.is_prose();
-            is_text && !contents.is_numbers() && !words::is_label(name(k))
+            let is_text = keywords::is_text(name(k)) || contents.is_prose();
+            is_text && !contents.is_numbers() && !keywords::is_label(name(k))
         });
         if let Some(shape) = self.long(&numbers, &texts) {
             return Ok(shape);
         }
-        let is_called = texts.iter().any(|&k| words::is_text(name(k)));
+        let is_called = texts.iter().any(|&k| keywords::is_text(name(k)));
         let is_bare_triple = self.heading.names.is_empty() && self.columns.len() == 2;
         match (texts.len(), numbers.len()) {
             (1.., 0..=1) => Ok(Shape::Texts(texts)),
-            (1.., ..=LEFT) if is_called => Ok(Shape::Texts(texts)),
-            (1.., ..=LEFT) => Err(self.unclear("texts or a matrix of counts", texts[0], file)),
-            (0, 2) if is_bare_triple => Err(Fault::at(
+            (1.., ..=SCAN_COLUMNS) if is_called => Ok(Shape::Texts(texts)),
+            (1.., ..=SCAN_COLUMNS) => {
+                Err(self.unclear("texts or a matrix of counts", texts[0], file))
+            }
+            (0, 2) if is_bare_triple => Err(ParseError::at(
                 self.heading.line,
                 "three columns of numbers may be node, word and count, or a matrix of two words; \
                  add the header node,word,count, or one that names the two words",
@@ -107,7 +110,7 @@ impl<'a> Survey<'a> {
                 {
                     Some(&k) => Err(self.unclear("classes rather than words", k, file)),
                     None => {
-                        refuse!(self.heading.line, "there is one column only; add the nodes' texts")
+                        bail!(self.heading.line, "there is one column only; add the nodes' texts")
                     }
                 }
             }
@@ -117,8 +120,9 @@ impl<'a> Survey<'a> {
     fn long(&self, numbers: &[usize], texts: &[usize]) -> Option<Shape> {
         let name = |k| self.heading.name(k);
         let is_pair = self.columns.len() <= 2;
-        let called = self.those(|k, c| words::is_word(name(k)) && (is_pair || c.texts > c.numbers));
-        let counts = self.those(|k, _| words::is_count(name(k)));
+        let called =
+            self.those(|k, c| keywords::is_word(name(k)) && (is_pair || c.texts > c.numbers));
+        let counts = self.those(|k, _| keywords::is_count(name(k)));
         let (word, count) = match (&called[..], &counts[..], &self.columns[..]) {
             (&[word], &[count], _) => (word, Some(count)),
             (&[word], _, [_]) => (word, None),
@@ -129,7 +133,7 @@ impl<'a> Survey<'a> {
                 let (word, count) = if numbers.contains(&b) { (a, b) } else { (b, a) };
                 let are_unnamed = self.heading.names.is_empty() || !numbers.contains(&word);
                 let is_long = counts == [count] || (self.do_nodes_repeat && are_unnamed);
-                let is_word = !texts.contains(&word) && !words::is_label(name(word));
+                let is_word = !texts.contains(&word) && !keywords::is_label(name(word));
                 (is_long && is_word && numbers.contains(&count)).then_some((word, Some(count)))?
             }
             _ => return None,
@@ -140,23 +144,23 @@ impl<'a> Survey<'a> {
     /// Whether a column of numbers holds classes. Amid a matrix, "class" is a word like any other.
     fn is_class(&self, column: usize) -> bool {
         let is_outer = [self.columns.first(), self.columns.last()].contains(&Some(&column));
-        is_outer && words::is_label(self.heading.name(column))
+        is_outer && keywords::is_label(self.heading.name(column))
     }
 
     fn those(&self, is_wanted: impl Fn(usize, &Contents) -> bool) -> Vec<usize> {
         self.columns.iter().copied().filter(|&k| is_wanted(k, &self.contents[k])).collect()
     }
 
-    fn unclear(&self, readings: &str, example: usize, file: &str) -> Fault {
-        let all = listed(self.columns.iter().map(|&k| self.heading.call(k)));
-        let example = self.heading.call(example);
+    fn unclear(&self, readings: &str, example: usize, file: &str) -> ParseError {
+        let all = listed(self.columns.iter().map(|&k| self.heading.describe(k)));
+        let example = self.heading.describe(example);
         let message = format!(
             "beside the nodes, the columns ({all}) may be {readings}; choose a column of text \
              with FILE:COLUMN, as in {file}:{}, or give rows headed node,word,count, \
              or a matrix of numbers alone",
             example.trim_matches('"')
         );
-        Fault::at(self.heading.line, message)
+        ParseError::at(self.heading.line, message)
     }
 }
 
@@ -172,7 +176,7 @@ impl Shape {
     }
 
     pub fn remark(&self, heading: &Heading) -> String {
-        let call = |&k: &usize| heading.call(k);
+        let call = |&k: &usize| heading.describe(k);
         match self {
             Self::Texts(columns) => {
                 format!("read as texts, from {}", listed(columns.iter().map(call)))

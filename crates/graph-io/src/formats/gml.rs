@@ -2,40 +2,45 @@
 
 use super::gml_tokens::{Tokens, Value};
 use crate::builder::Builder;
-use crate::builder::marks::Marks;
-use crate::error::{Fault, Result, refuse};
+use crate::builder::fields::EdgeFields;
+use crate::error::{ParseError, Result, bail};
 use crate::limits::ATTRIBUTES;
 use crate::network::{Direction, Network};
-use crate::text::Text;
+use crate::stream::TextStream;
 
-pub fn read(text: &mut Text, mut builder: Builder) -> Result<Network> {
+pub fn read(text: &mut TextStream, mut builder: Builder) -> Result<Network> {
     let tokens = &mut Tokens::new(text);
-    let mut usual = None;
+    let mut default_direction = None;
     while let Some((key, value)) = tokens.pair()? {
         match value {
             Value::Plain(_) => {}
             Value::List if !key.eq_ignore_ascii_case("graph") => tokens.skip_list()?,
-            Value::List if usual.is_none() => usual = Some(graph(tokens, &mut builder)?),
-            Value::List => refuse!(tokens.text.line(), "a second graph begins; keep one to a file"),
+            Value::List if default_direction.is_none() => {
+                default_direction = Some(graph(tokens, &mut builder)?)
+            }
+            Value::List => bail!(tokens.text.line(), "a second graph begins; keep one to a file"),
         }
     }
-    let usual = usual.ok_or_else(|| Fault::cut_short(text.line(), "before its graph"))?;
-    builder.finish("GML", usual, text.line())
+    let default_direction =
+        default_direction.ok_or_else(|| ParseError::truncated(text.line(), "before its graph"))?;
+    builder.finish("GML", default_direction, text.line())
 }
 
 fn graph(tokens: &mut Tokens, builder: &mut Builder) -> Result<Direction> {
-    let mut usual = Direction::Undirected;
+    let mut default_direction = Direction::Undirected;
     while let Some((mut key, value)) = tokens.pair()? {
         key.make_ascii_lowercase();
         match (key.as_str(), value) {
-            ("directed", Value::Plain(flag)) => usual = direction(&flag, tokens.text.line())?,
+            ("directed", Value::Plain(flag)) => {
+                default_direction = direction(&flag, tokens.text.line())?
+            }
             ("node", Value::List) => node(tokens, builder)?,
             ("edge", Value::List) => edge(tokens, builder)?,
             (_, Value::List) => tokens.skip_list()?,
             (_, Value::Plain(_)) => {}
         }
     }
-    Ok(usual)
+    Ok(default_direction)
 }
 
 fn node(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
@@ -47,10 +52,10 @@ fn node(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
         } else if fields.len() < ATTRIBUTES {
             fields.push((key, value));
         } else {
-            return Err(Fault::past_limit(line, ATTRIBUTES, "attributes"));
+            return Err(ParseError::past_limit(line, ATTRIBUTES, "attributes"));
         }
     }
-    let Some(node) = node else { refuse!(line, "a node has no id; give it one") };
+    let Some(node) = node else { bail!(line, "a node has no id; give it one") };
     for (key, value) in fields {
         builder.attributes.named(&key, line)?.set(node, value);
     }
@@ -59,32 +64,33 @@ fn node(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
 }
 
 fn edge(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
-    let (line, syntax) = (tokens.text.line(), builder.meter.options.syntax);
-    let (mut ends, mut way, mut marks) = ([None; 2], Direction::Unstated, Marks::default());
+    let (line, syntax) = (tokens.text.line(), builder.parser.options.syntax);
+    let (mut ends, mut stated, mut fields) =
+        ([None; 2], Direction::Unstated, EdgeFields::default());
     while let Some((mut key, value)) = tokens.field()? {
         key.make_ascii_lowercase();
         match key.as_str() {
             "source" | "target" => {
                 let end = &mut ends[usize::from(key == "target")];
-                if end.replace(builder.mention(&value, line)?).is_some() {
-                    refuse!(line, "an edge has a second {key}; remove one");
+                if end.replace(builder.reference(&value, line)?).is_some() {
+                    bail!(line, "an edge has a second {key}; remove one");
                 }
             }
-            "directed" => way = direction(&value, line)?,
-            _ => marks.add(builder.meter.field(&key, &value, line)?, syntax, line)?,
+            "directed" => stated = direction(&value, line)?,
+            _ => fields.add(builder.parser.field(&key, &value, line)?, syntax, line)?,
         }
     }
     let [Some(source), Some(target)] = ends else {
-        refuse!(line, "an edge lacks its source or its target; give it both")
+        bail!(line, "an edge lacks its source or its target; give it both")
     };
     tokens.text.found_data();
-    builder.edge([source, target], way, marks, line)
+    builder.edge([source, target], stated, fields, line)
 }
 
 fn direction(flag: &str, line: usize) -> Result<Direction> {
     match flag.to_ascii_lowercase().as_str() {
         "1" | "true" => Ok(Direction::Directed),
         "0" | "false" => Ok(Direction::Undirected),
-        _ => refuse!(line, "\"directed\" is neither 0 nor 1; correct it"),
+        _ => bail!(line, "\"directed\" is neither 0 nor 1; correct it"),
     }
 }

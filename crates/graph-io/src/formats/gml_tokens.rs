@@ -2,12 +2,12 @@
 
 use quick_xml::escape::unescape;
 
-use crate::error::{Fault, Result, quoted, refuse};
+use crate::error::{ParseError, Result, bail, quoted};
 use crate::limits::{DEPTH, LINE};
-use crate::text::Text;
+use crate::stream::TextStream;
 
 pub struct Tokens<'a> {
-    pub text: &'a mut Text,
+    pub text: &'a mut TextStream,
     depth: usize,
 }
 
@@ -26,7 +26,7 @@ enum Token {
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(text: &'a mut Text) -> Self {
+    pub fn new(text: &'a mut TextStream) -> Self {
         Self { text, depth: 0 }
     }
 
@@ -36,26 +36,28 @@ impl<'a> Tokens<'a> {
             (Token::Word(key), _) => key,
             (Token::End, 0) => return Ok(None),
             (Token::End, _) => {
-                return Err(Fault::cut_short(self.text.line(), "before a closing ]"));
+                return Err(ParseError::truncated(self.text.line(), "before a closing ]"));
             }
             (Token::Close, 1..) => {
                 self.depth -= 1;
                 return Ok(None);
             }
-            _ => refuse!(self.text.line(), "a key is missing; check the brackets and quotes"),
+            _ => bail!(self.text.line(), "a key is missing; check the brackets and quotes"),
         };
         let (token, line) = (self.token()?, self.text.line());
         let value = match token {
             Token::Word(value) | Token::Quoted(value) => Value::Plain(value),
             Token::Open if self.depth == DEPTH => {
-                return Err(Fault::past_limit(line, DEPTH, "nested brackets"));
+                return Err(ParseError::past_limit(line, DEPTH, "nested brackets"));
             }
             Token::Open => {
                 self.depth += 1;
                 Value::List
             }
-            Token::Close => refuse!(line, "{} has no value; give it one", quoted(&key)),
-            Token::End => return Err(Fault::cut_short(line, format!("after {}", quoted(&key)))),
+            Token::Close => bail!(line, "{} has no value; give it one", quoted(&key)),
+            Token::End => {
+                return Err(ParseError::truncated(line, format!("after {}", quoted(&key))));
+            }
         };
         Ok(Some((key, value)))
     }
@@ -78,7 +80,7 @@ impl<'a> Tokens<'a> {
 
     fn token(&mut self) -> Result<Token> {
         loop {
-            let (line, ahead) = (self.text.line(), self.text.ahead());
+            let (line, ahead) = (self.text.line(), self.text.lookahead());
             let until = |stop: fn(u8) -> bool| ahead.bytes().position(stop).unwrap_or(ahead.len());
             let (token, length) = match ahead.as_bytes().first() {
                 None => return Ok(Token::End),
@@ -88,7 +90,12 @@ impl<'a> Tokens<'a> {
                 Some(b'"') => match ahead[1..].split_once('"') {
                     Some((inside, _)) => (Some(Token::Quoted(decoded(inside))), inside.len() + 2),
                     None if ahead.len() > LINE => (None, ahead.len()),
-                    None => return Err(Fault::cut_short(line, "inside the quote that opens here")),
+                    None => {
+                        return Err(ParseError::truncated(
+                            line,
+                            "inside the quote that opens here",
+                        ));
+                    }
                 },
                 Some(byte) if byte.is_ascii_whitespace() => {
                     (None, until(|byte| !byte.is_ascii_whitespace()).min(LINE))
@@ -99,7 +106,11 @@ impl<'a> Tokens<'a> {
                 }
             };
             if length > LINE {
-                return Err(Fault::past_limit(line, LINE, "bytes in a word, string or comment"));
+                return Err(ParseError::past_limit(
+                    line,
+                    LINE,
+                    "bytes in a word, string or comment",
+                ));
             }
             self.text.advance(length);
             if let Some(token) = token {

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::xml::{Element, Xml};
 use crate::builder::Builder;
-use crate::builder::marks::{Mark, Marks};
-use crate::error::{Fault, Result, quoted, refuse};
+use crate::builder::fields::{EdgeFields, Field};
+use crate::error::{ParseError, Result, bail, quoted};
 use crate::limits::{ATTRIBUTES, KEY};
 use crate::network::{Direction, Network};
-use crate::text::Text;
+use crate::stream::TextStream;
 
 struct Reader<'a> {
     xml: Xml<'a>,
@@ -17,61 +17,63 @@ struct Reader<'a> {
     /// The name for each key's id. yEd's drawings have none.
     keys: HashMap<String, Option<Rc<str>>>,
     /// The default of each key that is a weight or a time.
-    usual_marks: BTreeMap<String, Mark>,
+    default_fields: BTreeMap<String, Field>,
 }
 
-pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
-    let (keys, usual_marks) = Default::default();
-    let mut reader = Reader { xml: Xml::new(text), builder, keys, usual_marks };
-    let usual = reader.document()?;
+pub fn read(text: &mut TextStream, builder: Builder) -> Result<Network> {
+    let (keys, default_fields) = Default::default();
+    let mut reader = Reader { xml: Xml::new(text), builder, keys, default_fields };
+    let default_direction = reader.document()?;
     let builder = reader.builder;
-    builder.finish("GraphML", usual, text.line())
+    builder.finish("GraphML", default_direction, text.line())
 }
 
 impl Reader<'_> {
     fn document(&mut self) -> Result<Direction> {
         let Some(root) = self.xml.child()? else {
-            return Err(Fault::cut_short(1, "before <graphml>"));
+            return Err(ParseError::truncated(1, "before <graphml>"));
         };
         if root.name() != "graphml" {
             let name = quoted(root.name());
-            refuse!(root.line, "this XML is {name}, not GraphML; export it as GraphML or GML");
+            bail!(root.line, "this XML is {name}, not GraphML; export it as GraphML or GML");
         }
-        let mut usual = None;
+        let mut default_direction = None;
         while let Some(element) = self.xml.child()? {
             match element.name() {
                 "key" => self.key(&element)?,
-                "graph" if usual.is_none() => usual = Some(self.graph(&element)?),
-                "graph" => refuse!(element.line, "a second graph begins; keep one to a file"),
+                "graph" if default_direction.is_none() => {
+                    default_direction = Some(self.graph(&element)?)
+                }
+                "graph" => bail!(element.line, "a second graph begins; keep one to a file"),
                 _ => self.xml.skip()?,
             }
         }
         if let Some(element) = self.xml.child()? {
-            refuse!(element.line, "more follows </graphml>; keep one graph to a file");
+            bail!(element.line, "more follows </graphml>; keep one graph to a file");
         }
-        Ok(usual.unwrap_or(Direction::Undirected))
+        Ok(default_direction.unwrap_or(Direction::Undirected))
     }
 
     fn key(&mut self, key: &Element) -> Result<()> {
         let [id, name, owner, drawing] = key.get(["id", "attr.name", "for", "yfiles.type"])?;
-        let Some(id) = id else { refuse!(key.line, "a key has no id; give it one") };
+        let Some(id) = id else { bail!(key.line, "a key has no id; give it one") };
         if self.keys.len() == ATTRIBUTES {
-            return Err(Fault::past_limit(key.line, ATTRIBUTES, "attributes"));
+            return Err(ParseError::past_limit(key.line, ATTRIBUTES, "attributes"));
         }
         let mut default = None;
         while let Some(child) = self.xml.child()? {
             default = Some(self.xml.content()?).filter(|_| child.name() == "default").or(default);
         }
         if name.as_ref().unwrap_or(&id).len() > KEY {
-            return Err(Fault::past_limit(key.line, KEY, "bytes in the name of an attribute"));
+            return Err(ParseError::past_limit(key.line, KEY, "bytes in the name of an attribute"));
         }
         let name = drawing.is_none().then(|| Rc::<str>::from(name.as_deref().unwrap_or(&id)));
         if let Some(name) = &name {
             let is_for = |kind| owner.as_deref().is_none_or(|o| o == kind || o == "all");
             if let Some(value) = default.as_deref().filter(|_| is_for("edge"))
-                && let Some(mark) = self.builder.meter.field(name, value, key.line)?
+                && let Some(field) = self.builder.parser.field(name, value, key.line)?
             {
-                self.usual_marks.insert(name.to_lowercase(), mark);
+                self.default_fields.insert(name.to_lowercase(), field);
             }
             if is_for("node") {
                 self.builder.attributes.named(name, key.line)?.default = default;
@@ -82,24 +84,24 @@ impl Reader<'_> {
     }
 
     fn graph(&mut self, graph: &Element) -> Result<Direction> {
-        let usual = match graph.get(["edgedefault"])?[0].as_deref() {
+        let default_direction = match graph.get(["edgedefault"])?[0].as_deref() {
             Some("directed") => Direction::Directed,
             Some("undirected") | None => Direction::Undirected,
-            _ => refuse!(graph.line, "edgedefault is neither directed nor undirected; correct it"),
+            _ => bail!(graph.line, "edgedefault is neither directed nor undirected; correct it"),
         };
         while let Some(element) = self.xml.child()? {
             match element.name() {
                 "node" => self.node(&element)?,
-                "edge" => self.edge(&element, usual)?,
-                "hyperedge" => refuse!(element.line, "a hyperedge has no meaning here; use edges"),
+                "edge" => self.edge(&element, default_direction)?,
+                "hyperedge" => bail!(element.line, "a hyperedge has no meaning here; use edges"),
                 _ => self.xml.skip()?,
             }
         }
-        Ok(usual)
+        Ok(default_direction)
     }
 
     fn node(&mut self, node: &Element) -> Result<()> {
-        let [Some(id)] = node.get(["id"])? else { refuse!(node.line, "a node has no id; add one") };
+        let [Some(id)] = node.get(["id"])? else { bail!(node.line, "a node has no id; add one") };
         let i = self.builder.declare(&id, node.line)?;
         self.xml.found_data();
         while let Some((name, value)) = self.datum()? {
@@ -108,28 +110,28 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn edge(&mut self, edge: &Element, usual: Direction) -> Result<()> {
-        let (line, syntax) = (edge.line, self.builder.meter.options.syntax);
+    fn edge(&mut self, edge: &Element, default_direction: Direction) -> Result<()> {
+        let (line, syntax) = (edge.line, self.builder.parser.options.syntax);
         let [Some(source), Some(target), flag] = edge.get(["source", "target", "directed"])? else {
-            refuse!(line, "an edge lacks its source or its target; give it both")
+            bail!(line, "an edge lacks its source or its target; give it both")
         };
         let direction = match flag.as_deref() {
-            None => usual,
+            None => default_direction,
             Some("true" | "1") => Direction::Directed,
             Some("false" | "0") => Direction::Undirected,
-            _ => refuse!(line, "\"directed\" is neither true nor false; correct it"),
+            _ => bail!(line, "\"directed\" is neither true nor false; correct it"),
         };
-        let ends = [self.builder.mention(&source, line)?, self.builder.mention(&target, line)?];
-        let mut fields = self.usual_marks.clone();
+        let ends = [self.builder.reference(&source, line)?, self.builder.reference(&target, line)?];
+        let mut by_name = self.default_fields.clone();
         while let Some((name, value)) = self.datum()? {
-            if let Some(mark) = self.builder.meter.field(&name, &value, line)? {
-                fields.insert(name.to_lowercase(), mark);
+            if let Some(field) = self.builder.parser.field(&name, &value, line)? {
+                by_name.insert(name.to_lowercase(), field);
             }
         }
         self.xml.found_data();
-        let mut marks = Marks::default();
-        fields.into_values().try_for_each(|mark| marks.add(Some(mark), syntax, line))?;
-        self.builder.edge(ends, direction, marks, line)
+        let mut fields = EdgeFields::default();
+        by_name.into_values().try_for_each(|field| fields.add(Some(field), syntax, line))?;
+        self.builder.edge(ends, direction, fields, line)
     }
 
     /// The next name and value of the present node or edge.

@@ -1,21 +1,21 @@
 //! The lines of a format that has no quoting across them.
 
-use crate::error::{Fault, Result};
+use crate::error::{ParseError, Result};
 use crate::limits::LINE;
-use crate::text::{Text, is_comment};
+use crate::stream::{TextStream, is_comment};
 
 /// Visits each line that is neither blank nor a comment, trimmed, with its number.
 /// The visitor says whether the line held data.
-pub fn each_line(
-    text: &mut Text,
+pub fn for_each_line(
+    text: &mut TextStream,
     mut visit: impl FnMut(&str, usize) -> Result<bool>,
 ) -> Result<()> {
     loop {
         let number = text.line();
-        let Some(line) = text.ahead().split_inclusive('\n').next() else { return Ok(()) };
+        let Some(line) = text.lookahead().split_inclusive('\n').next() else { return Ok(()) };
         let length = line.len();
         if length > LINE {
-            return Err(Fault::past_limit(number, LINE, "bytes in a line"));
+            return Err(ParseError::past_limit(number, LINE, "bytes in a line"));
         }
         let line = line.trim();
         let is_data = !line.is_empty() && !is_comment(line) && visit(line, number)?;

@@ -1,11 +1,11 @@
 //! Matrix Market: a banner, the size of a square matrix, and its entries. A_ij is an arc i → j.
 
-use super::lines::each_line;
+use super::lines::for_each_line;
 use crate::builder::Builder;
-use crate::error::{Fault, Result, quoted, refuse};
+use crate::error::{ParseError, Result, bail, quoted};
 use crate::limits::EDGES;
 use crate::network::{Direction, Network};
-use crate::text::{Text, is_comment};
+use crate::stream::{TextStream, is_comment};
 use crate::values::number::number;
 
 struct Reader {
@@ -27,7 +27,7 @@ pub fn banner(head: &str) -> Option<(usize, String)> {
     })
 }
 
-pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
+pub fn read(text: &mut TextStream, builder: Builder) -> Result<Network> {
     let (line, banner) = banner(text.head().0).unwrap_or_default();
     let [
         "matrix",
@@ -37,26 +37,27 @@ pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
     ] = Vec::from_iter(banner.split_whitespace())[..]
     else {
         let banner = quoted(&banner);
-        refuse!(line, "{banner} is no network; save a real matrix, general or symmetric")
+        bail!(line, "{banner} is no network; save a real matrix, general or symmetric")
     };
     let direction = if symmetry == "general" { Direction::Directed } else { Direction::Undirected };
     let (has_values, dense) = (field != "pattern", (layout == "array").then_some([0, 0]));
     let mut reader = Reader { builder, direction, has_values, dense, declared: None, entries: 0 };
-    each_line(text, |content, line| {
+    for_each_line(text, |content, line| {
         match reader.declared {
             None => reader.size(content, line),
             Some(declared) if reader.entries < declared => reader.entry(content, line),
             Some(declared) => {
-                refuse!(line, "only {declared} entries are declared; correct the size")
+                bail!(line, "only {declared} entries are declared; correct the size")
             }
         }
         .map(|()| true)
     })?;
     match (reader.entries, reader.declared) {
-        (_, None) => Err(Fault::cut_short(text.line(), "before the size of its matrix")),
-        (read, Some(declared)) if read < declared => {
-            Err(Fault::cut_short(text.line(), format!("after {read} of its {declared} entries")))
-        }
+        (_, None) => Err(ParseError::truncated(text.line(), "before the size of its matrix")),
+        (read, Some(declared)) if read < declared => Err(ParseError::truncated(
+            text.line(),
+            format!("after {read} of its {declared} entries"),
+        )),
         _ => reader.builder.finish("Matrix Market", direction, text.line()),
     }
 }
@@ -67,17 +68,17 @@ impl Reader {
         let (rows, columns, entries) = match (size.as_deref(), self.dense) {
             (Some(&[rows, columns, entries]), None) => (rows, columns, Some(entries)),
             (Some(&[rows, columns]), Some(_)) => (rows, columns, None),
-            _ => refuse!(line, "{} is not the size of the matrix; correct it", quoted(content)),
+            _ => bail!(line, "{} is not the size of the matrix; correct it", quoted(content)),
         };
         if rows != columns {
-            refuse!(
+            bail!(
                 line,
                 "a {rows} × {columns} matrix is not square; for a bipartite network, \
                  save an edge list in which the two sides have different names"
             );
         }
         if entries.is_some_and(|entries| entries > EDGES) {
-            return Err(Fault::past_limit(line, EDGES, "edges"));
+            return Err(ParseError::past_limit(line, EDGES, "edges"));
         }
         self.builder.numbered(rows, line)?;
         let is_whole = self.direction == Direction::Directed;
@@ -101,14 +102,14 @@ impl Reader {
             }
         };
         let word = words.next();
-        let marks = self.builder.meter.value(word, line)?;
+        let fields = self.builder.parser.value(word, line)?;
         let Some(value) = word.map_or((!self.has_values).then_some(1.0), number) else {
-            refuse!(line, "an entry lacks its number; the file may be truncated")
+            bail!(line, "an entry lacks its number; the file may be truncated")
         };
         self.entries += 1;
         if value == 0.0 && self.dense.is_some() {
             return Ok(());
         }
-        self.builder.edge(ends, self.direction, marks, line)
+        self.builder.edge(ends, self.direction, fields, line)
     }
 }

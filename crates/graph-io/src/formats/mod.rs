@@ -1,4 +1,4 @@
-//! Tells a file's format from its opening, and hands it to that format's reader.
+//! Detects a file's format from its opening, and hands it to that format's reader.
 
 mod edge_list;
 mod gml;
@@ -11,9 +11,9 @@ mod xml;
 
 use crate::Options;
 use crate::builder::Builder;
-use crate::error::{Result, refuse};
+use crate::error::{Result, bail};
 use crate::network::Network;
-use crate::text::{Text, is_comment};
+use crate::stream::{TextStream, is_comment};
 
 enum Format {
     EdgeList,
@@ -24,12 +24,12 @@ enum Format {
     Other(&'static str),
 }
 
-pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
+pub fn read(text: &mut TextStream, options: &Options) -> Result<Network> {
     let format = Format::of(text.head().0);
     let has_fields = !matches!(format, Format::MatrixMarket | Format::Pajek);
     if !has_fields && options.time.is_some() {
         let [window, time] = ["window", "time"].map(|name| options.syntax.name(name));
-        refuse!(
+        bail!(
             1,
             "Pajek and Matrix Market files give no times; save an edge list with a column of \
              times, or leave out {window} and {time}"
@@ -45,7 +45,7 @@ pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
         Format::MatrixMarket => matrix_market::read(text, builder),
         Format::Pajek => pajek::read(text, builder),
         Format::Other(name) => {
-            refuse!(1, "this looks like {name}; save the network as an edge list, GML or GraphML")
+            bail!(1, "this looks like {name}; save the network as an edge list, GML or GraphML")
         }
     }?;
     if !is_named && (options.columns.is_some() || options.weight_column.is_some()) {

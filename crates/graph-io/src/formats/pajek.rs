@@ -1,12 +1,12 @@
 //! Pajek: `*Vertices n`, then any of `*Edges`, `*Arcs`, `*Edgeslist`, `*Arcslist` and `*Matrix`.
 
-use super::lines::each_line;
+use super::lines::for_each_line;
 use crate::builder::Builder;
-use crate::builder::marks::Marks;
-use crate::error::{Fault, Result, quoted, refuse};
+use crate::builder::fields::EdgeFields;
+use crate::error::{ParseError, Result, bail, quoted};
 use crate::network::Direction::{self, Directed, Undirected};
 use crate::network::Network;
-use crate::text::Text;
+use crate::stream::TextStream;
 use crate::values::number::number;
 
 /// The words that may follow the ends of an edge with no weight, to say how it is drawn.
@@ -30,21 +30,24 @@ struct Reader {
     /// The size of the first of two modes, which gives a matrix its rows.
     first_mode: Option<usize>,
     /// The direction of the last section of edges.
-    usual: Option<Direction>,
+    default_direction: Option<Direction>,
     vertex_lines: usize,
 }
 
-pub fn read(text: &mut Text, builder: Builder) -> Result<Network> {
+pub fn read(text: &mut TextStream, builder: Builder) -> Result<Network> {
     let section = Section::Opening;
-    let mut reader = Reader { builder, section, first_mode: None, usual: None, vertex_lines: 0 };
-    each_line(text, |content, line| match content.strip_prefix('*') {
+    let mut reader =
+        Reader { builder, section, first_mode: None, default_direction: None, vertex_lines: 0 };
+    for_each_line(text, |content, line| match content.strip_prefix('*') {
         Some(heading) => reader.begin(heading, line).map(|()| false),
         None => reader.row(content, line),
     })?;
     let line = text.line();
     reader.end_section(line)?;
-    let usual = reader.usual.ok_or_else(|| Fault::cut_short(line, "before *Edges or *Arcs"))?;
-    reader.builder.finish("Pajek", usual, line)
+    let default_direction = reader
+        .default_direction
+        .ok_or_else(|| ParseError::truncated(line, "before *Edges or *Arcs"))?;
+    reader.builder.finish("Pajek", default_direction, line)
 }
 
 impl Reader {
@@ -56,17 +59,17 @@ impl Reader {
             ("network", Section::Opening) => Section::Opening,
             ("vertices", Section::Opening) => {
                 let Some(Ok(count)) = words.next().map(str::parse) else {
-                    refuse!(line, "*Vertices is not followed by their number; add it")
+                    bail!(line, "*Vertices is not followed by their number; add it")
                 };
                 let first_mode = words.next().and_then(|word| word.parse().ok());
                 self.first_mode = first_mode.filter(|first| (1..count).contains(first));
                 self.builder.numbered(count, line)?;
                 Section::Vertices
             }
-            (_, Section::Opening) => refuse!(line, "*Vertices must come first; add it"),
+            (_, Section::Opening) => bail!(line, "*Vertices must come first; add it"),
             ("vertices", Section::Other) => Section::Other,
             ("network" | "vertices", _) => {
-                refuse!(line, "a second network begins; keep one to a file")
+                bail!(line, "a second network begins; keep one to a file")
             }
             ("edges", _) => Section::Pairs(Undirected),
             ("arcs", _) => Section::Pairs(Directed),
@@ -80,11 +83,13 @@ impl Reader {
                 }
                 Section::Other
             }
-            _ => refuse!(line, "{} is not a section of Pajek's; correct it", quoted(&name)),
+            _ => bail!(line, "{} is not a section of Pajek's; correct it", quoted(&name)),
         };
         match self.section {
-            Section::Pairs(way) | Section::Lists(way) => self.usual = Some(way),
-            Section::Matrix(_) => self.usual = Some(Directed),
+            Section::Pairs(direction) | Section::Lists(direction) => {
+                self.default_direction = Some(direction)
+            }
+            Section::Matrix(_) => self.default_direction = Some(Directed),
             _ => {}
         }
         Ok(())
@@ -100,7 +105,7 @@ impl Reader {
                 let node = builder.vertex(first, line)?;
                 self.vertex_lines += 1;
                 if self.vertex_lines > builder.nodes() {
-                    refuse!(line, "more vertices are listed than declared; is *Edges missing?");
+                    bail!(line, "more vertices are listed than declared; is *Edges missing?");
                 }
                 let label = match rest.trim_start().strip_prefix('"') {
                     Some(rest) => Some(inside_quotes(rest)),
@@ -112,7 +117,7 @@ impl Reader {
             }
             Section::Pairs(direction) => {
                 let Some(second) = others.next() else {
-                    refuse!(line, "an edge has one end only; the file may be truncated")
+                    bail!(line, "an edge has one end only; the file may be truncated")
                 };
                 let ends = [builder.vertex(first, line)?, builder.vertex(second, line)?];
                 let is_style = |word: &str| {
@@ -120,14 +125,14 @@ impl Reader {
                         && (word.starts_with('[')
                             || STYLES.split(' ').any(|s| s.eq_ignore_ascii_case(word)))
                 };
-                let marks = builder.meter.value(others.next().filter(|w| !is_style(w)), line)?;
-                builder.edge(ends, direction, marks, line)?;
+                let fields = builder.parser.value(others.next().filter(|w| !is_style(w)), line)?;
+                builder.edge(ends, direction, fields, line)?;
             }
             Section::Lists(direction) => {
                 let from = builder.vertex(first, line)?;
                 for word in others {
                     let ends = [from, builder.vertex(word, line)?];
-                    builder.edge(ends, direction, Marks::default(), line)?;
+                    builder.edge(ends, direction, EdgeFields::default(), line)?;
                 }
             }
             Section::Matrix(read) => {
@@ -142,7 +147,7 @@ impl Reader {
     fn entry(&mut self, k: usize, word: &str, line: usize) -> Result<()> {
         let [rows, columns] = self.shape();
         let Some(value) = number(word).filter(|_| k < rows * columns) else {
-            refuse!(
+            bail!(
                 line,
                 "{} does not belong in a {rows} × {columns} matrix; remove it",
                 quoted(word)
@@ -151,8 +156,8 @@ impl Reader {
         self.section = Section::Matrix(k + 1);
         if value != 0.0 {
             let ends = [k / columns, self.first_mode.unwrap_or(0) + k % columns].map(|i| i as u32);
-            let marks = self.builder.meter.value(Some(word), line)?;
-            self.builder.edge(ends, Directed, marks, line)?;
+            let fields = self.builder.parser.value(Some(word), line)?;
+            self.builder.edge(ends, Directed, fields, line)?;
         }
         Ok(())
     }
@@ -165,7 +170,7 @@ impl Reader {
     fn end_section(&self, line: usize) -> Result<()> {
         let [rows, columns] = self.shape();
         match self.section {
-            Section::Matrix(read) if read < rows * columns => refuse!(
+            Section::Matrix(read) if read < rows * columns => bail!(
                 line,
                 "the {rows} × {columns} matrix has only {read} entries; the file may be truncated"
             ),

@@ -7,12 +7,12 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::error::{Fault, Result, quoted};
+use crate::error::{ParseError, Result, quoted};
 use crate::limits::{DEPTH, LINE};
-use crate::text::Text;
+use crate::stream::TextStream;
 
 pub struct Xml<'a> {
-    reader: Reader<&'a mut Text>,
+    reader: Reader<&'a mut TextStream>,
     buffer: Vec<u8>,
     depth: usize,
 }
@@ -24,7 +24,7 @@ pub struct Element {
 }
 
 impl<'a> Xml<'a> {
-    pub fn new(text: &'a mut Text) -> Self {
+    pub fn new(text: &'a mut TextStream) -> Self {
         let mut reader = Reader::from_reader(text);
         reader.config_mut().expand_empty_elements = true;
         Self { reader, buffer: Vec::new(), depth: 0 }
@@ -63,11 +63,11 @@ impl<'a> Xml<'a> {
             let event = event.map_err(|error| broken(line, error))?;
             let length = content.as_ref().map_or(0, |content| content.len());
             if length > LINE || matches!(&event, Event::Start(tag) if tag.len() > LINE) {
-                return Err(Fault::past_limit(line, LINE, "bytes in a tag or a value"));
+                return Err(ParseError::past_limit(line, LINE, "bytes in a tag or a value"));
             }
             match (event, &mut content) {
                 (Event::Start(_), _) if self.depth == DEPTH => {
-                    return Err(Fault::past_limit(line, DEPTH, "nested elements"));
+                    return Err(ParseError::past_limit(line, DEPTH, "nested elements"));
                 }
                 (Event::Start(tag), _) => {
                     self.depth += 1;
@@ -78,7 +78,9 @@ impl<'a> Xml<'a> {
                     return Ok(None);
                 }
                 (Event::Eof, _) if self.depth == 0 => return Ok(None),
-                (Event::Eof, _) => return Err(Fault::cut_short(line, "before its closing tags")),
+                (Event::Eof, _) => {
+                    return Err(ParseError::truncated(line, "before its closing tags"));
+                }
                 (Event::Text(text), Some(content)) => content.push_str(&text),
                 (Event::CData(text), Some(content)) => content.push_str(&text),
                 (Event::GeneralRef(name), Some(content)) => {
@@ -112,7 +114,7 @@ impl Element {
     }
 }
 
-fn broken(line: usize, error: impl Display) -> Fault {
+fn broken(line: usize, error: impl Display) -> ParseError {
     let error = quoted(&error.to_string());
-    Fault::at(line, format!("the XML is broken or truncated ({error}); export it again"))
+    ParseError::at(line, format!("the XML is broken or truncated ({error}); export it again"))
 }

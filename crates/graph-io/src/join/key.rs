@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Index, Match};
-use crate::error::{Result, quoted, refuse};
+use crate::error::{Result, bail, quoted};
 use crate::table::Row;
 
 /// A column, read as one kind of name.
@@ -39,7 +39,7 @@ impl<'a> Key<'a> {
         match self.index.find(name) {
             None => Ok(None),
             Some(Match::Several) => {
-                refuse!(row.line, "several nodes are called {}; name them by id", quoted(name))
+                bail!(row.line, "several nodes are called {}; name them by id", quoted(name))
             }
             Some(Match::Node(node)) => {
                 *inexact += usize::from(self.index.exactly(name).is_none());

@@ -9,15 +9,15 @@ pub use source::Source;
 
 use crate::network::Network;
 use crate::values::guard::unguard;
-use crate::values::spelling::tidied;
+use crate::values::spelling::normalised;
 
 /// The nodes by one kind of name.
 pub struct Index<'a> {
     /// The attribute that holds the names, unless they are the ids.
     pub attribute: Option<&'a str>,
     exact: HashMap<&'a str, Match>,
-    /// The names that tidying changes.
-    tidied: HashMap<String, Match>,
+    /// The names that normalising changes.
+    normalised: HashMap<String, Match>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,12 +37,16 @@ impl<'a> Index<'a> {
     }
 
     fn new(attribute: Option<&'a str>, names: impl Iterator<Item = Option<&'a String>>) -> Self {
-        let mut index = Self { attribute, exact: HashMap::new(), tidied: HashMap::new() };
+        let mut index = Self { attribute, exact: HashMap::new(), normalised: HashMap::new() };
         let again = |found: &mut Match| *found = Match::Several;
         for (node, name) in names.enumerate().filter_map(|(node, name)| Some((node, name?))) {
             index.exact.entry(name).and_modify(again).or_insert(Match::Node(node));
-            if !name.bytes().all(|byte| byte.is_ascii_graphic()) && tidied(name) != *name {
-                index.tidied.entry(tidied(name)).and_modify(again).or_insert(Match::Node(node));
+            if !name.bytes().all(|byte| byte.is_ascii_graphic()) && normalised(name) != *name {
+                index
+                    .normalised
+                    .entry(normalised(name))
+                    .and_modify(again)
+                    .or_insert(Match::Node(node));
             }
         }
         index
@@ -52,11 +56,11 @@ impl<'a> Index<'a> {
         self.exact.get(&*unguard(cell)).or_else(|| self.exact.get(cell)).copied()
     }
 
-    /// Exactly, or else once both are tidied.
+    /// Exactly, or else once both are normalised.
     pub fn find(&self, cell: &str) -> Option<Match> {
         self.exactly(cell).or_else(|| {
-            let name = tidied(&unguard(cell));
-            match (self.exact.get(name.as_str()), self.tidied.get(&name)) {
+            let name = normalised(&unguard(cell));
+            match (self.exact.get(name.as_str()), self.normalised.get(&name)) {
                 (Some(_), Some(_)) => Some(Match::Several),
                 (plain, spaced) => plain.or(spaced).copied(),
             }

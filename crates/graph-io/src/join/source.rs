@@ -1,8 +1,8 @@
-//! Where a user says that something about the nodes is to be found.
+//! The source of labels or documents: a node attribute, or a file.
 
 use std::path::Path;
 
-use crate::error::{Error, Fault, listed, quoted};
+use crate::error::{Error, ParseError, listed, quoted};
 use crate::network::{Attribute, Network};
 
 pub enum Source<'a> {
@@ -27,7 +27,8 @@ impl<'a> Source<'a> {
                     }
                     names => format!("the attributes are {names}"),
                 };
-                Err(Fault::new(format!("no such file or node attribute; {remedy}")).of(source))
+                Err(ParseError::new(format!("no such file or node attribute; {remedy}"))
+                    .in_file(source))
             }
         }
     }

@@ -6,13 +6,13 @@ mod header;
 
 use std::path::Path;
 
-use crate::error::{self, Error, Fault};
+use crate::error::{self, Error, ParseError};
+use crate::interner::Interner;
 use crate::join::Source;
-use crate::names::Names;
 use crate::network::Network;
-use crate::table::words::is_missing;
-use crate::text;
-use crate::values::spelling::near_twins;
+use crate::stream;
+use crate::table::keywords::is_missing;
+use crate::values::spelling::near_duplicates;
 
 /// A class for each node that has one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,46 +32,45 @@ pub struct Labelling {
 pub fn labels(source: &str, network: &Network) -> Result<Labelling, Error> {
     match Source::of(source, network)? {
         Source::File(file, column) => {
-            text::parse(Path::new(file), |text| file::read(text, file, column, network))
+            stream::parse(Path::new(file), |text| file::read(text, file, column, network))
         }
         Source::Attribute(attribute) => {
-            let mut roll = Roll::new(network);
+            let mut builder = LabellingBuilder::new(network);
             for (node, value) in attribute.values.iter().enumerate() {
-                roll.enter(node, value.as_deref().unwrap_or_default());
+                builder.assign(node, value.as_deref().unwrap_or_default());
             }
-            roll.finish(0, Vec::new()).map_err(|fault| fault.of(source))
+            builder.finish(0, Vec::new()).map_err(|error| error.in_file(source))
         }
     }
 }
 
-/// A labelling in the making.
-struct Roll {
-    classes: Names,
+struct LabellingBuilder {
+    classes: Interner,
     of_node: Vec<Option<u32>>,
 }
 
-impl Roll {
+impl LabellingBuilder {
     fn new(network: &Network) -> Self {
-        Self { classes: Names::default(), of_node: vec![None; network.names.len()] }
+        Self { classes: Interner::default(), of_node: vec![None; network.names.len()] }
     }
 
     /// Gives a node its class. Returns the class that it had, if that is another.
-    fn enter(&mut self, node: usize, class: &str) -> Option<&str> {
+    fn assign(&mut self, node: usize, class: &str) -> Option<&str> {
         let class = Some(class.trim()).filter(|class| !is_missing(class))?;
-        let class = self.classes.number(class);
+        let class = self.classes.intern(class);
         let earlier = self.of_node.get_mut(node)?.replace(class)?;
         (earlier != class).then(|| self.classes.get(earlier))
     }
 
     fn finish(mut self, strangers: usize, mut remarks: Vec<String>) -> error::Result<Labelling> {
-        let (classes, place) = self.classes.sorted();
+        let (classes, new_index) = self.classes.sorted();
         if classes.is_empty() {
-            return Err(Fault::new(
+            return Err(ParseError::new(
                 "every node's label is empty; choose another column or attribute",
             ));
         }
-        self.of_node.iter_mut().flatten().for_each(|class| *class = place[*class as usize]);
-        remarks.extend(near_twins(&classes, "classes"));
+        self.of_node.iter_mut().flatten().for_each(|class| *class = new_index[*class as usize]);
+        remarks.extend(near_duplicates(&classes, "classes"));
         Ok(Labelling { classes, of_node: self.of_node, strangers, remarks })
     }
 }

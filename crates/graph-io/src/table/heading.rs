@@ -1,7 +1,7 @@
 //! What stands above the rows of a table: titles, and the names of the columns.
 
 use super::{Row, Sample, Separator};
-use crate::error::{Result, listed, quoted, refuse};
+use crate::error::{Result, bail, listed, quoted};
 
 pub const NO_ROWS: &str = "no rows follow the header; the file may be truncated";
 
@@ -22,7 +22,7 @@ impl Heading {
         let rows = titles + usize::from(header.is_some_and(|header| !header.is_comment));
         let Some(first) = sample.rows.get(rows) else {
             let line = sample.rows.last().map_or(1, |row| row.line);
-            refuse!(line, "{NO_ROWS}")
+            bail!(line, "{NO_ROWS}")
         };
         let remark = |row: &Row, role| format!("line {} taken as {role}", row.line);
         let titles = sample.rows[..titles].iter().map(|row| remark(row, "a title"));
@@ -68,8 +68,8 @@ impl Heading {
         self.names.get(column).map_or("", String::as_str)
     }
 
-    /// A column as a message calls it: by its name, or else its number.
-    pub fn call(&self, column: usize) -> String {
+    /// A column in a message: its quoted name, or else its number.
+    pub fn describe(&self, column: usize) -> String {
         if self.name(column).is_empty() {
             (column + 1).to_string()
         } else {
@@ -85,10 +85,10 @@ impl Heading {
         match (numbered.filter(|k| columns.contains(k)), &named[..]) {
             (Some(column), _) | (None, &[column]) => Ok(column),
             (None, []) => {
-                let all = listed(columns.map(|k| self.call(k)));
-                refuse!(self.line, "there is no column {}; choose among {all}", quoted(wanted))
+                let all = listed(columns.map(|k| self.describe(k)));
+                bail!(self.line, "there is no column {}; choose among {all}", quoted(wanted))
             }
-            _ => refuse!(self.line, "several columns are called {}; give a number", quoted(wanted)),
+            _ => bail!(self.line, "several columns are called {}; give a number", quoted(wanted)),
         }
     }
 }
@@ -96,7 +96,7 @@ impl Heading {
 impl Sample<'_> {
     /// The comments that could be a header, nearest first, without their marks.
     pub fn commented_headers(&self) -> impl Iterator<Item = Row<'_>> {
-        let cells = self.usual_cells();
+        let cells = self.modal_cell_count();
         self.comments.iter().rev().filter_map(move |comment| {
             let mut row = comment.clone();
             row.cells[0] = comment.cell(0).trim_start_matches(['#', '%', ' ']).into();

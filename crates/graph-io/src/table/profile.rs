@@ -3,14 +3,14 @@
 use hashbrown::HashSet;
 
 use super::Row;
-use super::words::is_missing;
+use super::keywords::is_missing;
 use crate::values::number::number;
 
 /// The narrowest kind that covers all of a column's cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Empty,
-    Whole,
+    Integer,
     Real,
     Dictionary,
     Text,
@@ -20,7 +20,7 @@ impl Kind {
     pub fn of(cell: &str) -> Self {
         let digits = cell.strip_prefix(['-', '+']).unwrap_or(cell);
         if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            Self::Whole
+            Self::Integer
         } else if is_missing(cell) {
             Self::Empty
         } else if number(cell).is_some() {
@@ -37,7 +37,7 @@ impl Kind {
     }
 
     pub fn is_number(self) -> bool {
-        matches!(self, Self::Whole | Self::Real)
+        matches!(self, Self::Integer | Self::Real)
     }
 }
 
@@ -65,13 +65,13 @@ impl<'a> Profile<'a> {
     }
 
     /// Whether it runs 0, 1, 2, … or 1, 2, 3, …
-    pub fn is_counter(&self) -> bool {
+    pub fn is_row_numbers(&self) -> bool {
         let from = |start: usize| (start..).zip(&self.cells).all(|(k, cell)| cell.parse() == Ok(k));
         self.cells.len() >= 2 && (from(0) || from(1))
     }
 
-    /// The names that two columns share, as a fraction of all their names: |A ∩ B| / |A ∪ B|.
-    pub fn shared(&self, other: &Self) -> f64 {
+    /// The Jaccard index of two columns' values: |A ∩ B| / |A ∪ B|.
+    pub fn jaccard(&self, other: &Self) -> f64 {
         let both = self.values.intersection(&other.values).count();
         both as f64 / (self.values.len() + other.values.len() - both).max(1) as f64
     }
@@ -86,7 +86,7 @@ impl<'a> Profile<'a> {
         self.cells.len() - self.cells.iter().zip(&other.cells).collect::<HashSet<_>>().len()
     }
 
-    pub fn whole_numbers(&self) -> Option<Vec<i64>> {
+    pub fn integers(&self) -> Option<Vec<i64>> {
         self.cells.iter().map(|cell| cell.parse().ok()).collect()
     }
 }

@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Fault, Result, refuse};
+use crate::error::{ParseError, Result, bail};
 use crate::limits::LINE;
-use crate::text::is_comment;
+use crate::stream::is_comment;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Separator {
-    Mark(u8),
+    Byte(u8),
     /// Any run of spaces and tabs.
-    Blanks,
+    Whitespace,
 }
 
 #[derive(Clone, Default)]
@@ -25,10 +25,10 @@ impl<'a> Row<'a> {
     /// The row with which `text` begins, and its length in bytes.
     pub fn split(text: &'a str, separator: Separator, line: usize) -> Result<(Self, usize)> {
         let bytes = text.as_bytes();
-        let is_blank = |b: u8| matches!(b, b' ' | b'\t') && separator != Separator::Mark(b);
+        let is_blank = |b: u8| matches!(b, b' ' | b'\t') && separator != Separator::Byte(b);
         let ends_cell = |b: u8| match separator {
-            Separator::Mark(mark) => b == mark || b == b'\n',
-            Separator::Blanks => matches!(b, b' ' | b'\t' | b'\n'),
+            Separator::Byte(mark) => b == mark || b == b'\n',
+            Separator::Whitespace => matches!(b, b' ' | b'\t' | b'\n'),
         };
         let past_blanks = |at: usize| at + bytes[at..].iter().take_while(|&&b| is_blank(b)).count();
         let cell_end = |at: usize| at + bytes[at..].iter().take_while(|&&b| !ends_cell(b)).count();
@@ -44,10 +44,12 @@ impl<'a> Row<'a> {
             let mut end = cell_end(at);
             let mut cell = Cow::from(text[at..end].trim());
             match bytes.get(at) {
-                None | Some(b'\n') if row.cells.is_empty() || separator == Separator::Blanks => {
+                None | Some(b'\n')
+                    if row.cells.is_empty() || separator == Separator::Whitespace =>
+                {
                     break;
                 }
-                Some(b'#') if is_extra && separator == Separator::Blanks && !row.is_comment => {
+                Some(b'#') if is_extra && separator == Separator::Whitespace && !row.is_comment => {
                     at = line_end(at);
                     break;
                 }
@@ -60,17 +62,20 @@ impl<'a> Row<'a> {
                 Some(b'"') => match inside_quotes(&text[at + 1..reach]) {
                     Some(inside) => {
                         let close = at + inside.len() + 2;
-                        let after =
-                            if separator == Separator::Blanks { close } else { past_blanks(close) };
+                        let after = if separator == Separator::Whitespace {
+                            close
+                        } else {
+                            past_blanks(close)
+                        };
                         if cell_end(after) == after {
                             (cell, end) = (unescaped(inside), after);
                             row.starts_quoted |= row.cells.is_empty();
                         } else if inside.contains('\n') {
-                            refuse!(line, "a quote is not closed; close or remove it");
+                            bail!(line, "a quote is not closed; close or remove it");
                         }
                     }
                     None if row.is_comment => {}
-                    None => refuse!(line, "a quote is not closed; the file may be truncated"),
+                    None => bail!(line, "a quote is not closed; the file may be truncated"),
                 },
                 _ => {}
             }
@@ -82,7 +87,7 @@ impl<'a> Row<'a> {
             at = past_blanks(at + 1);
         }
         if at >= LINE {
-            return Err(Fault::past_limit(line, LINE, "bytes in a line"));
+            return Err(ParseError::past_limit(line, LINE, "bytes in a line"));
         }
         Ok((row, text.len().min(at + 1)))
     }

@@ -1,4 +1,5 @@
-//! A spreadsheet runs a cell that begins like a formula. An apostrophe in front keeps it text.
+//! Guards against CSV injection. A spreadsheet runs a cell that begins like a formula, and an
+//! apostrophe in front keeps it text.
 //!
 //! Text that has apostrophes before such a beginning gains one more, so the guard can be undone.
 

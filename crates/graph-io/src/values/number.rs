@@ -7,11 +7,11 @@ pub fn number(text: &str) -> Option<f64> {
     text.parse().or_else(|_| text.replace(',', ".").replace('−', "-").parse()).ok()
 }
 
-/// A number as a spreadsheet may dress it: `-1,200.50`, `$-3`, `(4)`, `5%`.
-pub fn amount(text: &str) -> Option<f64> {
+/// A number as a spreadsheet may format it: `-1,200.50`, `$-3`, `(4)`, `5%`.
+pub fn formatted_number(text: &str) -> Option<f64> {
     number(text).or_else(|| {
-        let is_dress = |c: char| c.is_whitespace() || ",'’$€£%)".contains(c);
-        let bare = text.replace(is_dress, "").replace(['(', '–'], "-");
+        let is_decoration = |c: char| c.is_whitespace() || ",'’$€£%)".contains(c);
+        let bare = text.replace(is_decoration, "").replace(['(', '–'], "-");
         number(bare.strip_suffix('-').map_or(bare.clone(), |size| format!("-{size}")).as_str())
     })
 }

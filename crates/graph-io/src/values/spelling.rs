@@ -1,4 +1,4 @@
-//! Names that look the same. They stay apart, but the user is told.
+//! Normalising names, and finding near-duplicates among them, which stay distinct but get a remark.
 
 use std::hash::BuildHasher;
 
@@ -10,7 +10,7 @@ use crate::error::quoted;
 
 /// A remark, if some of the distinct `names` differ only in case, spaces, punctuation or the way
 /// that Unicode spells a letter.
-pub fn near_twins(names: &[String], things: &str) -> Option<String> {
+pub fn near_duplicates(names: &[String], things: &str) -> Option<String> {
     let hasher = DefaultHashBuilder::default();
     let words = names.iter().filter(|name| number(name).is_none());
     let mut hashed = Vec::from_iter(words.map(|name| (hasher.hash_one(folded(name)), name)));
@@ -34,7 +34,7 @@ fn folded(name: &str) -> String {
 }
 
 /// `name` with runs of spaces collapsed, and accents and apostrophes in one form.
-pub fn tidied(name: &str) -> String {
+pub fn normalised(name: &str) -> String {
     canonical(Vec::from_iter(name.split_whitespace()).join(" "))
 }
 

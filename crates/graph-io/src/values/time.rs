@@ -6,7 +6,7 @@ use jiff::tz::Offset;
 
 use super::number::number;
 use crate::Syntax;
-use crate::error::{Result, quoted, refuse};
+use crate::error::{Result, bail, quoted};
 
 /// What a network's times count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,13 +36,13 @@ impl Clock {
     }
 }
 
-/// The time in a cell, and the clock that it is by.
-pub fn stamp(text: &str, syntax: Syntax, line: usize) -> Result<(f64, Clock)> {
+/// The time in a cell, and whether it was a number or a date.
+pub fn parse_time(text: &str, syntax: Syntax, line: usize) -> Result<(f64, Clock)> {
     if let Some(time) = number(text).filter(|time| time.is_finite()) {
         return Ok((time + 0.0, Clock::Numbers));
     }
     match date_parts(text) {
-        Some(([first, ..], _)) if first.len() < 4 => refuse!(
+        Some(([first, ..], _)) if first.len() < 4 => bail!(
             line,
             "the order of day and month in {} cannot be told; \
              write the whole year first, as in 2024-03-01",
@@ -50,7 +50,7 @@ pub fn stamp(text: &str, syntax: Syntax, line: usize) -> Result<(f64, Clock)> {
         ),
         parts => match parts.and_then(|(date, rest)| seconds(date, rest)) {
             Some(time) => Ok((time, Clock::Calendar)),
-            None => refuse!(
+            None => bail!(
                 line,
                 "{} is not a time; write a number or a date such as 2024-03-01 13:00, \
                  or choose another column with {}",
@@ -67,13 +67,13 @@ pub fn is_date(text: &str) -> bool {
 }
 
 /// Whether it is shaped like a time of day, such as `9:30`.
-pub fn is_hour(text: &str) -> bool {
+pub fn is_time_of_day(text: &str) -> bool {
     digits(text).is_some_and(|(_, rest)| rest.strip_prefix(':').and_then(digits).is_some())
 }
 
 /// Whether it is shaped like the last word of a time of day, such as `+0100` or `PM`.
 pub fn is_zone(text: &str) -> bool {
-    let is_offset = |size: &str| is_hour(size) || (size.len() == 4 && size.starts_with('0'));
+    let is_offset = |size: &str| is_time_of_day(size) || (size.len() == 4 && size.starts_with('0'));
     text.strip_prefix(['+', '-']).is_some_and(|size| is_offset(size) && !size.contains(['.', ',']))
         || ["Z", "UTC", "AM", "PM"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }

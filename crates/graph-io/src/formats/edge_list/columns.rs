@@ -1,9 +1,9 @@
-//! The two columns of nodes: as the user says, or else the header, or else the evidence.
+//! The two columns of nodes: chosen by the user, or else named by the header, or else inferred.
 
-use super::evidence::{Doubt, by_evidence};
-use super::lookalikes;
-use crate::error::{Fault, Result, refuse};
-use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
+use super::infer_ends::{Ambiguity, infer_ends};
+use super::other_tables;
+use crate::error::{ParseError, Result, bail};
+use crate::table::{Heading, Kind, Profile, Row, SCAN_COLUMNS, keywords};
 use crate::{Options, Syntax};
 
 /// Moves the header along if it leaves the first column without a name.
@@ -13,70 +13,74 @@ pub fn align(heading: &mut Heading, rows: &[Row], options: &Options) -> Result<(
     if heading.is_one_short(rows) {
         match has_row_names(rows) {
             Ok(true) => heading.names.insert(0, String::new()),
-            Err(doubt) if !are_numbers => return Err(unclear(heading, doubt, options.syntax)),
+            Err(ambiguity) if !are_numbers => {
+                return Err(ambiguous(heading, ambiguity, options.syntax));
+            }
             _ => {}
         }
     }
     Ok(())
 }
 
-/// The ends. Evidence is not sought in a column that `is_taken` by weights or times.
+/// The columns of the two ends. None is inferred to be a column that `is_taken` by weights or times.
 pub fn choose(
     heading: &Heading,
     rows: &[Row],
     options: &Options,
     is_taken: impl Fn(usize) -> bool,
 ) -> Result<[usize; 2]> {
-    let (line, unclear) = (heading.line, |doubt| unclear(heading, doubt, options.syntax));
+    let (line, ambiguous) =
+        (heading.line, |ambiguity| ambiguous(heading, ambiguity, options.syntax));
     if let Some([from, to]) = &options.columns {
         let ends = [heading.find(from, rows)?, heading.find(to, rows)?];
         if ends[0] == ends[1] {
             let columns = options.syntax.name("columns");
-            refuse!(line, "both ends are column {}; give {columns} two", heading.call(ends[0]));
+            bail!(line, "both ends are column {}; give {columns} two", heading.describe(ends[0]));
         }
         return Ok(ends);
     }
-    let ends = match words::ends(heading.names.iter().map(String::as_str))[..] {
+    let ends = match keywords::ends(heading.names.iter().map(String::as_str))[..] {
         [ends] => ends,
         [ends, ..] => {
-            return Err(unclear(Doubt("the header names several pairs of ends", Some(ends))));
+            return Err(ambiguous(Ambiguity("the header names several pairs of ends", Some(ends))));
         }
-        [] if lookalikes::is_matrix(heading, rows) => {
-            return Err(unclear(Doubt(lookalikes::MATRIX, None)));
+        [] if other_tables::is_matrix(heading, rows) => {
+            return Err(ambiguous(Ambiguity(other_tables::MATRIX, None)));
         }
         [] => {
-            let is_aside = |k| {
+            let is_edge_attribute = |k| {
                 let name = heading.name(k);
                 is_taken(k)
-                    || words::is_aside(name)
-                    || k == 0 && heading.names.len() > 2 && words::is_unnamed(name)
+                    || keywords::is_edge_attribute(name)
+                    || k == 0 && heading.names.len() > 2 && keywords::is_unnamed(name)
             };
-            by_evidence(&profiles(rows, |k| !is_aside(k))).map_err(unclear)?
+            infer_ends(&profiles(rows, |k| !is_edge_attribute(k))).map_err(ambiguous)?
         }
     };
     let [a, b] = ends.map(|k| Profile::of(rows, k));
-    lookalikes::flaw(heading, &a, &b).map_or(Ok(ends), |flaw| Err(unclear(Doubt(flaw, None))))
+    other_tables::flaw(heading, &a, &b)
+        .map_or(Ok(ends), |flaw| Err(ambiguous(Ambiguity(flaw, None))))
 }
 
-fn unclear(heading: &Heading, Doubt(cause, guess): Doubt, syntax: Syntax) -> Fault {
+fn ambiguous(heading: &Heading, Ambiguity(cause, guess): Ambiguity, syntax: Syntax) -> ParseError {
     let guess = guess.map(|[i, j]| syntax.value("columns", &format!("{},{}", i + 1, j + 1)));
     let guess = guess.map_or(String::new(), |guess| format!(" (perhaps {guess})"));
     let remedy = format!("name the two columns of nodes with {}{guess}", syntax.choose_ends());
-    Fault::at(heading.line, format!("{cause}; {remedy}"))
+    ParseError::at(heading.line, format!("{cause}; {remedy}"))
 }
 
 fn profiles<'a>(rows: &'a [Row], is_wanted: impl Fn(usize) -> bool) -> Vec<Profile<'a>> {
-    let width = Row::max_width(rows).min(4 * LEFT);
+    let width = Row::max_width(rows).min(4 * SCAN_COLUMNS);
     let profiles = (0..width).filter(|&k| is_wanted(k)).map(|k| Profile::of(rows, k));
-    profiles.filter(|profile| !profile.values.is_empty()).take(LEFT).collect()
+    profiles.filter(|profile| !profile.values.is_empty()).take(SCAN_COLUMNS).collect()
 }
 
 /// Whether the column that a header leaves without a name is the first, rather than the last.
-fn has_row_names(rows: &[Row]) -> std::result::Result<bool, Doubt> {
+fn has_row_names(rows: &[Row]) -> std::result::Result<bool, Ambiguity> {
     let (first, second) = (Profile::of(rows, 0), Profile::of(rows, 1));
-    let is_quoted = rows.iter().all(|row| row.starts_quoted) && first.kind == Kind::Whole;
-    if is_quoted && first.is_distinct() || first.is_counter() && second.kind == Kind::Text {
+    let is_quoted = rows.iter().all(|row| row.starts_quoted) && first.kind == Kind::Integer;
+    if is_quoted && first.is_distinct() || first.is_row_numbers() && second.kind == Kind::Text {
         return Ok(true);
     }
-    by_evidence(&profiles(rows, |_| true)).map(|ends| ends != [0, 1])
+    infer_ends(&profiles(rows, |_| true)).map(|ends| ends != [0, 1])
 }

@@ -5,13 +5,15 @@
 
 use hashbrown::HashSet;
 
-use super::measures::{is_asked_for, mostly};
-use crate::error::{Result, quoted, refuse};
-use crate::table::{Heading, Kind, LEFT, Row, SEPARATORS, Sample, Separator, TOP, words};
+use super::field_columns::{is_asked_for, mostly_fit};
+use crate::error::{Result, bail, quoted};
+use crate::table::{
+    Heading, Kind, Row, SCAN_COLUMNS, SCAN_ROWS, SEPARATORS, Sample, Separator, keywords,
+};
 use crate::{Options, Time};
 
 pub fn find(sample: &Sample, options: &Options) -> Result<Heading> {
-    let (rows, cells) = (&sample.rows, sample.usual_cells());
+    let (rows, cells) = (&sample.rows, sample.modal_cell_count());
     let time = match &options.time {
         Some(Time::Column(name)) => Some(name),
         _ => None,
@@ -20,18 +22,20 @@ pub fn find(sample: &Sample, options: &Options) -> Result<Heading> {
     let asked = || columns.into_iter().flatten().chain(&options.weight_column).chain(time);
     let is_asked = |row: &Row| asked().any(|name| row.holds(name));
     let is_named = |k: usize| {
-        let is_prose = sample.separator == Separator::Blanks && rows[k].width() > cells;
+        let is_prose = sample.separator == Separator::Whitespace && rows[k].width() > cells;
         is_asked(&rows[k]) || (names_ends(&rows[k], &rows[k + 1..]) && !is_prose)
     };
-    let named = (0..rows.len().min(TOP)).find(|&k| is_named(k));
+    let named = (0..rows.len().min(SCAN_ROWS)).find(|&k| is_named(k));
     let named =
         named.filter(|&k| is_asked(&rows[k]) || !rows[..k].iter().any(|r| is_edge(r, &rows[k..])));
     let titles = named.unwrap_or_else(|| {
-        (0..TOP.min(rows.len() - 1)).take_while(|&k| is_title(&rows[k], &rows[k + 1..])).count()
+        (0..SCAN_ROWS.min(rows.len() - 1))
+            .take_while(|&k| is_title(&rows[k], &rows[k + 1..]))
+            .count()
     });
     let (first, below) = (&rows[titles], &rows[titles + 1..]);
     if let Some(row) = rows[..titles].iter().find(|row| is_edge(row, &rows[titles..])) {
-        refuse!(
+        bail!(
             row.line,
             "this names nodes, but is not laid out like the edges below; \
              correct it, or put # before it if it is a title"
@@ -40,12 +44,13 @@ pub fn find(sample: &Sample, options: &Options) -> Result<Heading> {
     if named.is_some() {
         return Heading::new(sample, titles, Some(first));
     }
-    let commented = sample.commented_headers().find(|r| is_asked(r) || words::ends_in(r).is_some());
+    let commented =
+        sample.commented_headers().find(|r| is_asked(r) || keywords::ends_in(r).is_some());
     match is_header(first, below, options) {
         Some(true) => Heading::new(sample, titles, Some(first)),
         None if columns.is_none() && commented.is_none() => {
             let [a, b] = [0, 1].map(|k| quoted(first.filled().nth(k).unwrap_or_default()));
-            refuse!(
+            bail!(
                 first.line,
                 "{a} and {b} appear in no other row, so this may be a header, a title or an edge; \
                  give {} by name if it is a header, or by number if it is an edge, \
@@ -59,7 +64,7 @@ pub fn find(sample: &Sample, options: &Options) -> Result<Heading> {
 
 /// Whether the row says `source` and `target`, or the like, and no nodes are called so.
 fn names_ends(row: &Row, below: &[Row]) -> bool {
-    let Some(ends) = words::ends_in(row) else { return false };
+    let Some(ends) = keywords::ends_in(row) else { return false };
     let names = ends.map(|k| row.cell(k));
     if below.is_empty() {
         return names.iter().all(|name| name.len() > 1 && name.chars().all(char::is_alphabetic));
@@ -91,7 +96,7 @@ fn is_edge(row: &Row, below: &[Row]) -> bool {
     are_nodes(row) || SEPARATORS.iter().filter_map(resplit).any(|r| r.width() > 1 && are_nodes(&r))
 }
 
-/// `None` if nothing tells.
+/// `None` if it is ambiguous.
 fn is_header(row: &Row, rows: &[Row], options: &Options) -> Option<bool> {
     if rows.iter().all(|other| other.cells == row.cells) {
         return Some(false);
@@ -99,29 +104,32 @@ fn is_header(row: &Row, rows: &[Row], options: &Options) -> Option<bool> {
     if row.cell(0).is_empty() && rows.iter().all(|row| !row.cell(0).is_empty()) {
         return Some(true);
     }
-    let asked = (0..LEFT).find(|&k| mostly(rows, k, |cell| is_asked_for(cell, options)));
+    let asked =
+        (0..SCAN_COLUMNS).find(|&k| mostly_fit(rows, k, |cell| is_asked_for(cell, options)));
     if asked.is_some_and(|k| is_asked_for(row.cell(k), options)) {
         return Some(false);
     }
     let below = Below::new(row, rows);
-    let cells = || row.filled().take(LEFT);
+    let cells = || row.filled().take(SCAN_COLUMNS);
     if cells().take(2).any(|cell| below.has(cell)) {
         return Some(false);
     }
     let is_letters = matches!([row.cell(0), row.cell(1)], ["u", "v"] | ["i", "j"]);
     let is_words = || cells().all(|cell| cell.starts_with(char::is_alphabetic));
     let titles_the_asked = asked.is_some_and(|k| k < row.width()) && is_words();
-    if is_text_over_numbers(row, rows) || titles_a_measure(row, rows) || titles_the_asked {
+    if is_text_over_numbers(row, rows) || heads_numeric_column(row, rows) || titles_the_asked {
         Some(true)
     } else if cells().take(2).all(|cell| below.has_like(cell)) {
         (!is_letters).then_some(false)
-    } else if cells().all(|c| words::is_node(c) || words::is_aside(c) || words::is_class(c)) {
+    } else if cells()
+        .all(|c| keywords::is_node(c) || keywords::is_edge_attribute(c) || keywords::is_class(c))
+    {
         Some(true)
     } else {
         // A number or a dictionary beside two names makes an edge.
-        let is_measure = |(k, cell)| k >= 2 && Kind::of(cell) == Kind::of_column(rows, k);
-        let mut measures = cells().enumerate().filter(|&(_, cell)| Kind::of(cell) != Kind::Text);
-        measures.any(is_measure).then_some(false)
+        let is_attribute = |(k, cell)| k >= 2 && Kind::of(cell) == Kind::of_column(rows, k);
+        let mut attributes = cells().enumerate().filter(|&(_, cell)| Kind::of(cell) != Kind::Text);
+        attributes.any(is_attribute).then_some(false)
     }
 }
 
@@ -131,9 +139,9 @@ fn is_text_over_numbers(row: &Row, below: &[Row]) -> bool {
 }
 
 /// Whether the row is all text, and some column below it is all numbers.
-fn titles_a_measure(row: &Row, below: &[Row]) -> bool {
+fn heads_numeric_column(row: &Row, below: &[Row]) -> bool {
     row.filled().all(|cell| Kind::of(cell) == Kind::Text)
-        && (0..row.width().min(LEFT)).any(|k| Kind::of_column(below, k).is_number())
+        && (0..row.width().min(SCAN_COLUMNS)).any(|k| Kind::of_column(below, k).is_number())
 }
 
 /// The cells below a row, apart from copies of that row.
@@ -142,7 +150,7 @@ struct Below<'a>(HashSet<&'a str>);
 impl<'a> Below<'a> {
     fn new(row: &Row, below: &'a [Row]) -> Self {
         let others = below.iter().filter(|other| other.cells != row.cells);
-        Self(others.flat_map(|row| row.filled().take(LEFT)).collect())
+        Self(others.flat_map(|row| row.filled().take(SCAN_COLUMNS)).collect())
     }
 
     fn has(&self, name: &str) -> bool {

@@ -1,19 +1,19 @@
-//! The part that each column of an edge list plays.
+//! The role of each column of an edge list.
 
 use std::ops::RangeInclusive;
 
 use super::columns::{align, choose};
+use super::field_columns::FieldColumns;
 use super::header;
-use super::measures::Measures;
-use crate::error::{Fault, Result, refuse};
-use crate::table::{Heading, Kind, NO_ROWS, Profile, Row, Sample, Separator, words};
-use crate::text::{Text, is_comment};
+use crate::error::{ParseError, Result, bail};
+use crate::stream::{TextStream, is_comment};
+use crate::table::{Heading, Kind, NO_ROWS, Profile, Row, Sample, Separator, keywords};
 use crate::{Options, Syntax};
 
 pub struct Layout {
     pub heading: Heading,
     pub ends: [usize; 2],
-    pub measures: Measures,
+    pub field_columns: FieldColumns,
     /// A column that the header calls times, if none are asked for.
     pub unused_time: Option<usize>,
     /// The widths that a row may have.
@@ -27,14 +27,14 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(text: &mut Text, options: &Options) -> Result<Self> {
+    pub fn of(text: &mut TextStream, options: &Options) -> Result<Self> {
         let columns = options.columns.as_ref();
         let sample = Sample::of(text, has_ends)?;
         let is_bipartite = |row: &&Row| {
             row.cell(0) == "%" && row.cell(1) == "bip" || row.cell(0).starts_with("% bip ")
         };
         if let Some(row) = sample.comments.iter().find(is_bipartite).filter(|_| columns.is_none()) {
-            refuse!(
+            bail!(
                 row.line,
                 "KONECT numbers both sides of a bipartite network from 1; rename one side, \
                  then pass {}",
@@ -43,18 +43,18 @@ impl Layout {
         }
         let mut heading = header::find(&sample, options)?;
         let rows = &heading.body(sample);
-        let Some(first) = rows.first() else { refuse!(heading.line, "{NO_ROWS}") };
+        let Some(first) = rows.first() else { bail!(heading.line, "{NO_ROWS}") };
         if let Some(row) = rows.iter().find(|row| row.filled().count() < 2) {
             return Err(one_end(row, options.syntax));
         }
         align(&mut heading, rows, options)?;
-        let mut measures = Measures::known(&heading, rows, options)?;
-        let ends = choose(&heading, rows, options, |k| measures.holds(k))?;
-        measures.settle(&mut heading, rows, ends, options)?;
+        let mut field_columns = FieldColumns::known(&heading, rows, options)?;
+        let ends = choose(&heading, rows, options, |k| field_columns.holds(k))?;
+        field_columns.find_rest(&mut heading, rows, ends, options)?;
 
         let width = Row::max_width(rows);
         let named = heading.names.len();
-        let is_time = |k: &usize| words::is_time(heading.name(*k)) && !ends.contains(k);
+        let is_time = |k: &usize| keywords::is_time(heading.name(*k)) && !ends.contains(k);
         let unused_time = (0..named).find(is_time).filter(|_| options.time.is_none());
         let narrowest = rows.iter().map(Row::width).min().unwrap_or(0);
         let widths = match (named, columns) {
@@ -63,9 +63,10 @@ impl Layout {
             _ if heading.is_one_short(rows) => 0..=width,
             _ => 0..=named,
         };
-        let [from, to] = ends.map(|k| heading.call(k));
-        let used =
-            measures.used().filter(|k| options.weights.are_used() || !measures.weights.contains(k));
+        let [from, to] = ends.map(|k| heading.describe(k));
+        let used = field_columns
+            .used()
+            .filter(|k| options.weights.are_used() || !field_columns.weights.contains(k));
         let others = match width.max(named).saturating_sub(2 + used.count()) {
             0 => String::new(),
             1 => "; 1 other ignored".into(),
@@ -77,7 +78,7 @@ impl Layout {
 
         let is_guessed = columns.is_none();
         let inner = rows.get(1..rows.len() - 1).filter(|inner| inner.len() >= 5);
-        let is_whole = |rows| ends.iter().all(|&k| Kind::of_column(rows, k) == Kind::Whole);
+        let is_whole = |rows| ends.iter().all(|&k| Kind::of_column(rows, k) == Kind::Integer);
         let is_hashtag =
             |row: &Row| ends.iter().any(|&k| !row.starts_quoted && is_comment(row.cell(k)));
         Ok(Self {
@@ -86,33 +87,33 @@ impl Layout {
             counts: counts(first, &rows[1..]).filter(|_| is_guessed && named == 0),
             heading,
             ends,
-            measures,
+            field_columns,
             unused_time,
             widths,
         })
     }
 }
 
-pub fn one_end(row: &Row, syntax: Syntax) -> Fault {
+pub fn one_end(row: &Row, syntax: Syntax) -> ParseError {
     let message = format!(
         "an edge needs two ends, so this row is incomplete, a note, or part of an \
          adjacency list; correct it, put # before it, or check {}",
         syntax.choose_ends()
     );
-    Fault::at(row.line, message)
+    ParseError::at(row.line, message)
 }
 
 /// Whether a separator leaves two neighbouring columns that look like nodes.
 fn has_ends(sample: &Sample) -> bool {
     let rows = &sample.rows;
     let [a, b, c] = [0, 1, 2].map(|k| Profile::of(rows, k));
-    let is_whole = |k| Kind::of_column(&rows[rows.len() / 2..], k) == Kind::Whole;
-    // Blanks may only be parting the words of a name, so they need the plainest evidence.
-    let is_marked = sample.separator != Separator::Blanks;
-    let is_named = rows.iter().take(3).any(|row| words::ends_in(row).is_some());
-    a.shared(&b) > 0.0
+    let is_whole = |k| Kind::of_column(&rows[rows.len() / 2..], k) == Kind::Integer;
+    // Whitespace may just separate the words of a name, so it needs the strongest evidence.
+    let is_marked = sample.separator != Separator::Whitespace;
+    let is_named = rows.iter().take(3).any(|row| keywords::ends_in(row).is_some());
+    a.jaccard(&b) > 0.0
         || (is_whole(0) && is_whole(1))
-        || (is_marked && (is_named || b.shared(&c) > 0.0))
+        || (is_marked && (is_named || b.jaccard(&c) > 0.0))
 }
 
 /// Some programs begin with `nodes edges`. In a small file, that could as well be an edge.

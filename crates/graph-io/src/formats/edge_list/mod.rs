@@ -1,29 +1,29 @@
 //! Edge lists: tables with one edge to a row.
 
 mod columns;
-mod evidence;
+mod field_columns;
 mod header;
+mod infer_ends;
 mod layout;
-mod lookalikes;
-mod measures;
+mod other_tables;
 
 use layout::{Layout, one_end};
 
 use crate::builder::Builder;
-use crate::error::{Result, quoted, refuse};
+use crate::error::{Result, bail, quoted};
 use crate::network::{Direction, Network};
-use crate::table::{Kind, Row, each_row, words};
-use crate::text::Text;
-use crate::values::spelling::near_twins;
+use crate::stream::TextStream;
+use crate::table::{Kind, Row, for_each_row, keywords};
+use crate::values::spelling::near_duplicates;
 use crate::{Options, Syntax};
 
-pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<Network> {
+pub fn read(text: &mut TextStream, options: &Options, mut builder: Builder) -> Result<Network> {
     let layout = Layout::of(text, options)?;
-    builder.meter.unused_time = layout.unused_time.map(|k| layout.heading.call(k));
+    builder.parser.unused_time = layout.unused_time.map(|k| layout.heading.describe(k));
     let mut comments = 0;
-    each_row(text, &layout.heading, |row| {
-        if let Some(k) = layout.ends.into_iter().find(|&k| words::is_error(row.cell(k))) {
-            refuse!(row.line, "{} is a spreadsheet's error; correct it", quoted(row.cell(k)));
+    for_each_row(text, &layout.heading, |row| {
+        if let Some(k) = layout.ends.into_iter().find(|&k| keywords::is_error(row.cell(k))) {
+            bail!(row.line, "{} is a spreadsheet's error; correct it", quoted(row.cell(k)));
         }
         if row.is_comment {
             comments += usize::from(builder.rows() > 0);
@@ -31,14 +31,14 @@ pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<
         }
         let [from, to] = layout.ends_of(row, options.syntax)?;
         let ends = [builder.node(from, row.line)?, builder.node(to, row.line)?];
-        let marks = layout.measures.marks(row, &layout.heading, &mut builder.meter)?;
-        builder.edge(ends, Direction::Unstated, marks, row.line)
+        let fields = layout.field_columns.fields(row, &layout.heading, &mut builder.parser)?;
+        builder.edge(ends, Direction::Unstated, fields, row.line)
     })?;
     if let Some([nodes, edges]) = layout.counts
         && edges == builder.rows() - 1
         && nodes >= builder.nodes().saturating_sub(2).max(3)
     {
-        refuse!(
+        bail!(
             layout.heading.line,
             "{nodes} and {edges} look like the numbers of nodes and edges; \
              put # before them, or pass {} if they are an edge",
@@ -50,9 +50,9 @@ pub fn read(text: &mut Text, options: &Options, mut builder: Builder) -> Result<
         builder.remarks.push(format!("comment lines skipped among the edges: {comments}"));
     }
     let mut network = builder.finish("edge list", Direction::Unstated, text.line())?;
-    let missing = network.names.iter().filter(|name| words::is_missing(name));
+    let missing = network.names.iter().filter(|name| keywords::is_missing(name));
     network.remarks.extend(missing.map(|name| format!("{} taken as a node's name", quoted(name))));
-    network.remarks.extend(near_twins(&network.names, "nodes"));
+    network.remarks.extend(near_duplicates(&network.names, "nodes"));
     Ok(network)
 }
 
@@ -63,7 +63,7 @@ impl Layout {
             return Err(one_end(row, syntax));
         }
         if !self.widths.contains(&row.width()) {
-            refuse!(
+            bail!(
                 row.line,
                 "this row has {} cells, unlike the header or the rows above; put quotes around \
                  names that hold the separator, or check {}",
@@ -72,9 +72,9 @@ impl Layout {
             );
         }
         if self.are_numbers
-            && let Some(word) = ends.iter().find(|end| Kind::of(end) != Kind::Whole)
+            && let Some(word) = ends.iter().find(|end| Kind::of(end) != Kind::Integer)
         {
-            refuse!(
+            bail!(
                 row.line,
                 "{} stands among nodes that are numbers; put # before a title or a total, \
                  or pass {} if it is a node",
@@ -88,7 +88,7 @@ impl Layout {
     fn check_comment(&self, row: &Row) -> Result<()> {
         let is_tag = row.cell(0).chars().nth(1).is_some_and(char::is_alphanumeric);
         if self.has_hashtags && is_tag && row.width() >= 2 {
-            refuse!(
+            bail!(
                 row.line,
                 "{} may be a node or begin a comment; put quotes around a name, \
                  or a space after a comment's mark",

@@ -1,11 +1,11 @@
-//! Distinct names, numbered as they come and sorted at the end.
+//! A string interner: distinct names are numbered as they come, and sorted at the end.
 
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 #[derive(Default)]
-pub struct Names {
+pub struct Interner {
     /// Every name, end to end. The limit on a file's bytes keeps the offsets within 32 bits.
     letters: String,
     spans: Vec<[u32; 2]>,
@@ -17,9 +17,10 @@ pub struct Names {
     hasher: DefaultHashBuilder,
 }
 
+/// Enough for the numerals below the limit on nodes.
 const DIGITS: u32 = 7;
 
-impl Names {
+impl Interner {
     pub fn len(&self) -> usize {
         self.spans.len()
     }
@@ -30,7 +31,7 @@ impl Names {
     }
 
     /// The number of `name`, which is the next one if the name is new.
-    pub fn number(&mut self, name: &str) -> u32 {
+    pub fn intern(&mut self, name: &str) -> u32 {
         let next = self.len() as u32;
         let number = match numeral(name) {
             Some(value) => self.by_value(value, next),
@@ -63,16 +64,16 @@ impl Names {
         }
     }
 
-    /// The names in natural order (whole numbers by value, then text), and where each number went.
+    /// The names in natural order (whole numbers by value, then text), and the new index of each.
     pub fn sorted(mut self) -> (Vec<String>, Vec<u32>) {
         (self.numerals, self.table) = Default::default();
         let value = |i| self.get(i).parse().unwrap_or(i128::MAX);
         let mut order = Vec::from_iter((0..self.len() as u32).map(|i| (value(i), i)));
         order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.get(a.1).cmp(self.get(b.1))));
         let order: Box<[u32]> = order.into_iter().map(|(_, i)| i).collect();
-        let mut place = vec![0; order.len()];
-        order.iter().zip(0..).for_each(|(&i, k)| place[i as usize] = k);
-        (order.iter().map(|&i| self.get(i).to_owned()).collect(), place)
+        let mut new_index = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&i, k)| new_index[i as usize] = k);
+        (order.iter().map(|&i| self.get(i).to_owned()).collect(), new_index)
     }
 }
 

@@ -1,25 +1,31 @@
-//! Every row of a file whose weights or times are used.
+//! The rows of a file as events, kept when its weights or times are used.
 
 use crate::network::{Direction, Event};
 
 /// One list for each [`Direction`].
 #[derive(Default)]
-pub struct Ledger([Vec<Event>; 3]);
+pub struct EventLog([Vec<Event>; 3]);
 
-impl Ledger {
-    pub fn enter(&mut self, event: Event, direction: Direction) {
+impl EventLog {
+    pub fn push(&mut self, event: Event, direction: Direction) {
         self.0[direction as usize].push(event);
     }
 
-    /// The rows as they run in a network of this `direction`, with node i gone to `place[i]`. Rows
-    /// of unstated direction take the `usual` one.
-    pub fn events(self, place: &[u32], usual: Direction, direction: Direction) -> Vec<Event> {
-        let ways = [Direction::Directed, Direction::Undirected, usual];
-        let lists = self.0.into_iter().zip(ways).map(|(mut list, way)| {
-            list.iter_mut().for_each(|event| event.ends = event.ends.map(|i| place[i as usize]));
+    /// The events of a network of this `direction`, with node i renumbered `new_index[i]`. Rows of
+    /// unstated direction take the default.
+    pub fn events(
+        self,
+        new_index: &[u32],
+        default_direction: Direction,
+        direction: Direction,
+    ) -> Vec<Event> {
+        let directions = [Direction::Directed, Direction::Undirected, default_direction];
+        let lists = self.0.into_iter().zip(directions).map(|(mut list, stated)| {
+            list.iter_mut()
+                .for_each(|event| event.ends = event.ends.map(|i| new_index[i as usize]));
             if direction == Direction::Undirected {
                 list.iter_mut().for_each(|event| event.ends.sort_unstable());
-            } else if way == Direction::Undirected {
+            } else if stated == Direction::Undirected {
                 let rows = list.len();
                 list.extend_from_within(..);
                 list[rows..].iter_mut().for_each(|event| event.ends.reverse());

@@ -1,4 +1,4 @@
-//! From text to the words that say what it is about.
+//! Splits text into words, and drops the stop words.
 
 use std::sync::LazyLock;
 

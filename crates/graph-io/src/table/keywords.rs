@@ -1,4 +1,4 @@
-//! The words that people put in headers. Case, spaces and punctuation do not count.
+//! The keywords that are recognised in headers. Case, spaces and punctuation do not count.
 
 use super::Row;
 
@@ -18,7 +18,7 @@ const CLASSES: &str = "group groups class classes community communities cluster 
     block module partition membership category club truth groundtruth modularityclass";
 
 /// Columns that say something about an edge, and so are not its ends.
-const ASIDES: &str = "weight weights w value sign count t time timestamp date datetime year day \
+const EDGE_ATTRIBUTES: &str = "weight weights w value sign count t time timestamp date datetime year day \
     snapshot layer type unnamed0 row rownumber no edge edgeid";
 
 const TIMES: &str = "t ts time times timestamp timestep unixtime epoch date datetime created \
@@ -35,18 +35,18 @@ const TEXTS: &str = "text texts title abstract body content contents description
 /// Words for classes, beyond those that a file of labels is searched for.
 const LABELS: &str = "label labels categories topic genre";
 
-fn plain(cell: &str) -> String {
+fn normalised(cell: &str) -> String {
     cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn among(words: &str, word: &str) -> bool {
+fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 
 /// Every pair of columns that a header calls the ends, as in `source`, `target`.
 pub fn ends<'a>(names: impl Iterator<Item = &'a str>) -> Vec<[usize; 2]> {
     let stem = |name: &str| {
-        let word = plain(name);
+        let word = normalised(name);
         let mut stems = ["nodeid", "node", "id", "name", "vertex"].iter();
         stems.find_map(|end| word.strip_suffix(end)).unwrap_or(&word).to_owned()
     };
@@ -69,61 +69,61 @@ pub fn ends_in(row: &Row) -> Option<[usize; 2]> {
 
 /// Whether it is a word for a node, such as `user_id`, `gene1` or `Protein B`.
 pub fn is_node(cell: &str) -> bool {
-    let word = plain(cell);
+    let word = normalised(cell);
     let mut stems = ["", "1", "2", "a", "b", "id", "id1", "id2", "1id", "2id", "name"].iter();
-    stems.any(|end| word.strip_suffix(end).is_some_and(|stem| among(NODES, stem)))
+    stems.any(|end| word.strip_suffix(end).is_some_and(|stem| is_among(NODES, stem)))
 }
 
 pub fn is_key(cell: &str) -> bool {
-    among(KEYS, &plain(cell))
+    is_among(KEYS, &normalised(cell))
 }
 
 pub fn is_class(cell: &str) -> bool {
-    let word = plain(cell);
-    among(CLASSES, word.strip_suffix("id").unwrap_or(&word))
+    let word = normalised(cell);
+    is_among(CLASSES, word.strip_suffix("id").unwrap_or(&word))
 }
 
-pub fn is_aside(cell: &str) -> bool {
-    among(ASIDES, &plain(cell))
+pub fn is_edge_attribute(cell: &str) -> bool {
+    is_among(EDGE_ATTRIBUTES, &normalised(cell))
 }
 
 pub fn is_time(cell: &str) -> bool {
-    among(TIMES, &plain(cell))
+    is_among(TIMES, &normalised(cell))
 }
 
 /// Whether it is a word for numbers that are not weights.
 pub fn is_no_weight(cell: &str) -> bool {
-    among(TAGS, &plain(cell)) || is_time(cell) || is_node(cell) || is_class(cell)
+    is_among(TAGS, &normalised(cell)) || is_time(cell) || is_node(cell) || is_class(cell)
 }
 
 /// Whether it is a word for the node that a document belongs to.
 pub fn is_document(cell: &str) -> bool {
-    let word = plain(cell);
-    is_key(cell) || among(DOCUMENTS, word.strip_suffix("id").unwrap_or(&word)) || word == "pmid"
+    let word = normalised(cell);
+    is_key(cell) || is_among(DOCUMENTS, word.strip_suffix("id").unwrap_or(&word)) || word == "pmid"
 }
 
 pub fn is_text(cell: &str) -> bool {
-    among(TEXTS, &plain(cell))
+    is_among(TEXTS, &normalised(cell))
 }
 
 /// Whether any word of it is one for a class, as in `true_label`.
 pub fn is_label(cell: &str) -> bool {
     let mut parts = cell.split([' ', '_', '-', '.']).chain([cell]);
-    parts.any(|part| is_class(part) || among(LABELS, &plain(part)))
+    parts.any(|part| is_class(part) || is_among(LABELS, &normalised(part)))
 }
 
 pub fn is_word(cell: &str) -> bool {
-    let word = plain(cell);
-    among("word term token lemma feature", word.strip_suffix("id").unwrap_or(&word))
+    let word = normalised(cell);
+    is_among("word term token lemma feature", word.strip_suffix("id").unwrap_or(&word))
 }
 
 pub fn is_count(cell: &str) -> bool {
-    among("count counts n freq frequency tf occurrences", &plain(cell))
+    is_among("count counts n freq frequency tf occurrences", &normalised(cell))
 }
 
 /// Whether it is what pandas and R put above the numbers of the rows.
 pub fn is_unnamed(cell: &str) -> bool {
-    matches!(plain(cell).as_str(), "" | "unnamed0")
+    matches!(normalised(cell).as_str(), "" | "unnamed0")
 }
 
 pub fn is_missing(cell: &str) -> bool {
@@ -133,5 +133,5 @@ pub fn is_missing(cell: &str) -> bool {
 
 /// Whether it is what a spreadsheet shows for a formula that failed.
 pub fn is_error(cell: &str) -> bool {
-    cell.starts_with('#') && among("#N/A #DIV/0! #REF! #VALUE! #NAME? #NUM! #NULL!", cell)
+    cell.starts_with('#') && is_among("#N/A #DIV/0! #REF! #VALUE! #NAME? #NUM! #NULL!", cell)
 }

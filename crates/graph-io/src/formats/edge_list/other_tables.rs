@@ -1,8 +1,9 @@
-//! Tables that would pass for edge lists, and give the wrong graph.
+//! Adjacency matrices, adjacency lists and tables of labels, which would give the wrong graph if
+//! they were read as edge lists.
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::table::{Heading, Kind, LEFT, Profile, Row, words};
+use crate::table::{Heading, Kind, Profile, Row, SCAN_COLUMNS, keywords};
 use crate::values::number::number;
 
 pub const ADJACENCY_LIST: &str =
@@ -13,18 +14,18 @@ pub fn is_matrix(heading: &Heading, rows: &[Row]) -> bool {
     let width = heading.width(rows);
     let is_numeric = |k| Kind::of_column(rows, k) <= Kind::Real;
     let is_ragged = rows.iter().any(|row| row.cells.len() != rows[0].cells.len());
-    if width < 3 || is_ragged || !(1..width.min(LEFT)).all(is_numeric) {
+    if width < 3 || is_ragged || !(1..width.min(SCAN_COLUMNS)).all(is_numeric) {
         return false;
     }
     if !heading.names.is_empty() {
         let is_in_header = |row: &Row| heading.names.iter().any(|name| name == row.cell(0));
-        if rows.len() <= width && rows.iter().take(LEFT).all(is_in_header) {
+        if rows.len() <= width && rows.iter().take(SCAN_COLUMNS).all(is_in_header) {
             return true;
         }
     }
     let n = rows.len();
     // The first column may name the rows.
-    let Some(offset @ (0 | 1)) = width.checked_sub(n) else { return width > 2 * LEFT };
+    let Some(offset @ (0 | 1)) = width.checked_sub(n) else { return width > 2 * SCAN_COLUMNS };
     let entry = |i: usize, j: usize| number(rows[i].cell(offset + j)).unwrap_or(0.0);
     let places = || (0..n).flat_map(|i| (0..n).map(move |j| (i, j)));
     let is_hollow = (0..n).all(|i| entry(i, i) == 0.0);
@@ -41,9 +42,9 @@ pub fn is_adjacency_list(columns: &[Profile]) -> bool {
     let is_ragged = are_nodes(c) && columns[2..].iter().any(|d| are_nodes(d) && d.has_gaps());
     // Numbers coincide by chance, but words do not.
     let shares_words = [a, b, c].iter().all(|column| column.kind == Kind::Text)
-        && a.shared(b) > 0.0
-        && (c.shared(a) > 0.0 || c.shared(b) > 0.0);
-    let is_regular = || columns.len() > 3 && columns[2..].iter().all(|d| d.shared(b) >= 0.5);
+        && a.jaccard(b) > 0.0
+        && (c.jaccard(a) > 0.0 || c.jaccard(b) > 0.0);
+    let is_regular = || columns.len() > 3 && columns[2..].iter().all(|d| d.jaccard(b) >= 0.5);
     is_ragged || shares_words || a.is_distinct() && (is_mutual(columns) || is_regular())
 }
 
@@ -60,10 +61,10 @@ fn is_mutual(columns: &[Profile]) -> bool {
 
 /// What is amiss with two columns as the ends of edges, if anything.
 pub fn flaw(heading: &Heading, a: &Profile, b: &Profile) -> Option<&'static str> {
-    let is_nameless = a.shared(b) == 0.0;
+    let is_nameless = a.jaccard(b) == 0.0;
     if is_nameless && (a.kind == Kind::Real || b.kind == Kind::Real) {
         Some("a column of nodes holds decimals, and 1.0 is not the same name as 1")
-    } else if a.is_distinct() && words::is_class(heading.name(b.column)) {
+    } else if a.is_distinct() && keywords::is_class(heading.name(b.column)) {
         Some("this looks like a table of labels, not of edges")
     } else if holds_lists(a, b) {
         Some("a cell holds several nodes, or a node and a comment: save one edge to a row")
@@ -73,7 +74,7 @@ pub fn flaw(heading: &Heading, a: &Profile, b: &Profile) -> Option<&'static str>
 }
 
 fn holds_lists(a: &Profile, b: &Profile) -> bool {
-    if b.kind == Kind::Whole {
+    if b.kind == Kind::Integer {
         return false;
     }
     let names: HashSet<&str> = a.values.union(&b.values).copied().collect();
@@ -81,12 +82,12 @@ fn holds_lists(a: &Profile, b: &Profile) -> bool {
         let mut parts =
             cell.split([' ', '\t', ',', ';', '|', '[', ']', '\'']).filter(|p| !p.is_empty());
         let is_node = |part: &str| {
-            names.contains(part) || a.kind == Kind::Whole && Kind::of(part) == Kind::Whole
+            names.contains(part) || a.kind == Kind::Integer && Kind::of(part) == Kind::Integer
         };
         parts.clone().count() > 1 && parts.all(is_node)
     };
     let has_comment =
         |cell: &&str| cell.split_once(" # ").is_some_and(|(name, _)| names.contains(name.trim()));
-    (a.is_distinct() || a.kind == Kind::Whole) && b.values.iter().any(is_list)
+    (a.is_distinct() || a.kind == Kind::Integer) && b.values.iter().any(is_list)
         || b.values.iter().any(has_comment)
 }

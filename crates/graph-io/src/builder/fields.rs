@@ -1,17 +1,17 @@
-//! What an edge says beside its ends: its weight, its sign and its time.
+//! An edge's fields: its weight, its sign and its time.
 
-use crate::error::{Fault, Result, quoted, refuse};
+use crate::error::{ParseError, Result, bail, quoted};
 use crate::limits::WEIGHT;
-use crate::table::words;
+use crate::table::keywords;
 use crate::values::number::{may_have_thousands, number};
-use crate::values::time::{Clock, stamp};
-use crate::values::weight::{self, Weight, is_weight};
+use crate::values::time::{Clock, parse_time};
+use crate::values::weight::{self, IgnoredWeight, is_weight};
 use crate::{Options, Syntax, Time, Weights};
 
 /// One field of an edge.
 #[derive(Clone, Copy)]
-pub enum Mark {
-    Ignored(Weight),
+pub enum Field {
+    Ignored(IgnoredWeight),
     Amount(f64),
     Sign(f64),
     Time(f64),
@@ -19,50 +19,52 @@ pub enum Mark {
 
 /// All the fields of an edge.
 #[derive(Clone, Copy, Default)]
-pub struct Marks {
-    pub ignored: Weight,
+pub struct EdgeFields {
+    pub ignored: IgnoredWeight,
     amount: Option<f64>,
     sign: Option<f64>,
     pub time: Option<f64>,
 }
 
-impl Marks {
-    pub fn add(&mut self, mark: Option<Mark>, syntax: Syntax, line: usize) -> Result<()> {
+impl EdgeFields {
+    pub fn add(&mut self, field: Option<Field>, syntax: Syntax, line: usize) -> Result<()> {
         let differs =
             |slot: &mut Option<f64>, value| slot.replace(value).is_some_and(|v| v != value);
-        let (noun, remedy) = match mark {
-            Some(Mark::Ignored(weight)) => {
+        let (noun, remedy) = match field {
+            Some(Field::Ignored(weight)) => {
                 self.ignored = self.ignored.and(weight);
                 return Ok(());
             }
-            Some(Mark::Amount(value)) if differs(&mut self.amount, value) => {
-                ("weight", name_one(syntax))
+            Some(Field::Amount(value)) if differs(&mut self.amount, value) => {
+                ("weight", name_the_weight(syntax))
             }
-            Some(Mark::Sign(value)) if differs(&mut self.sign, value) => ("sign", name_one(syntax)),
-            Some(Mark::Time(time)) if self.time.replace(time).is_some() => {
+            Some(Field::Sign(value)) if differs(&mut self.sign, value) => {
+                ("sign", name_the_weight(syntax))
+            }
+            Some(Field::Time(time)) if self.time.replace(time).is_some() => {
                 ("time", format!("choose with {}", syntax.choose_time()))
             }
             _ => return Ok(()),
         };
-        refuse!(line, "several fields could be this edge's {noun}; {remedy}")
+        bail!(line, "several fields could be this edge's {noun}; {remedy}")
     }
 }
 
 /// The remedy when the field of weights or signs is ambiguous or missing.
-pub fn name_one(syntax: Syntax) -> String {
+pub fn name_the_weight(syntax: Syntax) -> String {
     format!("name the right one with {}", syntax.choose_weight())
 }
 
-/// Reads fields as the options ask, and sees that the edges of a file agree with one another.
+/// Reads fields as the options ask, and checks that all edges of a file have the same kinds.
 #[derive(Default)]
-pub struct Meter {
+pub struct FieldParser {
     pub options: Options,
     /// The clock of the first time, and its line.
     clock: Option<(Clock, usize)>,
     /// Whether the first edge has an amount and a sign, and its line.
     first: Option<([bool; 2], usize)>,
-    /// The first weight such as `1,200`, which is a doubt unless another has a decimal comma.
-    doubt: Option<Fault>,
+    /// The first weight such as `1,200`, which is an error unless another has a decimal comma.
+    ambiguous_comma: Option<ParseError>,
     has_decimal_comma: bool,
     /// Whether some edge has the field that the user named.
     has_named: bool,
@@ -70,21 +72,21 @@ pub struct Meter {
     pub unused_time: Option<String>,
 }
 
-impl Meter {
+impl FieldParser {
     pub fn new(options: &Options) -> Self {
         Self { options: options.clone(), ..Self::default() }
     }
 
-    /// What a field of an edge says, going by its name.
-    pub fn field(&mut self, name: &str, value: &str, line: usize) -> Result<Option<Mark>> {
+    /// Parses a field as a weight, a sign or a time, if its name is that of one.
+    pub fn field(&mut self, name: &str, value: &str, line: usize) -> Result<Option<Field>> {
         let is_asked = |asked: &String| asked.trim().to_lowercase() == name.to_lowercase();
         let Options { weight_column, time, .. } = &self.options;
         match (time, weight_column) {
             (Some(Time::Column(asked)), _) if is_asked(asked) => self.time(value, line),
             (_, Some(asked)) if is_asked(asked) => self.weight(name, value, line),
             (_, None) if is_weight(name) => self.weight(name, value, line),
-            (Some(Time::Found), _) if words::is_time(name) => self.time(value, line),
-            (None, _) if self.unused_time.is_none() && words::is_time(name) => {
+            (Some(Time::Found), _) if keywords::is_time(name) => self.time(value, line),
+            (None, _) if self.unused_time.is_none() && keywords::is_time(name) => {
                 self.unused_time = Some(quoted(name));
                 Ok(None)
             }
@@ -93,33 +95,33 @@ impl Meter {
     }
 
     /// The value of an edge in a format that gives it no name.
-    pub fn value(&mut self, word: Option<&str>, line: usize) -> Result<Marks> {
-        let mark = match word {
+    pub fn value(&mut self, word: Option<&str>, line: usize) -> Result<EdgeFields> {
+        let field = match word {
             Some(word) if self.options.weights.are_used() => self.weight("", word, line)?,
-            _ => word.and_then(number).map(|value| Mark::Ignored(Weight::declared(value))),
+            _ => word.and_then(number).map(|value| Field::Ignored(IgnoredWeight::declared(value))),
         };
-        let mut marks = Marks::default();
-        marks.add(mark, self.options.syntax, line).map(|()| marks)
+        let mut fields = EdgeFields::default();
+        fields.add(field, self.options.syntax, line).map(|()| fields)
     }
 
     /// A field that is known to be a weight, or a sign if it is called so.
-    pub fn weight(&mut self, name: &str, text: &str, line: usize) -> Result<Option<Mark>> {
+    pub fn weight(&mut self, name: &str, text: &str, line: usize) -> Result<Option<Field>> {
         let text = text.trim();
         self.has_named = true;
         if !self.options.weights.are_used() {
             let is_named = self.options.weight_column.is_some();
-            let weight = Weight::of_field(if is_named { "sign" } else { name }, text);
-            return Ok(weight.map(Mark::Ignored));
+            let weight = IgnoredWeight::of_field(if is_named { "sign" } else { name }, text);
+            return Ok(weight.map(Field::Ignored));
         }
         if text.is_empty() {
             return Ok(None);
         }
-        let Some(value) = weight::exact(text) else {
+        let Some(value) = weight::parse(text) else {
             let (noun, forms) = match self.options.weights {
                 Weights::Signs => ("sign", "1 or -1, + or -, or a signed number"),
                 _ => ("weight", "a finite number"),
             };
-            refuse!(
+            bail!(
                 line,
                 "{} is not a {noun}; write {forms}, or choose another column with {}",
                 quoted(text),
@@ -127,19 +129,19 @@ impl Meter {
             )
         };
         if value.abs() > WEIGHT {
-            refuse!(line, "{} is past the limit of {WEIGHT:e}; use a larger unit", quoted(text));
+            bail!(line, "{} is past the limit of {WEIGHT:e}; use a larger unit", quoted(text));
         }
         if self.options.weights == Weights::Amounts && text.contains(',') {
             self.note_comma(text, line);
         }
-        Ok(Some(if name.eq_ignore_ascii_case("sign") { Mark::Sign } else { Mark::Amount }(value)))
+        Ok(Some(if name.eq_ignore_ascii_case("sign") { Field::Sign } else { Field::Amount }(value)))
     }
 
     fn note_comma(&mut self, text: &str, line: usize) {
         if may_have_thousands(text) {
-            self.doubt.get_or_insert_with(|| {
+            self.ambiguous_comma.get_or_insert_with(|| {
                 let cause = format!("the comma in {} may mark decimals or thousands", quoted(text));
-                Fault::at(line, cause + "; write weights with a decimal point and no commas")
+                ParseError::at(line, cause + "; write weights with a decimal point and no commas")
             });
         } else {
             self.has_decimal_comma |= number(text).is_some();
@@ -147,30 +149,35 @@ impl Meter {
     }
 
     /// A field that is known to be a time.
-    pub fn time(&mut self, text: &str, line: usize) -> Result<Option<Mark>> {
+    pub fn time(&mut self, text: &str, line: usize) -> Result<Option<Field>> {
         let text = text.trim();
         if text.is_empty() {
             return Ok(None);
         }
-        let (time, clock) = stamp(text, self.options.syntax, line)?;
+        let (time, clock) = parse_time(text, self.options.syntax, line)?;
         let (usual, first) = *self.clock.get_or_insert((clock, line));
         if clock != usual {
             let [is, has] =
                 if clock == Clock::Numbers { ["number", "date"] } else { ["date", "number"] };
-            refuse!(
+            bail!(
                 line,
                 "the time {} is a {is}, but line {first} has a {has}; write all times one way",
                 quoted(text)
             );
         }
-        Ok(Some(Mark::Time(time)))
+        Ok(Some(Field::Time(time)))
     }
 
-    /// What an edge counts for. A loop need not have what the other edges have.
-    pub fn worth(&mut self, marks: &Marks, is_loop: bool, line: usize) -> Result<f64> {
-        if self.options.time.is_some() && marks.time.is_none() && !is_loop {
+    /// An edge's weight in the network. A loop may lack the fields that the other edges have.
+    pub fn effective_weight(
+        &mut self,
+        fields: &EdgeFields,
+        is_loop: bool,
+        line: usize,
+    ) -> Result<f64> {
+        if self.options.time.is_some() && fields.time.is_none() && !is_loop {
             let time = self.options.syntax.choose_time();
-            refuse!(
+            bail!(
                 line,
                 "this edge has no time; give it one, or say where the times are with {time}"
             );
@@ -179,36 +186,36 @@ impl Meter {
             return Ok(1.0);
         }
         let is_signs = self.options.weights == Weights::Signs;
-        let has_sign = marks.sign.is_some();
-        let has = [marks.amount.is_some() && !(is_signs && has_sign), has_sign];
+        let has_sign = fields.sign.is_some();
+        let has = [fields.amount.is_some() && !(is_signs && has_sign), has_sign];
         let (usual, first) =
             if is_loop { (has, line) } else { *self.first.get_or_insert((has, line)) };
         if let Some(k) = [1, 0].into_iter().find(|&k| has[k] != usual[k]) {
             let noun = if k == 1 || is_signs { "sign" } else { "weight" };
             let [without, with] = if has[k] { [first, line] } else { [line, first] };
-            refuse!(without, "this edge has no {noun}, but that of line {with} has; give it one");
+            bail!(without, "this edge has no {noun}, but that of line {with} has; give it one");
         }
-        let value = match (marks.amount, marks.sign) {
+        let value = match (fields.amount, fields.sign) {
             (Some(amount), Some(sign)) if amount < 0.0 && sign > 0.0 => {
-                refuse!(line, "this edge's weight is negative and its sign is not; correct one")
+                bail!(line, "this edge's weight is negative and its sign is not; correct one")
             }
-            (Some(amount), Some(sign)) => amount.abs() * unit(sign),
+            (Some(amount), Some(sign)) => amount.abs() * sign_of(sign),
             (amount, sign) => amount.or(sign).unwrap_or(1.0),
         };
-        Ok(if is_signs { unit(value) } else { value })
+        Ok(if is_signs { sign_of(value) } else { value })
     }
 
     /// The clock of the times, once all edges are read.
     pub fn finish(self, remarks: &mut Vec<String>, line: usize) -> Result<Clock> {
         let syntax = self.options.syntax;
-        if let Some(doubt) = self.doubt.filter(|_| !self.has_decimal_comma) {
-            return Err(doubt);
+        if let Some(ambiguous_comma) = self.ambiguous_comma.filter(|_| !self.has_decimal_comma) {
+            return Err(ambiguous_comma);
         }
         if let Some(name) = self.options.weight_column.as_ref().filter(|_| !self.has_named) {
-            refuse!(line, "no edge has an attribute {}; {}", quoted(name), name_one(syntax));
+            bail!(line, "no edge has an attribute {}; {}", quoted(name), name_the_weight(syntax));
         }
         match (self.first, self.options.weights) {
-            (Some(([false, false], line)), Weights::Signs) => refuse!(
+            (Some(([false, false], line)), Weights::Signs) => bail!(
                 line,
                 "no column or attribute of signs was found; name it with {}, or leave out {}",
                 syntax.choose_weight(),
@@ -227,6 +234,6 @@ impl Meter {
 }
 
 /// −1, 0 or 1.
-fn unit(value: f64) -> f64 {
+fn sign_of(value: f64) -> f64 {
     if value == 0.0 { 0.0 } else { value.signum() }
 }

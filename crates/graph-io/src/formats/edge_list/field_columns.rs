@@ -1,22 +1,22 @@
 //! The columns of an edge list that hold weights and times.
 
-use crate::builder::marks::{Mark, Marks, Meter, name_one};
-use crate::error::{Result, listed, refuse};
-use crate::table::{Heading, Kind, LEFT, Row, words};
-use crate::values::number::{amount, number};
-use crate::values::time::{is_date, is_hour, is_zone};
-use crate::values::weight::{self, Weight, is_weight};
+use crate::builder::fields::{EdgeFields, Field, FieldParser, name_the_weight};
+use crate::error::{Result, bail, listed};
+use crate::table::{Heading, Kind, Row, SCAN_COLUMNS, keywords};
+use crate::values::number::{formatted_number, number};
+use crate::values::time::{is_date, is_time_of_day, is_zone};
+use crate::values::weight::{self, IgnoredWeight, is_weight};
 use crate::{Options, Syntax, Time, Weights};
 
 /// The columns whose cells are looked at. A header can name any.
-const REACH: usize = 4 * LEFT;
+const MAX_COLUMNS: usize = 4 * SCAN_COLUMNS;
 
 #[derive(Default)]
-pub struct Measures {
+pub struct FieldColumns {
     /// The columns that hold weights or signs.
     pub weights: Vec<usize>,
     /// The column that may be an ignored weight, if none is called so.
-    spare: Option<usize>,
+    unnamed_weight: Option<usize>,
     time: Option<usize>,
     /// The column of the times of day, if they stand apart from their dates.
     hour: Option<usize>,
@@ -29,13 +29,14 @@ pub struct Measures {
     signs: Vec<usize>,
 }
 
-impl Measures {
-    /// What can be told before the ends are.
+impl FieldColumns {
+    /// The columns that can be found before the ends are known.
     pub fn known(heading: &Heading, rows: &[Row], options: &Options) -> Result<Self> {
         let mut known = Self::default();
         let Options { weights, weight_column, time, .. } = options;
         if weights.are_used() || weight_column.is_some() || time.is_some() {
-            known.dictionary = reach(rows).find(|&k| Kind::of_column(rows, k) == Kind::Dictionary);
+            known.dictionary =
+                scanned_columns(rows).find(|&k| Kind::of_column(rows, k) == Kind::Dictionary);
         }
         // A name that is no column's may be a key of the dictionaries.
         let dictionary = known.dictionary;
@@ -46,25 +47,28 @@ impl Measures {
         match weight_column {
             Some(name) => known.weights.extend(find(name)?),
             None if weights.are_used() => {
-                known.signs = reach(rows).filter(|&k| are_signs(rows, k)).collect();
+                known.signs = scanned_columns(rows).filter(|&k| are_signs(rows, k)).collect();
             }
             None => {}
         }
         match time {
             Some(Time::Column(name)) => known.time = find(name)?,
             Some(Time::Found) if heading.names.is_empty() => {
-                known.times = reach(rows).filter(|&k| mostly(rows, k, is_date)).collect();
+                known.times =
+                    scanned_columns(rows).filter(|&k| mostly_fit(rows, k, is_date)).collect();
             }
             Some(Time::Found) => {
-                let named = (0..heading.names.len()).filter(|&k| words::is_time(heading.name(k)));
-                known.times = named.take(REACH).collect();
+                let named =
+                    (0..heading.names.len()).filter(|&k| keywords::is_time(heading.name(k)));
+                known.times = named.take(MAX_COLUMNS).collect();
             }
             None => {}
         }
         let mut dates = known.time.into_iter().chain(known.times.iter().copied());
-        let date = dates.find(|&k| mostly(rows, k, is_date) && mostly(rows, k + 1, is_hour));
+        let date = dates
+            .find(|&k| mostly_fit(rows, k, is_date) && mostly_fit(rows, k + 1, is_time_of_day));
         known.hour = date.map(|k| k + 1);
-        known.zone = date.map(|k| k + 2).filter(|&k| mostly(rows, k, is_zone));
+        known.zone = date.map(|k| k + 2).filter(|&k| mostly_fit(rows, k, is_zone));
         Ok(known)
     }
 
@@ -83,8 +87,8 @@ impl Measures {
             .chain([self.time, self.hour, self.zone, self.dictionary].into_iter().flatten())
     }
 
-    /// Tells the rest, now that the ends are known.
-    pub fn settle(
+    /// Finds the other columns, now that the ends are known.
+    pub fn find_rest(
         &mut self,
         heading: &mut Heading,
         rows: &[Row],
@@ -94,11 +98,11 @@ impl Measures {
         let taken = Vec::from_iter(self.used().chain(ends));
         if let Some(k) = self.used().find(|k| taken.iter().filter(|&other| other == k).count() > 1)
         {
-            refuse!(
+            bail!(
                 heading.line,
                 "column {} is given two parts among the ends, the weight and the time; \
                  check {} and {}",
-                heading.call(k),
+                heading.describe(k),
                 options.syntax.name("columns"),
                 options.syntax.name("time")
             );
@@ -113,7 +117,7 @@ impl Measures {
         let weights = self.weights.iter().filter(|_| options.weights.are_used());
         let parts = weights.map(|&k| (k, noun)).chain(self.time.map(|k| (k, "times")));
         for (k, part) in parts.chain(self.hour.map(|k| (k, "times of day"))) {
-            heading.remarks.push(format!("column {} holds the {part}", heading.call(k)));
+            heading.remarks.push(format!("column {} holds the {part}", heading.describe(k)));
         }
         Ok(())
     }
@@ -129,17 +133,20 @@ impl Measures {
         if found.is_empty() && heading.names.is_empty() {
             let is_free = |k: &usize| !taken.contains(k) && !self.signs.contains(k);
             let is_number = |cell: &str| number(cell).is_some();
-            found = reach(rows).filter(is_free).filter(|&k| mostly(rows, k, is_number)).collect();
+            found = scanned_columns(rows)
+                .filter(is_free)
+                .filter(|&k| mostly_fit(rows, k, is_number))
+                .collect();
         }
         let time = syntax.choose_time();
         match found[..] {
             [column] => Ok(Some(column)),
             [] if self.dictionary.is_some() => Ok(None),
-            [] => refuse!(heading.line, "no column of times was found; name it with {time}"),
-            _ => refuse!(
+            [] => bail!(heading.line, "no column of times was found; name it with {time}"),
+            _ => bail!(
                 heading.line,
                 "columns {} could each hold the times; choose with {time}",
-                listed(found.iter().map(|&k| heading.call(k)))
+                listed(found.iter().map(|&k| heading.describe(k)))
             ),
         }
     }
@@ -155,72 +162,84 @@ impl Measures {
         let is_free = |k: &usize| !taken.contains(k);
         let named = heading.names.len();
         let called = (0..named).filter(|&k| is_weight(heading.name(k))).filter(is_free);
-        self.weights = called.take(LEFT).collect();
+        self.weights = called.take(SCAN_COLUMNS).collect();
         let last = ends[0].max(ends[1]);
         let after = (last + 1..).find(is_free).unwrap_or(last + 1);
         if !weights.are_used() {
-            let is_spare = named <= after + 1 && !words::is_time(heading.name(after));
-            self.spare = (self.weights.is_empty() && is_spare).then_some(after);
+            let is_spare = named <= after + 1 && !keywords::is_time(heading.name(after));
+            self.unnamed_weight = (self.weights.is_empty() && is_spare).then_some(after);
             return Ok(());
         }
         let signs = Vec::from_iter(self.signs.iter().copied().filter(is_free));
         let has_sign = self.weights.iter().any(|&k| heading.name(k).eq_ignore_ascii_case("sign"));
-        let is_weight = |cell: &str| weight::exact(cell).is_some();
+        let is_weight = |cell: &str| weight::parse(cell).is_some();
         let may_be_weights = |&k: &usize| match heading.name(k) {
             // A number with no name before the ends is more often a time, or the row's.
             "" => k > last && rows.iter().any(|row| is_weight(row.cell(k))),
-            name => !words::is_no_weight(name) && mostly(rows, k, is_weight),
+            name => !keywords::is_no_weight(name) && mostly_fit(rows, k, is_weight),
         };
         let found: Vec<usize> = if weights == Weights::Signs && !has_sign && !signs.is_empty() {
-            let is_negative = |cell| weight::exact(cell).is_some_and(|value| value < 0.0);
+            let is_negative = |cell| weight::parse(cell).is_some_and(|value| value < 0.0);
             let is_rival = |&k: &usize| !signs.contains(&k) && filled(rows, k).any(is_negative);
             self.weights.iter().copied().filter(is_rival).chain(signs.clone()).collect()
         } else if self.weights.is_empty() && self.dictionary.is_none() {
-            reach(rows).filter(is_free).filter(may_be_weights).collect()
+            scanned_columns(rows).filter(is_free).filter(may_be_weights).collect()
         } else {
             return Ok(());
         };
         if found.len() > 1 {
-            let all = listed(found.iter().map(|&k| heading.call(k)));
+            let all = listed(found.iter().map(|&k| heading.describe(k)));
             let noun = if weights == Weights::Signs { "signs" } else { "weights" };
-            refuse!(heading.line, "columns {all} could each hold the {noun}; {}", name_one(syntax));
+            bail!(
+                heading.line,
+                "columns {all} could each hold the {noun}; {}",
+                name_the_weight(syntax)
+            );
         }
         self.weights = found;
         if self.weights.is_empty() && named <= after && Kind::of_column(rows, after) == Kind::Empty
         {
             // A weight further down must not pass unseen.
-            self.spare = Some(after);
+            self.unnamed_weight = Some(after);
         }
         Ok(())
     }
 
-    pub fn marks(&self, row: &Row, heading: &Heading, meter: &mut Meter) -> Result<Marks> {
-        let (mut marks, syntax, line) = (Marks::default(), meter.options.syntax, row.line);
+    pub fn fields(
+        &self,
+        row: &Row,
+        heading: &Heading,
+        parser: &mut FieldParser,
+    ) -> Result<EdgeFields> {
+        let (mut fields, syntax, line) = (EdgeFields::default(), parser.options.syntax, row.line);
         for &k in &self.weights {
-            marks.add(meter.weight(heading.name(k), row.cell(k), line)?, syntax, line)?;
+            fields.add(parser.weight(heading.name(k), row.cell(k), line)?, syntax, line)?;
         }
-        let spare = match self.spare.map(|k| row.cell(k)) {
+        let unnamed_weight = match self.unnamed_weight.map(|k| row.cell(k)) {
             None | Some("") => None,
-            Some(cell) if meter.options.weights.are_used() => meter.weight("", cell, line)?,
-            Some(cell) if cell.starts_with('{') => Some(Mark::Ignored(Weight::of_dictionary(cell))),
-            Some(cell) => {
-                amount(cell).map(|value| Mark::Ignored(Weight { value, is_declared: false }))
+            Some(cell) if parser.options.weights.are_used() => parser.weight("", cell, line)?,
+            Some(cell) if cell.starts_with('{') => {
+                Some(Field::Ignored(IgnoredWeight::of_dictionary(cell)))
             }
+            Some(cell) => formatted_number(cell)
+                .map(|value| Field::Ignored(IgnoredWeight { value, is_declared: false })),
         };
-        marks.add(spare, syntax, line)?;
+        fields.add(unnamed_weight, syntax, line)?;
         let time = match [self.time, self.hour].map(|k| k.map(|k| row.cell(k))) {
             [Some(date), Some(hour)] => {
                 let zone = self.zone.map_or("", |k| row.cell(k));
-                meter.time(&format!("{date} {hour} {zone}"), line)?
+                parser.time(&format!("{date} {hour} {zone}"), line)?
             }
-            [Some(time), None] => meter.time(time, line)?,
+            [Some(time), None] => parser.time(time, line)?,
             [None, _] => None,
         };
-        marks.add(time, syntax, line)?;
-        for (name, value) in self.dictionary.iter().flat_map(|&k| weight::fields(row.cell(k))) {
-            marks.add(meter.field(name, value, line)?, syntax, line)?;
+        fields.add(time, syntax, line)?;
+        for (name, value) in
+            self.dictionary.iter().flat_map(|&k| weight::dictionary_items(row.cell(k)))
+        {
+            fields.add(parser.field(name, value, line)?, syntax, line)?;
         }
-        Ok(marks)
+        Ok(fields)
     }
 }
 
@@ -231,19 +250,19 @@ pub fn is_asked_for(cell: &str, options: &Options) -> bool {
 }
 
 fn is_sign(cell: &str) -> bool {
-    weight::exact(cell).is_some_and(|value| value.abs() == 1.0)
+    weight::parse(cell).is_some_and(|value| value.abs() == 1.0)
 }
 
-fn reach(rows: &[Row]) -> std::ops::Range<usize> {
-    0..Row::max_width(rows).min(REACH)
+fn scanned_columns(rows: &[Row]) -> std::ops::Range<usize> {
+    0..Row::max_width(rows).min(MAX_COLUMNS)
 }
 
 fn filled<'a>(rows: &'a [Row], column: usize) -> impl Iterator<Item = &'a str> {
     rows.iter().map(move |row| row.cell(column)).filter(|cell| !cell.is_empty())
 }
 
-/// Whether at least half of a column's filled cells fit. The others then get their errors.
-pub fn mostly(rows: &[Row], column: usize, fits: impl Fn(&str) -> bool) -> bool {
+/// Whether at least half of a column's filled cells fit. The rest are reported when parsed.
+pub fn mostly_fit(rows: &[Row], column: usize, fits: impl Fn(&str) -> bool) -> bool {
     let fitting = filled(rows, column).filter(|cell| fits(cell)).count();
     fitting > 0 && 2 * fitting >= filled(rows, column).count()
 }

@@ -10,26 +10,26 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, ParseError, Result};
 use crate::limits::{BYTES, FILLER, FILLER_PER_ROW, LINE};
 
 const CHUNK: u64 = 1 << 16;
-/// The bytes from which a file's format and layout are told.
+/// The bytes from which a file's format and layout are detected.
 const HEAD: usize = 4 << 20;
 
 pub fn parse<T>(
     path: &Path,
-    parser: impl FnOnce(&mut Text) -> Result<T>,
+    parser: impl FnOnce(&mut TextStream) -> Result<T>,
 ) -> std::result::Result<T, Error> {
     let outcome = match open(path) {
-        Err(error) => Err(Fault::new(format!("cannot be read: {error}; check the path"))),
+        Err(error) => Err(ParseError::new(format!("cannot be read: {error}; check the path"))),
         Ok(source) => {
-            let mut text = Text::new(source);
+            let mut text = TextStream::new(source);
             let outcome = parser(&mut text);
             text.failure.map_or(outcome, Err)
         }
     };
-    outcome.map_err(|fault| fault.of(path.display()))
+    outcome.map_err(|error| error.in_file(path.display()))
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read>> {
@@ -41,7 +41,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     })
 }
 
-pub struct Text {
+pub struct TextStream {
     /// `None` once it has ended.
     source: Option<Box<dyn Read>>,
     /// The first bytes of a character that the last chunk cut in two.
@@ -52,10 +52,10 @@ pub struct Text {
     line: usize,
     bytes: u64,
     filler: u64,
-    failure: Option<Fault>,
+    failure: Option<ParseError>,
 }
 
-impl Text {
+impl TextStream {
     fn new(source: Box<dyn Read>) -> Self {
         Self {
             source: Some(source),
@@ -82,7 +82,7 @@ impl Text {
     }
 
     /// The text after the cursor: more than [`LINE`] bytes, or else all that is left.
-    pub fn ahead(&mut self) -> &str {
+    pub fn lookahead(&mut self) -> &str {
         if self.buffer.len() - self.cursor <= LINE {
             self.fill(2 * LINE);
         }
@@ -100,7 +100,7 @@ impl Text {
         self.filler = 0;
     }
 
-    /// Passes a line. A line of data is not filler, and it makes room for a little more.
+    /// Advances past a line. A line of data is not filler, and takes [`FILLER_PER_ROW`] off it.
     pub fn pass_line(&mut self, bytes: usize, is_data: bool) {
         self.advance(bytes);
         if is_data {
@@ -113,8 +113,8 @@ impl Text {
             self.buffer.drain(..std::mem::take(&mut self.cursor));
         }
         while self.source.is_some() && self.buffer.len() < wanted {
-            if let Err(fault) = self.read_chunk() {
-                (self.source, self.failure) = (None, Some(fault));
+            if let Err(error) = self.read_chunk() {
+                (self.source, self.failure) = (None, Some(error));
             }
         }
     }
@@ -122,7 +122,7 @@ impl Text {
     fn read_chunk(&mut self) -> Result<()> {
         let Some(source) = &mut self.source else { return Ok(()) };
         if self.filler > FILLER {
-            return Err(Fault::past_limit(self.line, FILLER, "bytes without data"));
+            return Err(ParseError::past_limit(self.line, FILLER, "bytes without data"));
         }
         let mut bytes = std::mem::take(&mut self.pending);
         let outcome = source.take(CHUNK).read_to_end(&mut bytes);
@@ -143,13 +143,13 @@ impl Text {
             let message = "this is not UTF-8 text, or it has lost characters in an earlier \
                            conversion; save the original as UTF-8 (a workbook is not read, so save \
                            each sheet as \"CSV UTF-8\")";
-            return Err(Fault::at(self.last_line(), message));
+            return Err(ParseError::at(self.last_line(), message));
         }
         self.bytes += outcome.map_err(|error| {
-            Fault::cut_short(self.last_line(), format_args!("in an error ({error})"))
+            ParseError::truncated(self.last_line(), format_args!("in an error ({error})"))
         })? as u64;
         if self.bytes > BYTES {
-            return Err(Fault::past_limit(self.last_line(), BYTES, "bytes of text"));
+            return Err(ParseError::past_limit(self.last_line(), BYTES, "bytes of text"));
         }
         if has_ended {
             self.source = None;
@@ -171,7 +171,7 @@ impl Text {
     }
 }
 
-impl BufRead for Text {
+impl BufRead for TextStream {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.cursor == self.buffer.len() {
             self.fill(1);
@@ -184,7 +184,7 @@ impl BufRead for Text {
     }
 }
 
-impl Read for Text {
+impl Read for TextStream {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let bytes = self.fill_buf()?.read(out)?;
         self.advance(bytes);
