@@ -1,12 +1,10 @@
 //! An icicle plot of groups within groups: each is a box under its parent, as wide as it is large.
 
-use plotters::style::{RGBColor, text_anchor::HPos};
+use plotters::style::RGBColor;
 
-use crate::axes::bands::Bands;
-use crate::draw::canvas::{Canvas, LabelStyle, SMALL, TINY};
-use crate::page::footer::Footer;
-use crate::page::legend::{Legend, Symbol};
-use crate::page::{MARGIN, Page};
+use crate::axes::Bands;
+use crate::draw::{Canvas, LabelStyle, SMALL, TINY};
+use crate::page::{Footer, Legend, MARGIN, Page, Symbol};
 use crate::{RenderError, Rendered, Text, palette};
 
 /// Counting the root.
@@ -92,9 +90,7 @@ impl Hierarchy {
         let legend = Legend::of_groups(&names, Symbol::Swatch, page.content_width());
 
         let mut notes = vec!["Widths follow the numbers of nodes, given in brackets.".to_owned()];
-        notes.extend(
-            (!is_complete).then(|| "The smallest or deepest groups are left out.".to_owned()),
-        );
+        notes.extend((!is_complete).then(|| "The smallest or deepest groups are left out.".into()));
         let has_gap = |Tile { branch, .. }: &Tile| {
             let sizes = branch.children.iter().map(|child| child.size);
             (1..branch.size).contains(&sizes.fold(0, usize::saturating_add))
@@ -162,20 +158,20 @@ impl<'a> Tile<'a> {
 
         let (x, y, ink) =
             (left.midpoint(right), top + height / 2.0, palette::text_colour_on(self.colour));
-        let label_style = |size| LabelStyle { ink, ..LabelStyle::new(size, HPos::Center) };
+        let style = |size| LabelStyle::centred(size, ink);
         let (label, count) = (&self.branch.label, self.size());
         if let Some(size) = [SMALL, TINY].into_iter().find(|&size| self.fits_horizontally(size)) {
             let has_count = TINY * count.width() + GAP <= right - left;
             let rise = if has_count { 3.8 } else { 0.0 };
             let label = label.truncated((right - left - GAP) / size);
-            canvas.label(&label, (x, y - rise), label_style(size));
+            canvas.label(&label, (x, y - rise), style(size));
             if has_count {
-                canvas.label(&count, (x, y + 4.2), label_style(TINY));
+                canvas.label(&count, (x, y + 4.2), style(TINY));
             }
         } else if self.fits_vertically() {
             let (room, both) = ((height - PADDING) / TINY, self.one_line());
             let text = if both.width() <= room { both } else { label.truncated(room) };
-            canvas.label(&text, (x, y), LabelStyle { is_vertical: true, ..label_style(TINY) });
+            canvas.label(&text, (x, y), style(TINY).vertical());
         }
     }
 }

@@ -36,7 +36,7 @@ mod plot;
 mod text;
 mod timeline;
 
-pub use axes::extent::Scale;
+pub use axes::Scale;
 pub use blocks::Blocks;
 pub use draw::symbols::{Mark, Style};
 pub use error::RenderError;

@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 use super::extent::{Extent, widest};
 use super::frame::{Frame, LABEL_GAP};
 use crate::Text;
-use crate::draw::canvas::{Canvas, NORMAL, SEAM_OVERLAP, SMALL};
+use crate::draw::{Canvas, NORMAL, SEAM_OVERLAP, SMALL};
 
 const GAP: f64 = 5.0;
 const WIDTH: f64 = 6.0;
@@ -34,8 +34,6 @@ pub(crate) fn draw(
     }
     canvas.outline(bar.corners());
     bar.draw_y_ticks(canvas, 1.0, true);
-    canvas.vertical_text(
-        label,
-        (beside.right + margin(beside, colours) - 0.35 * NORMAL, bar.y_at(0.5)),
-    );
+    let baseline = beside.right + margin(beside, colours) - 0.35 * NORMAL;
+    canvas.vertical_text(label, (baseline, bar.y_at(0.5)));
 }

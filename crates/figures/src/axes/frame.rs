@@ -3,7 +3,7 @@
 use plotters::style::{BLACK, text_anchor::HPos};
 
 use super::extent::{Extent, Tick};
-use crate::draw::canvas::{Canvas, Position, SMALL, THIN, TO_BASELINE};
+use crate::draw::{Canvas, LabelStyle, Position, SMALL, THIN};
 
 /// The length of a labelled tick.
 pub(crate) const TICK: f64 = 2.5;
@@ -88,12 +88,8 @@ impl Frame {
             let x = self.x_at(tick.fraction);
             canvas.line(&[(x, self.bottom), (x, self.bottom + length(&tick))], BLACK, THIN);
             if let Some(label) = tick.label.filter(|_| labelled[0]) {
-                canvas.text(
-                    &label,
-                    (x, self.bottom + LABEL_GAP + 0.85 * SMALL),
-                    SMALL,
-                    HPos::Center,
-                );
+                let baseline = self.bottom + LABEL_GAP + 0.85 * SMALL;
+                canvas.text(&label, (x, baseline), SMALL, HPos::Center);
             }
         }
         self.draw_y_ticks(canvas, -1.0, labelled[1]);
@@ -107,12 +103,7 @@ impl Frame {
             let y = self.y_at(tick.fraction);
             canvas.line(&[(x, y), (x + outwards * length(&tick), y)], BLACK, THIN);
             if let Some(label) = tick.label.filter(|_| labelled) {
-                canvas.text(
-                    &label,
-                    (x + outwards * LABEL_GAP, y + TO_BASELINE * SMALL),
-                    SMALL,
-                    align,
-                );
+                canvas.label(&label, (x + outwards * LABEL_GAP, y), LabelStyle::new(SMALL, align));
             }
         }
     }

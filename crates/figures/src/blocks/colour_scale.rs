@@ -2,8 +2,8 @@
 
 use plotters::style::{RGBColor, WHITE};
 
-use crate::axes::extent::Extent;
-use crate::page::legend::Symbol;
+use crate::axes::Extent;
+use crate::page::Symbol;
 use crate::{Scale, Text, palette};
 
 /// How many decades below and above chance a value can stretch the scale. A fit often gives

@@ -2,9 +2,8 @@
 
 use plotters::style::text_anchor::HPos;
 
-use crate::axes::bands::Bands;
-use crate::axes::frame::Frame;
-use crate::draw::canvas::{Canvas, LabelStyle, SMALL, TINY};
+use crate::axes::{Bands, Frame};
+use crate::draw::{Canvas, LabelStyle, SMALL, TINY};
 use crate::{Text, palette};
 
 /// From the matrix to the two sides of the coloured strip, and to the names.
@@ -53,13 +52,13 @@ impl Labels {
                 continue;
             }
             last_named = middle;
-            let label_style = |align| LabelStyle::new(self.size, align);
-            canvas.label(name, (left - TO_NAMES, top + middle), label_style(HPos::Right));
-            let (rise, label_style) = match is_horizontal {
-                true => (self.size / 2.0, label_style(HPos::Center)),
-                false => (0.0, LabelStyle { is_vertical: true, ..label_style(HPos::Left) }),
+            let style = |align| LabelStyle::new(self.size, align);
+            canvas.label(name, (left - TO_NAMES, top + middle), style(HPos::Right));
+            let (rise, style) = match is_horizontal {
+                true => (self.size / 2.0, style(HPos::Center)),
+                false => (0.0, style(HPos::Left).vertical()),
             };
-            canvas.label(name, (left + middle, top - TO_NAMES - rise), label_style);
+            canvas.label(name, (left + middle, top - TO_NAMES - rise), style);
         }
     }
 }

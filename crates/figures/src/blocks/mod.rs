@@ -5,13 +5,9 @@ mod labels;
 
 use plotters::style::{RGBColor, WHITE, text_anchor::HPos};
 
-use crate::axes::bands::Bands;
-use crate::axes::colour_bar;
-use crate::axes::frame::Frame;
-use crate::draw::canvas::{Canvas, LabelStyle, NORMAL, Position, SEAM_OVERLAP, SMALL, TINY};
-use crate::page::footer::Footer;
-use crate::page::legend::Legend;
-use crate::page::{LINE_HEIGHT, MARGIN, Page};
+use crate::axes::{Bands, Frame, colour_bar};
+use crate::draw::{Canvas, LabelStyle, NORMAL, Position, SEAM_OVERLAP, SMALL, TINY};
+use crate::page::{Footer, LINE_HEIGHT, Legend, MARGIN, Page};
 use crate::{RenderError, Rendered, Text, palette};
 use colour_scale::ColourScale;
 use labels::Labels;
@@ -111,7 +107,7 @@ impl Blocks {
     }
 
     /// Writes a cell's value if it fits in `width`, without its leading zero if need be.
-    fn write(&self, canvas: &Canvas, value: f64, middle: Position, width: f64, ink: RGBColor) {
+    fn write(&self, canvas: &Canvas, value: f64, middle: Position, width: f64, fill: RGBColor) {
         let number = colour_scale::format_ratio(value);
         let short = number.0.strip_prefix("0.").map(|digits| Text(format!(".{digits}")));
         let largest = if self.names.len() <= 6 { SMALL } else { TINY };
@@ -120,7 +116,7 @@ impl Blocks {
         if let Some((size, text)) =
             forms.into_iter().find(|(size, text)| size * text.width() + 1.0 < width)
         {
-            canvas.label(text, middle, LabelStyle { ink, ..LabelStyle::new(size, HPos::Center) });
+            canvas.label(text, middle, LabelStyle::centred(size, palette::text_colour_on(fill)));
         }
     }
 
@@ -130,19 +126,11 @@ impl Blocks {
             for (column, &value) in values.iter().enumerate() {
                 let [left, right] = bands.ends(column).map(|end| frame.left + end);
                 let colour = scale.colour(value);
-                canvas.fill(
-                    [(left, top), frame.clamp((right + SEAM_OVERLAP, bottom + SEAM_OVERLAP))],
-                    colour,
-                );
+                let corner = frame.clamp((right + SEAM_OVERLAP, bottom + SEAM_OVERLAP));
+                canvas.fill([(left, top), corner], colour);
                 if (right - left).min(bottom - top) >= MIN_CELL_WITH_NUMBER {
                     let middle = (left.midpoint(right), top.midpoint(bottom));
-                    self.write(
-                        canvas,
-                        value,
-                        middle,
-                        right - left,
-                        palette::text_colour_on(colour),
-                    );
+                    self.write(canvas, value, middle, right - left, colour);
                 }
             }
         }

@@ -23,7 +23,7 @@ pub(crate) const NORMAL: f64 = 8.0;
 pub(crate) const TINY: f64 = 5.5;
 
 /// From the middle of a line of text down to its baseline, in font sizes.
-pub(crate) const TO_BASELINE: f64 = 0.36;
+const TO_BASELINE: f64 = 0.36;
 
 /// The width of axes, ticks and error bars.
 pub(crate) const THIN: f64 = 0.5;
@@ -48,6 +48,15 @@ impl LabelStyle {
     /// Black and horizontal.
     pub fn new(size: f64, align: HPos) -> Self {
         Self { size, align, ink: BLACK, is_vertical: false }
+    }
+
+    pub fn centred(size: f64, ink: RGBColor) -> Self {
+        Self { ink, ..Self::new(size, HPos::Center) }
+    }
+
+    /// Reading upwards.
+    pub fn vertical(self) -> Self {
+        Self { is_vertical: true, ..self }
     }
 }
 
@@ -106,11 +115,10 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn strokes(&self, Strokes { ends, width, opacity }: &Strokes) {
-        let stroke =
-            stroke(RGBColor(Strokes::INK, Strokes::INK, Strokes::INK).mix(*opacity), *width);
+        let pen = stroke(RGBColor(Strokes::INK, Strokes::INK, Strokes::INK).mix(*opacity), *width);
         // Lines in one element do not darken where they cross, but an element each is bulky.
         for batch in ends.chunks(ends.len().div_ceil(400).max(1)) {
-            self.1.segments(batch.iter().map(|ends| ends.map(units)), &stroke);
+            self.1.segments(batch.iter().map(|ends| ends.map(units)), &pen);
         }
     }
 
@@ -121,25 +129,17 @@ impl<'a> Canvas<'a> {
 
     /// Writes `text` upwards, centred on `at`.
     pub fn vertical_text(&self, text: &crate::Text, at: Position) {
-        self.write(
-            text,
-            at,
-            LabelStyle { is_vertical: true, ..LabelStyle::new(NORMAL, HPos::Center) },
-        );
+        self.write(text, at, LabelStyle::centred(NORMAL, BLACK).vertical());
     }
 
     /// Writes `text` with the middle of its height at the given position.
-    pub fn label(&self, text: &crate::Text, (x, y): Position, label_style: LabelStyle) {
-        let drop = TO_BASELINE * label_style.size;
-        self.write(
-            text,
-            if label_style.is_vertical { (x + drop, y) } else { (x, y + drop) },
-            label_style,
-        );
+    pub fn label(&self, text: &crate::Text, (x, y): Position, style: LabelStyle) {
+        let drop = TO_BASELINE * style.size;
+        self.write(text, if style.is_vertical { (x + drop, y) } else { (x, y + drop) }, style);
     }
 
-    fn write(&self, text: &crate::Text, at: Position, label_style: LabelStyle) {
-        let LabelStyle { size, align, ink, is_vertical } = label_style;
+    fn write(&self, text: &crate::Text, at: Position, style: LabelStyle) {
+        let LabelStyle { size, align, ink, is_vertical } = style;
         let turn = if is_vertical { FontTransform::Rotate270 } else { FontTransform::None };
         let style = font(size, align).transform(turn).color(&ink);
         self.draw(Text::new(text.0.clone(), units(at), style));

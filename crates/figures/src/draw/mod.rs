@@ -1,5 +1,7 @@
 //! Shapes, text and plot symbols, written as SVG elements.
 
-pub(crate) mod canvas;
+mod canvas;
 mod svg;
 pub(crate) mod symbols;
+
+pub(crate) use canvas::*;

@@ -48,14 +48,9 @@ impl Svg<'_> {
     }
 
     /// Separate translucent lines, in one element, for which plotters has no call.
-    pub fn segments(
-        &self,
-        ends: impl Iterator<Item = [BackendCoord; 2]>,
-        stroke: &impl BackendStyle,
-    ) {
+    pub fn segments(&self, ends: impl Iterator<Item = [BackendCoord; 2]>, pen: &impl BackendStyle) {
         let path: String = ends.map(|[a, b]| format!("M{} {} {} {}", a.0, a.1, b.0, b.1)).collect();
-        let (colour, width, alpha) =
-            (hex(stroke.color()), stroke.stroke_width(), stroke.color().alpha);
+        let (colour, width, alpha) = (hex(pen.color()), pen.stroke_width(), pen.color().alpha);
         *self.elements.borrow_mut() += &format!(
             "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" \
              stroke-opacity=\"{alpha:.2}\"/>\n"
@@ -91,11 +86,8 @@ impl DrawingBackend for Svg<'_> {
     ) -> Drawn {
         let (x, y, width, height) =
             (a.0.min(b.0), a.1.min(b.1), a.0.abs_diff(b.0), a.1.abs_diff(b.1));
-        self.shape(
-            &format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#),
-            style,
-            fill,
-        )
+        let rect = format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#);
+        self.shape(&rect, style, fill)
     }
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(

@@ -3,7 +3,7 @@
 
 use resvg::tiny_skia::Pixmap;
 
-use crate::draw::canvas::Strokes;
+use crate::draw::Strokes;
 
 /// Greys are rounded to steps of this size, which the eye misses and which halves the file.
 const GREY_STEP: u8 = 6;
@@ -16,12 +16,8 @@ pub(super) fn composite(lines: &[Strokes], overlay: &Pixmap, scale: f64) -> Vec<
     for strokes in lines {
         let ink = strokes.opacity * strokes.width * scale;
         for ends in &strokes.ends {
-            draw_wu_line(
-                &mut transmittance,
-                size,
-                ends.map(|(x, y)| [x * scale - 0.5, y * scale - 0.5]),
-                ink,
-            );
+            let ends = ends.map(|(x, y)| [x * scale - 0.5, y * scale - 0.5]);
+            draw_wu_line(&mut transmittance, size, ends, ink);
         }
     }
     let steps = f32::from((255 - Strokes::INK) / GREY_STEP);

@@ -11,7 +11,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Tree, fontdb::Database};
 
 use crate::RenderError;
-use crate::draw::canvas::Strokes;
+use crate::draw::Strokes;
 
 /// usvg measures in CSS pixels, at this many to the inch.
 const CSS_DPI: f32 = 96.0;

@@ -37,11 +37,11 @@ pub(super) struct Arrangement {
 }
 
 impl Arrangement {
-    pub fn new(subgraph: &Subgraph, first: &Colouring, width: f64, label_mode: LabelMode) -> Self {
+    pub fn new(subgraph: &Subgraph, first: &Colouring, width: f64, mode: LabelMode) -> Self {
         let count = subgraph.nodes.len();
         // A handful of nodes need not fill a wide page.
         let used = width.min(65.0 * (count.max(1) as f64).sqrt());
-        let radii = radii(&subgraph.degrees, used, label_mode);
+        let radii = radii(&subgraph.degrees, used, mode);
         let positions = vec![Vector::default(); count];
         let mut arrangement =
             Self { positions, radii, size: Vector(width, 0.0), basis: Basis::Links };
@@ -52,16 +52,16 @@ impl Arrangement {
         };
         if !main.is_empty() {
             let (positions, basis) = layout::lay_out(subgraph, first, &main);
-            arrangement.fill(&main, positions, used, label_mode);
+            arrangement.fill(&main, positions, used, mode);
             arrangement.basis = basis;
         }
-        arrangement.pack_shelves(subgraph, &small, label_mode);
+        arrangement.pack_shelves(subgraph, &small, mode);
         arrangement
     }
 
     /// Spreads the layout of the large components across `width`, and makes the panel as high.
-    fn fill(&mut self, nodes: &[usize], positions: Vec<Vector>, width: f64, label_mode: LabelMode) {
-        let (aspects, spacing, border) = match label_mode {
+    fn fill(&mut self, nodes: &[usize], positions: Vec<Vector>, width: f64, mode: LabelMode) {
+        let (aspects, spacing, border) = match mode {
             LabelMode::Inside(_) => (ASPECTS, SPACING, Vector(0.0, 0.0)),
             LabelMode::Beside => (LABELLED_ASPECTS, LABELLED_SPACING, Vector(BORDER, BORDER)),
             LabelMode::Hubs => (ASPECTS, SPACING, Vector(0.0, BORDER)),
@@ -106,17 +106,12 @@ impl Arrangement {
     }
 
     /// Shelf packing: adds the components in centred rows, each in a square of its own.
-    fn pack_shelves(
-        &mut self,
-        subgraph: &Subgraph,
-        components: &[Vec<usize>],
-        label_mode: LabelMode,
-    ) {
+    fn pack_shelves(&mut self, subgraph: &Subgraph, components: &[Vec<usize>], mode: LabelMode) {
         let width = self.size.0;
         let side = |nodes: &Vec<usize>| {
             let area: f64 = nodes.iter().map(|&node| self.radii[node] * self.radii[node]).sum();
             let side = area.sqrt() * if nodes.len() == 1 { 2.9 } else { 4.6 };
-            (side * if label_mode == LabelMode::Beside { 2.5 } else { 1.0 }).min(width)
+            (side * if mode == LabelMode::Beside { 2.5 } else { 1.0 }).min(width)
         };
         let sides: Vec<f64> = components.iter().map(side).collect();
         let mut next = 0;
@@ -131,10 +126,8 @@ impl Arrangement {
             for (nodes, &side) in components[start..next].iter().zip(&sides[start..]) {
                 let corner =
                     Vector(left, self.size.1 + (height - side) / 2.0) + Vector(side, side) * 0.08;
-                let (positions, gap) = (
-                    force_directed::lay_out(&subgraph.graph.induced(nodes)),
-                    0.1 * self.radii[nodes[0]],
-                );
+                let positions = force_directed::lay_out(&subgraph.graph.induced(nodes));
+                let gap = 0.1 * self.radii[nodes[0]];
                 // Upright, so that a row of pairs is not taken for a chain.
                 let positions = positions.into_iter().map(|at| Vector(at.1, at.0)).collect();
                 self.fit(nodes, positions, corner, Vector(side, side) * 0.84, gap);
@@ -157,10 +150,10 @@ fn split(mut components: Vec<Vec<usize>>) -> (Vec<usize>, Vec<Vec<usize>>) {
 }
 
 /// A dot's area grows in step with its degree, up to a limit.
-fn radii(degrees: &[usize], width: f64, label_mode: LabelMode) -> Vec<f64> {
+fn radii(degrees: &[usize], width: f64, mode: LabelMode) -> Vec<f64> {
     let count = degrees.len().max(1) as f64;
     let mean = (degrees.iter().sum::<usize>() as f64 / count).max(1.0);
-    let (coverage, least) = match label_mode {
+    let (coverage, least) = match mode {
         LabelMode::Inside(least) => (COVERAGE, least),
         LabelMode::Beside => (COVERAGE / 2.0, 0.0),
         LabelMode::Hubs => (COVERAGE, 0.0),

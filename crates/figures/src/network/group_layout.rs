@@ -53,13 +53,10 @@ impl GroupDiscs {
         let (mut sizes, mut between) = ([0.0; SLOTS], vec![[0.0; SLOTS]; SLOTS]);
         for (node, &own) in slots.iter().enumerate() {
             sizes[own] += 1.0;
+            let row = &mut between[own];
             match &subgraph.neighbourhoods {
-                Some(counts) => {
-                    (0..SLOTS).for_each(|k| between[own][k] += f64::from(counts[node][k]))
-                }
-                None => subgraph.graph.neighbours[node]
-                    .iter()
-                    .for_each(|&k| between[own][slots[k]] += 1.0),
+                Some(counts) => (0..SLOTS).for_each(|k| row[k] += f64::from(counts[node][k])),
+                None => subgraph.graph.neighbours[node].iter().for_each(|&k| row[slots[k]] += 1.0),
             }
         }
         let used: Vec<usize> = (0..SLOTS).filter(|&slot| sizes[slot] > 0.0).collect();
@@ -84,7 +81,7 @@ impl GroupDiscs {
         Self { centres, radii }
     }
 
-    /// Moves a copy of the layout `positions` to each group's disc, and keeps each node in its own copy.
+    /// Copies a layout into each group's disc, and keeps each node in its own group's copy.
     pub fn by_own_group(
         &self,
         nodes: &[usize],

@@ -3,12 +3,12 @@
 
 use std::f64::consts::PI;
 
-use plotters::style::{RGBColor, text_anchor::HPos};
+use plotters::style::{BLACK, RGBColor};
 
 use super::arrangement::Arrangement;
 use super::subgraph::Subgraph;
 use super::vector::{Vector, segments_cross};
-use crate::draw::canvas::{Canvas, LabelStyle, TINY};
+use crate::draw::{Canvas, LabelStyle, TINY};
 use crate::{Text, palette};
 
 /// Only a network this small has every node named.
@@ -74,33 +74,30 @@ impl LabelMode {
 /// The labels that fit, placed in order of falling degree.
 pub(super) fn place(
     names: &[String],
-    label_mode: LabelMode,
+    mode: LabelMode,
     subgraph: &Subgraph,
     dots: &Arrangement,
 ) -> Vec<Label> {
     let text = |node: usize| text(&names[subgraph.nodes[node]]);
     let mut nodes: Vec<usize> = (0..subgraph.nodes.len()).collect();
-    if let LabelMode::Inside(_) = label_mode {
-        return nodes
-            .into_iter()
-            .map(|node| Label { node, text: text(node), beside: None, leader: None })
-            .collect();
+    if let LabelMode::Inside(_) = mode {
+        let inside = |node| Label { node, text: text(node), beside: None, leader: None };
+        return nodes.into_iter().map(inside).collect();
     }
     nodes.sort_by_key(|&node| std::cmp::Reverse(subgraph.degrees[node]));
-    if label_mode == LabelMode::Hubs {
+    if mode == LabelMode::Hubs {
         // A hub's degree is far beyond chance, and a sample may miss the true ones.
         let mean = subgraph.degrees.iter().sum::<usize>() as f64 / nodes.len() as f64;
         let least = mean + mean.sqrt() * if nodes.len() > MAX_LABELS { 6.0 } else { 2.0 };
-        nodes.retain(|&node| {
-            subgraph.neighbourhoods.is_none() && subgraph.degrees[node] as f64 > least
-        });
+        let is_sample = subgraph.neighbourhoods.is_some();
+        nodes.retain(|&node| !is_sample && subgraph.degrees[node] as f64 > least);
         nodes.truncate(MAX_HUBS);
     }
     let mut wanted: Vec<(usize, Text)> = nodes.into_iter().map(|node| (node, text(node))).collect();
     wanted.retain(|(_, text)| text.width() > 0.0);
     let mut best = place_greedily(&wanted, dots);
     // Labels that did not fit are placed first in the next round.
-    for _ in 0..if label_mode == LabelMode::Beside { ROUNDS } else { 0 } {
+    for _ in 0..if mode == LabelMode::Beside { ROUNDS } else { 0 } {
         if best.len() < wanted.len() {
             wanted.sort_by_key(|(node, _)| best.iter().any(|label| label.node == *node));
             best = std::cmp::max_by_key(best, place_greedily(&wanted, dots), Vec::len);
@@ -130,14 +127,12 @@ fn text(name: &str) -> Text {
 impl Label {
     fn at(node: usize, text: &Text, dots: &Arrangement, offset: f64, (x, y): (i8, i8)) -> Self {
         let direction = Vector(x.into(), y.into());
-        let out = |far: f64| {
-            dots.positions[node] + direction * ((dots.radii[node] + far) / direction.length())
-        };
+        let out =
+            dots.positions[node] + direction * ((dots.radii[node] + offset) / direction.length());
         let half = Vector(TINY * text.width() / 2.0 + 0.5, 0.58 * TINY);
-        let centre =
-            out(offset) + Vector(half.0 * f64::from(x.signum()), half.1 * f64::from(y.signum()));
+        let centre = out + Vector(half.0 * f64::from(x.signum()), half.1 * f64::from(y.signum()));
         // A line starts well inside its dot, so that it cannot be taken for a link.
-        let leader = (offset > OFFSETS[0]).then(|| [dots.positions[node], out(offset)]);
+        let leader = (offset > OFFSETS[0]).then(|| [dots.positions[node], out]);
         Self { node, text: text.clone(), beside: Some([centre - half, centre + half]), leader }
     }
 
@@ -179,20 +174,15 @@ impl Label {
     /// `colours` are those of the dots, in a panel whose corner is at `origin`.
     pub fn draw(&self, canvas: &Canvas, origin: Vector, dots: &Arrangement, colours: &[RGBColor]) {
         let on_page = |at: Vector| (origin + at).position();
-        let label_style = LabelStyle::new(TINY, HPos::Center);
+        let write = |at, ink| canvas.label(&self.text, on_page(at), LabelStyle::centred(TINY, ink));
         let Some([low, high]) = self.beside else {
-            let ink = palette::text_colour_on(colours[self.node]);
-            return canvas.label(
-                &self.text,
-                on_page(dots.positions[self.node]),
-                LabelStyle { ink, ..label_style },
-            );
+            return write(dots.positions[self.node], palette::text_colour_on(colours[self.node]));
         };
         canvas.backdrop([low, high].map(on_page));
         if let Some(ends) = self.leader {
-            canvas.line(&ends.map(on_page), label_style.ink, 0.3);
+            canvas.line(&ends.map(on_page), BLACK, 0.3);
         }
-        canvas.label(&self.text, on_page((low + high) * 0.5), label_style);
+        write((low + high) * 0.5, BLACK);
     }
 }
 

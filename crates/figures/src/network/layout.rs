@@ -1,6 +1,6 @@
 //! Chooses between the force-directed layout and those by group, and words the note that says so.
 
-use super::group_layout::{self, GroupDiscs};
+use super::group_layout::{self, GroupDiscs, scattered};
 use super::subgraph::Subgraph;
 use super::vector::Vector;
 use super::{Colouring, force_directed};
@@ -23,20 +23,14 @@ pub(super) fn lay_out(
     let nodes: Vec<usize> = main.iter().map(|&node| subgraph.nodes[node]).collect();
     let is_uniform = nodes.iter().all(|&node| first.group(node) == first.group(nodes[0]));
     let is_disassortative = group_layout::is_disassortative(subgraph, first);
+    let discs = || GroupDiscs::new(subgraph, first);
     let (positions, basis) = match &subgraph.neighbourhoods {
         None => (force_directed::lay_out(&subgraph.graph.induced(main)), Basis::Links),
-        Some(_) if is_uniform || is_disassortative => {
-            (group_layout::scattered(main.len()), Basis::Nothing)
-        }
-        Some(counts) => {
-            (GroupDiscs::new(subgraph, first).by_neighbours(counts), Basis::NeighboursGroups)
-        }
+        Some(_) if is_uniform || is_disassortative => (scattered(main.len()), Basis::Nothing),
+        Some(counts) => (discs().by_neighbours(counts), Basis::NeighboursGroups),
     };
     match is_disassortative {
-        true => (
-            GroupDiscs::new(subgraph, first).by_own_group(&nodes, &positions, first),
-            Basis::OwnGroup,
-        ),
+        true => (discs().by_own_group(&nodes, &positions, first), Basis::OwnGroup),
         false => (positions, basis),
     }
 }

@@ -3,7 +3,7 @@
 use super::arrangement::Arrangement;
 use super::subgraph::Subgraph;
 use super::vector::Vector;
-use crate::draw::canvas::Strokes;
+use crate::draw::Strokes;
 use crate::export::HAIRLINE;
 
 /// More links than this are drawn as hairlines.

@@ -6,12 +6,11 @@ use super::vector::Vector;
 const OVERSHOOT: f64 = 1.04;
 
 /// Keeps the discs within the box with these corners.
-pub(super) fn remove(positions: &mut [Vector], radii: &[f64], corners: [Vector; 2]) {
+pub(super) fn remove(positions: &mut [Vector], radii: &[f64], [low, high]: [Vector; 2]) {
     let mut order: Vec<usize> = (0..positions.len()).collect();
     for _ in 0..(400_000 / positions.len().max(1)).clamp(100, 600) {
         for (at, &radius) in positions.iter_mut().zip(radii) {
-            *at = at
-                .clamp([corners[0] + Vector(radius, radius), corners[1] - Vector(radius, radius)]);
+            *at = at.clamp([low + Vector(radius, radius), high - Vector(radius, radius)]);
         }
         // From left to right, a disc can only touch those that begin before it ends.
         let lefts: Vec<f64> =

@@ -7,10 +7,8 @@ use super::labels::{self, Label, LabelMode};
 use super::subgraph::Subgraph;
 use super::vector::Vector;
 use super::{Colouring, NetworkPlot, links};
-use crate::draw::canvas::{Canvas, SMALL, Strokes};
-use crate::page::footer::Footer;
-use crate::page::legend::{Legend, Symbol};
-use crate::page::{LINE_HEIGHT, MARGIN, Page, draw_caption};
+use crate::draw::{Canvas, SMALL, Strokes};
+use crate::page::{Footer, LINE_HEIGHT, Legend, MARGIN, Page, Symbol, draw_caption};
 use crate::{RenderError, Rendered, Text, palette};
 
 const COLUMN_GAP: f64 = 10.0;
@@ -57,10 +55,9 @@ impl<'a> PageLayout<'a> {
         let width = (page.content_width() + COLUMN_GAP) / per_row as f64 - COLUMN_GAP;
 
         let first = &colourings[0];
-        let (subgraph, label_mode) =
-            (Subgraph::new(plot, first), LabelMode::new(&plot.names, width));
-        let dots = Arrangement::new(&subgraph, first, width, label_mode);
-        let labels = labels::place(&plot.names, label_mode, &subgraph, &dots);
+        let (subgraph, mode) = (Subgraph::new(plot, first), LabelMode::new(&plot.names, width));
+        let dots = Arrangement::new(&subgraph, first, width, mode);
+        let labels = labels::place(&plot.names, mode, &subgraph, &dots);
 
         // Panels that name their groups alike share one legend.
         let is_shared = colourings.iter().all(|colouring| colouring.legend == first.legend);
@@ -84,10 +81,8 @@ impl<'a> PageLayout<'a> {
             let legends = row.iter().map(|panel| panel.legend.height()).fold(0.0, f64::max);
             bottom += dots.size.1 + ROW_GAP + if is_shared { 0.0 } else { legends + ROW_GAP };
         }
-        let strokes = panels
-            .iter()
-            .flat_map(|panel| links::strokes(&subgraph, &dots, panel.origin))
-            .collect();
+        let strokes = |panel: &Panel| links::strokes(&subgraph, &dots, panel.origin);
+        let strokes = panels.iter().flat_map(strokes).collect();
         let legends = vec![
             legend(&first.legend, is_shared, page.content_width()),
             Legend::new(key(&plot.panels, &subgraph), page.content_width()),

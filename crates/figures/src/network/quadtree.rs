@@ -12,6 +12,9 @@ const SOFTENING: f64 = 1e-6;
 /// Masses that this many halvings do not separate stay in one cell.
 const MAX_DEPTH: usize = 48;
 
+/// A position and its mass.
+type Body = (Vector, f64);
+
 struct Cell {
     centre: Vector,
     mass: f64,
@@ -27,27 +30,24 @@ pub(super) struct Quadtree(Vec<Cell>);
 impl Quadtree {
     pub fn new(positions: &[Vector], masses: &[f64]) -> Self {
         let mut tree = Self(Vec::with_capacity(2 * positions.len()));
-        tree.add(&mut positions.to_vec(), &mut masses.to_vec(), 0);
+        tree.add(&mut Vec::from_iter(positions.iter().copied().zip(masses.iter().copied())), 0);
         tree
     }
 
-    fn add(&mut self, positions: &mut [Vector], masses: &mut [f64], depth: usize) {
-        if positions.is_empty() {
+    fn add(&mut self, bodies: &mut [Body], depth: usize) {
+        if bodies.is_empty() {
             return;
         }
-        let (index, [low, high]) = (self.0.len(), bounds(positions));
-        let (mass, diagonal) = (masses.iter().sum::<f64>(), high - low);
-        let moment = positions
-            .iter()
-            .zip(&*masses)
-            .fold(Vector::default(), |sum, (&at, &m)| sum + (at - low) * m);
+        let (index, [low, high]) = (self.0.len(), bounds(bodies.iter().map(|(at, _)| at)));
+        let (mass, diagonal) = (bodies.iter().map(|(_, m)| m).sum::<f64>(), high - low);
+        let moment = bodies.iter().fold(Vector::default(), |sum, &(at, m)| sum + (at - low) * m);
         let near = diagonal.dot(diagonal) / (OPENING_ANGLE * OPENING_ANGLE);
         self.0.push(Cell { centre: low + moment * (1.0 / mass), mass, near, after: 0 });
         if near > 0.0 && depth < MAX_DEPTH {
             let middle = (low + high) * 0.5;
-            for (positions, masses) in split(positions, masses, |at| at.0 < middle.0) {
-                for (positions, masses) in split(positions, masses, |at| at.1 < middle.1) {
-                    self.add(positions, masses, depth + 1);
+            for bodies in split(bodies, |at| at.0 < middle.0) {
+                for bodies in split(bodies, |at| at.1 < middle.1) {
+                    self.add(bodies, depth + 1);
                 }
             }
         }
@@ -70,21 +70,15 @@ impl Quadtree {
     }
 }
 
-fn split<'a>(
-    positions: &'a mut [Vector],
-    masses: &'a mut [f64],
-    is_first: impl Fn(Vector) -> bool,
-) -> [(&'a mut [Vector], &'a mut [f64]); 2] {
+fn split(bodies: &mut [Body], is_first: impl Fn(Vector) -> bool) -> [&mut [Body]; 2] {
     let mut count = 0;
-    for k in 0..positions.len() {
-        if is_first(positions[k]) {
-            positions.swap(k, count);
-            masses.swap(k, count);
+    for k in 0..bodies.len() {
+        if is_first(bodies[k].0) {
+            bodies.swap(k, count);
             count += 1;
         }
     }
-    let (positions, masses) = (positions.split_at_mut(count), masses.split_at_mut(count));
-    [(positions.0, masses.0), (positions.1, masses.1)]
+    bodies.split_at_mut(count).into()
 }
 
 #[cfg(test)]

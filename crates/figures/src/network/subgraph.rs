@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::graph::Graph;
 use super::rng::SplitMix64;
 use super::{Colouring, NetworkPlot};
-use crate::page::footer::some_of;
+use crate::page::some_of;
 use crate::palette::DISTINCT;
 
 /// The limits for one or two panels. With more panels, each holds fewer.

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use crate::draw::canvas::Position;
+use crate::draw::Position;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Vector(pub f64, pub f64);
@@ -35,9 +35,10 @@ pub(super) fn mean(points: &[Vector]) -> Vector {
 }
 
 /// The lowest and highest corners of the box around the points.
-pub(super) fn bounds(points: &[Vector]) -> [Vector; 2] {
-    let first = points.first().copied().unwrap_or_default();
-    points.iter().fold([first; 2], |[low, high], at| {
+pub(super) fn bounds<'a>(points: impl IntoIterator<Item = &'a Vector>) -> [Vector; 2] {
+    let mut points = points.into_iter();
+    let first = points.next().copied().unwrap_or_default();
+    points.fold([first; 2], |[low, high], at| {
         [Vector(low.0.min(at.0), low.1.min(at.1)), Vector(high.0.max(at.0), high.1.max(at.1))]
     })
 }

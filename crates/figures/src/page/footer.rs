@@ -1,11 +1,11 @@
 //! What stands under a picture: its legends, then notes on how to read it and what it leaves out.
 
-use plotters::style::{RGBColor, text_anchor::HPos};
+use plotters::style::RGBColor;
 
 use super::Page;
 use super::legend::Legend;
 use crate::Text;
-use crate::draw::canvas::{Canvas, LabelStyle};
+use crate::draw::{Canvas, LabelStyle};
 
 const NOTE_SIZE: f64 = 6.0;
 const NOTE_ROW: f64 = 1.35 * NOTE_SIZE;
@@ -37,11 +37,10 @@ impl Footer {
             legend.draw(canvas, (self.middle, top));
             top += legend.height();
         }
-        let label_style =
-            LabelStyle { ink: NOTE_COLOUR, ..LabelStyle::new(NOTE_SIZE, HPos::Center) };
+        let style = LabelStyle::centred(NOTE_SIZE, NOTE_COLOUR);
         for (k, line) in self.notes.iter().enumerate() {
             let y = top + NOTE_GAP + NOTE_ROW * (k as f64 + 0.5);
-            canvas.label(line, (self.middle, y), label_style);
+            canvas.label(line, (self.middle, y), style);
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use plotters::style::{BLACK, RGBColor, text_anchor::HPos};
 
-use crate::draw::canvas::{Canvas, Position, SMALL, TO_BASELINE};
-use crate::draw::symbols;
+use crate::draw::{Canvas, LabelStyle, Position, SMALL, symbols};
 use crate::{Mark, Style, Text, palette};
 
 const SYMBOL_WIDTH: f64 = 13.0;
@@ -22,6 +21,38 @@ pub(crate) enum Symbol {
     Disc(RGBColor),
     /// Discs from pale to full.
     Fading(RGBColor),
+}
+
+impl Symbol {
+    /// Draws the symbol with the middle of its left edge at the given position.
+    fn draw(self, canvas: &Canvas, (left, y): Position) {
+        let (centre, right) = ((left + SYMBOL_WIDTH / 2.0, y), left + SYMBOL_WIDTH);
+        match self {
+            Self::Series(Style::Dots(index)) => {
+                for dx in [-3.0, 0.0, 3.0] {
+                    symbols::dot(canvas, (centre.0 + dx, y), index);
+                }
+            }
+            Self::Series(style) => {
+                symbols::line(canvas, &[(left, y), (right, y)], style);
+                if let Style::Joined(index) | Style::Markers(index) = style {
+                    symbols::marker(canvas, centre, index, palette::series(index), Mark::Sound);
+                }
+            }
+            Self::Mark(mark) => symbols::marker(canvas, centre, 0, BLACK, mark),
+            Self::Cross => symbols::cross(canvas, centre, BLACK),
+            Self::Swatch(fill) => {
+                canvas.fill([(left + 2.0, y - 3.0), (right - 2.0, y + 3.0)], fill)
+            }
+            Self::Disc(colour) => canvas.disc((right - 3.0, y), 2.8, colour),
+            Self::Fading(colour) => {
+                for step in [0.0, 0.5, 1.0] {
+                    let x = left + 2.1 + step * (SYMBOL_WIDTH - 4.2);
+                    canvas.disc((x, y), 2.1, palette::faded(colour, step));
+                }
+            }
+        }
+    }
 }
 
 /// Rows of text, read down each column. A label that wraps has a symbol on its first row only.
@@ -77,42 +108,11 @@ impl Legend {
         for column in self.rows.chunks(self.per_column) {
             for (k, (symbol, label)) in column.iter().enumerate() {
                 let y = top + ROW * (k as f64 + 0.5);
-                let centre = (left + SYMBOL_WIDTH / 2.0, y);
-                match *symbol {
-                    Some(Symbol::Series(style)) => {
-                        symbols::line(canvas, &[(left, y), (left + SYMBOL_WIDTH, y)], style);
-                        if let Style::Joined(index) | Style::Markers(index) = style {
-                            let colour = palette::series(index);
-                            symbols::marker(canvas, centre, index, colour, Mark::Sound);
-                        } else if let Style::Dots(index) = style {
-                            for dx in [-3.0, 0.0, 3.0] {
-                                symbols::dot(canvas, (centre.0 + dx, y), index);
-                            }
-                        }
-                    }
-                    Some(Symbol::Mark(mark)) => symbols::marker(canvas, centre, 0, BLACK, mark),
-                    Some(Symbol::Cross) => symbols::cross(canvas, centre, BLACK),
-                    Some(Symbol::Swatch(colour)) => canvas.fill(
-                        [(left + 2.0, y - 3.0), (left + SYMBOL_WIDTH - 2.0, y + 3.0)],
-                        colour,
-                    ),
-                    Some(Symbol::Disc(colour)) => {
-                        canvas.disc((left + SYMBOL_WIDTH - 3.0, y), 2.8, colour)
-                    }
-                    Some(Symbol::Fading(colour)) => {
-                        for step in [0.0, 0.5, 1.0] {
-                            let x = left + 2.1 + step * (SYMBOL_WIDTH - 4.2);
-                            canvas.disc((x, y), 2.1, palette::faded(colour, step));
-                        }
-                    }
-                    None => {}
+                if let Some(symbol) = symbol {
+                    symbol.draw(canvas, (left, y));
                 }
-                canvas.text(
-                    label,
-                    (left + SYMBOL_WIDTH + SYMBOL_GAP, y + TO_BASELINE * SMALL),
-                    SMALL,
-                    HPos::Left,
-                );
+                let style = LabelStyle::new(SMALL, HPos::Left);
+                canvas.label(label, (left + SYMBOL_WIDTH + SYMBOL_GAP, y), style);
             }
             left += column_width(column);
         }

@@ -1,15 +1,16 @@
 //! What every picture is drawn on: a white page with margins, a heading and a footer.
 
-pub(crate) mod footer;
-pub(crate) mod legend;
+mod footer;
+mod legend;
 
 use std::cell::RefCell;
 
 use plotters::style::{WHITE, text_anchor::HPos};
 
-use crate::draw::canvas::{Canvas, NORMAL, Position, SMALL, UNITS_PER_POINT};
+use crate::draw::{Canvas, NORMAL, Position, SMALL, UNITS_PER_POINT};
 use crate::{RenderError, Text};
-use footer::Footer;
+pub(crate) use footer::{Footer, some_of};
+pub(crate) use legend::{Legend, Symbol};
 
 pub(crate) const POINTS_PER_MM: f64 = 72.0 / 25.4;
 pub(crate) const MARGIN: f64 = 2.0;
@@ -61,16 +62,11 @@ impl Page {
         self.document(footer, false, draw)
     }
 
-    fn document(
-        &self,
-        footer: &Footer,
-        has_background: bool,
-        draw: impl FnOnce(&Canvas),
-    ) -> String {
+    fn document(&self, footer: &Footer, is_opaque: bool, draw: impl FnOnce(&Canvas)) -> String {
         let size = (self.width, footer.bottom() + MARGIN);
         let elements = RefCell::default();
         let canvas = Canvas::new(&elements, size);
-        if has_background {
+        if is_opaque {
             canvas.fill([(0.0, 0.0), size], WHITE);
         }
         for (k, line) in self.heading.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! The ranges that a figure's panels share.
 
 use super::heat_map;
-use crate::axes::extent::Extent;
-use crate::{Axis, Cell, Figure, Point, Scale, Style};
+use crate::axes::Extent;
+use crate::{Axis, Cell, Figure, Panel, Point, Scale, Style};
 
 /// A value along one axis, with its error bar.
 type ValueWithBar = (f64, Option<[f64; 2]>);
@@ -41,11 +41,8 @@ impl Figure {
         of_point: fn(&Point) -> ValueWithBar,
     ) -> Extent {
         if self.colour.is_some() {
-            let bounds = self
-                .panels
-                .iter()
-                .flat_map(|panel| heat_map::grid(&panel.cells, axis.scale, of_cell).1);
-            return fit(axis, bounds, 0.0);
+            let bounds = |panel: &Panel| heat_map::grid(&panel.cells, axis.scale, of_cell).1;
+            return fit(axis, self.panels.iter().flat_map(bounds), 0.0);
         }
         let series = self.panels.iter().flat_map(|panel| &panel.series);
         let points =
@@ -61,11 +58,10 @@ impl Figure {
 }
 
 fn fit(axis: &Axis, scaled: impl Iterator<Item = f64>, padding: f64) -> Extent {
+    let scale = axis.scale;
     let extent = match axis.range {
-        Some(ends) => {
-            Extent::around(axis.scale, ends.into_iter().map(|end| axis.scale.apply(end)), 0.0)
-        }
-        None => Extent::around(axis.scale, scaled, padding),
+        Some(ends) => Extent::around(scale, ends.into_iter().map(|end| scale.apply(end)), 0.0),
+        None => Extent::around(scale, scaled, padding),
     };
     Extent { is_whole: axis.is_whole, ..extent }
 }

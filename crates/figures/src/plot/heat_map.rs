@@ -2,10 +2,9 @@
 
 use plotters::style::{BLACK, RGBColor, WHITE};
 
-use crate::axes::extent::Extent;
-use crate::axes::frame::Frame;
-use crate::draw::canvas::{Canvas, SEAM_OVERLAP};
+use crate::axes::{Extent, Frame};
 use crate::draw::symbols::cross;
+use crate::draw::{Canvas, SEAM_OVERLAP};
 use crate::{Cell, Scale, palette};
 
 /// The greys of a cell that has no value, and of one that is also flagged.
@@ -49,10 +48,8 @@ pub(super) fn draw(canvas: &Canvas, frame: &Frame, cells: &[Cell], colours: Exte
         let scaled = cell.value.map(|value| colours.scale.apply(value)).filter(|v| v.is_finite());
         let fraction = scaled.map(|v| colours.fraction(v));
         let under = frame.clamp((right + SEAM_OVERLAP, top - SEAM_OVERLAP));
-        canvas.fill(
-            [(left, bottom), under],
-            fraction.map_or(if cell.flagged { LOWER_BOUND } else { NO_VALUE }, colour),
-        );
+        let grey = if cell.flagged { LOWER_BOUND } else { NO_VALUE };
+        canvas.fill([(left, bottom), under], fraction.map_or(grey, colour));
         if cell.flagged {
             let ink = if fraction > Some(0.6) { WHITE } else { BLACK };
             // To one side, clear of any marker at the centre.

@@ -1,7 +1,7 @@
 //! The entries in a plot's legend.
 
 use super::{heat_map, region};
-use crate::page::legend::{Legend, Symbol};
+use crate::page::{Legend, Symbol};
 use crate::{Figure, Mark, Style, Text};
 
 /// The legend of `figure`, in as many columns as fit in `width`.

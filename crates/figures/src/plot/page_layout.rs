@@ -3,12 +3,9 @@
 use plotters::style::text_anchor::HPos;
 
 use super::{heat_map, legend, region, series};
-use crate::axes::colour_bar;
-use crate::axes::extent::widest;
-use crate::axes::frame::{Frame, LABEL_GAP};
-use crate::draw::canvas::{Canvas, NORMAL, SMALL};
-use crate::page::footer::Footer;
-use crate::page::{LINE_HEIGHT, MARGIN, POINTS_PER_MM, Page, draw_caption};
+use crate::axes::{Frame, LABEL_GAP, colour_bar, widest};
+use crate::draw::{Canvas, NORMAL, SMALL};
+use crate::page::{Footer, LINE_HEIGHT, MARGIN, POINTS_PER_MM, Page, draw_caption};
 use crate::{Figure, Panel, RenderError, Rendered, Style};
 
 /// A panel's height over its share of the figure's width, unless the figure's height is given.
@@ -67,14 +64,8 @@ impl<'a> PageLayout<'a> {
             .map_or(aspect * width / columns, |mm| (mm * POINTS_PER_MM - overhead) / rows);
 
         // The margins depend on the ticks' labels, and those on a first guess at a panel's size.
-        let guess = Frame {
-            x,
-            y,
-            left: 0.0,
-            right: 0.8 * width / columns,
-            top,
-            bottom: top + height.max(MIN_PANEL_SIDE),
-        };
+        let (right, bottom) = (0.8 * width / columns, top + height.max(MIN_PANEL_SIDE));
+        let guess = Frame { x, y, left: 0.0, right, top, bottom };
         let (bottom, overhang) =
             (top + rows * (height + row_gap) - row_gap, SMALL * widest(&guess.x_ticks()) / 2.0);
         let left = MARGIN + 1.5 * NORMAL + SMALL * widest(&guess.y_ticks()) + LABEL_GAP;
@@ -128,12 +119,8 @@ impl<'a> PageLayout<'a> {
         if let Some((axis, colours)) = figure.colour.as_ref().zip(figure.colour_extent()) {
             colour_bar::draw(canvas, whole, colours, &axis.label, heat_map::colour);
         }
-        canvas.text(
-            &figure.x.label,
-            (whole.x_at(0.5), whole.bottom + TO_X_LABEL),
-            NORMAL,
-            HPos::Center,
-        );
+        let under = (whole.x_at(0.5), whole.bottom + TO_X_LABEL);
+        canvas.text(&figure.x.label, under, NORMAL, HPos::Center);
         canvas.vertical_text(&figure.y.label, (MARGIN + 0.85 * NORMAL, whole.y_at(0.5)));
     }
 

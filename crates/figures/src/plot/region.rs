@@ -3,8 +3,8 @@
 use plotters::style::{RGBColor, text_anchor::HPos};
 
 use crate::Region;
-use crate::axes::frame::Frame;
-use crate::draw::canvas::{Canvas, Position, SMALL};
+use crate::axes::Frame;
+use crate::draw::{Canvas, Position, SMALL};
 
 /// Pale enough for data to stand out, and of three greys when printed without colour.
 const SHADES: [RGBColor; 3] =

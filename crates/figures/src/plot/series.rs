@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use plotters::style::WHITE;
 
-use crate::axes::frame::Frame;
-use crate::draw::canvas::{Canvas, Position, THIN};
+use crate::axes::Frame;
 use crate::draw::symbols::{DOT, dot, line, marker, polygon};
+use crate::draw::{Canvas, Position, THIN};
 use crate::palette::series as colour;
 use crate::{Mark, Point, Series, Style};
 

@@ -4,8 +4,8 @@ use plotters::style::{BLACK, text_anchor::HPos};
 
 use super::Timeline;
 use crate::Text;
-use crate::axes::frame::TICK;
-use crate::draw::canvas::{Canvas, NORMAL, SMALL, THIN};
+use crate::axes::TICK;
+use crate::draw::{Canvas, NORMAL, SMALL, THIN};
 use crate::page::MARGIN;
 
 /// The height of the ticks, their labels and the axis's name.
@@ -38,13 +38,8 @@ impl TimeAxis {
         let break_width = BREAK_WIDTH.min(MAX_BREAKS_SHARE * length / count.max(1.0));
         let column_width = (length - count * break_width) / snapshots.len() as f64;
         let label = |&t: &usize| timeline.times[t].truncated(0.7 * length / SMALL);
-        Self {
-            sides,
-            breaks,
-            labels: snapshots.iter().map(label).collect(),
-            column_width,
-            break_width,
-        }
+        let labels = snapshots.iter().map(label).collect();
+        Self { sides, breaks, labels, column_width, break_width }
     }
 
     pub fn has_breaks(&self) -> bool {

@@ -6,11 +6,9 @@ mod raster;
 
 use plotters::style::{BLACK, RGBColor, WHITE, text_anchor::HPos};
 
-use crate::draw::canvas::{Canvas, LabelStyle, NORMAL, SEAM_OVERLAP, SMALL, THIN, TINY};
+use crate::draw::{Canvas, LabelStyle, NORMAL, SEAM_OVERLAP, SMALL, THIN, TINY};
 
-use crate::page::footer::{Footer, some_of};
-use crate::page::legend::{Legend, Symbol};
-use crate::page::{LINE_HEIGHT, MARGIN, Page};
+use crate::page::{Footer, LINE_HEIGHT, Legend, MARGIN, Page, Symbol, some_of};
 use crate::{RenderError, Rendered, Text, palette};
 use axis::TimeAxis;
 use raster::Raster;
@@ -138,12 +136,8 @@ impl Timeline {
         for (label, y) in [(format!("{tenths}0%"), top), ("0".into(), bottom)] {
             canvas.label(&Text::plain(&label), (left - 3.0, y), LabelStyle::new(TINY, HPos::Right));
         }
-        canvas.text(
-            &Text::plain("links between groups"),
-            (left + 2.0, top - 3.0),
-            SMALL,
-            HPos::Left,
-        );
+        let title = Text::plain("links between groups");
+        canvas.text(&title, (left + 2.0, top - 3.0), SMALL, HPos::Left);
     }
 
     fn draw_rows(
