@@ -1,25 +1,14 @@
 //! What is wrong with a file, where, and what to do about it.
 
-use std::fmt;
+use std::fmt::Display;
 
 /// A file that cannot be read. It prints as `FILE, line N: what is wrong; what to do`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}{}: {}", .error.line.map_or(String::new(), |n| format!(", line {n}")), .error.message)]
 pub struct Error {
     file: String,
     error: ParseError,
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { file, error: ParseError { line, message } } = self;
-        match line {
-            Some(line) => write!(f, "{file}, line {line}: {message}"),
-            None => write!(f, "{file}: {message}"),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// An error that does not yet know its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,22 +28,18 @@ impl ParseError {
         Self { line: Some(line), message: message.into() }
     }
 
-    pub fn past_limit(
-        line: impl Into<Option<usize>>,
-        limit: impl fmt::Display,
-        things: &str,
-    ) -> Self {
-        let message = format!("more than {limit} {things}, which is the limit; use a smaller file");
-        Self { line: line.into(), message }
-    }
-
-    pub fn truncated(line: usize, place: impl fmt::Display) -> Self {
-        Self::at(line, format!("the file ends {place}; it may be truncated, so get it again"))
-    }
-
-    pub fn in_file(self, file: impl fmt::Display) -> Error {
+    pub fn in_file(self, file: impl Display) -> Error {
         Error { file: file.to_string(), error: self }
     }
+}
+
+pub fn past_limit(line: impl Into<Option<usize>>, limit: impl Display, things: &str) -> ParseError {
+    let message = format!("more than {limit} {things}, which is the limit; use a smaller file");
+    ParseError { line: line.into(), message }
+}
+
+pub fn truncated(line: usize, place: impl Display) -> ParseError {
+    ParseError::at(line, format!("the file ends {place}; it may be truncated, so get it again"))
 }
 
 /// Returns an error at a line, with a formatted message.

@@ -44,8 +44,7 @@ pub use error::Error;
 pub use labels::{Labelling, labels};
 pub use network::{Attribute, Direction, Event, Network, Tally};
 pub use options::{Mention, Options, Syntax, Time, Weights};
-pub use values::guard::{guard, unguard};
-pub use values::time::Clock;
+pub use values::{Clock, guard, unguard};
 pub use write::{Column, Values, write_graphml};
 
 /// Reads a network, gzipped or not. The contents tell the format.

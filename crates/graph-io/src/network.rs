@@ -1,6 +1,6 @@
 //! A network as a file gave it.
 
-use crate::values::time::Clock;
+use crate::values::Clock;
 
 /// Named nodes and the arcs between them. Nothing here depends on the order of the file's rows.
 #[derive(Clone, Debug, PartialEq)]

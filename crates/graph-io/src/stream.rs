@@ -10,7 +10,7 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::error::{Error, ParseError, Result};
+use crate::error::{Error, ParseError, Result, past_limit, truncated};
 use crate::limits::{BYTES, FILLER, FILLER_PER_ROW, LINE};
 
 const CHUNK: u64 = 1 << 16;
@@ -24,7 +24,7 @@ pub fn parse<T>(
     let outcome = match open(path) {
         Err(error) => Err(ParseError::new(format!("cannot be read: {error}; check the path"))),
         Ok(source) => {
-            let mut text = TextStream::new(source);
+            let mut text = TextStream { source: Some(source), line: 1, ..TextStream::default() };
             let outcome = parser(&mut text);
             text.failure.map_or(outcome, Err)
         }
@@ -41,6 +41,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     })
 }
 
+#[derive(Default)]
 pub struct TextStream {
     /// `None` once it has ended.
     source: Option<Box<dyn Read>>,
@@ -56,20 +57,6 @@ pub struct TextStream {
 }
 
 impl TextStream {
-    fn new(source: Box<dyn Read>) -> Self {
-        Self {
-            source: Some(source),
-            pending: Vec::new(),
-            after_return: false,
-            buffer: String::new(),
-            cursor: 0,
-            line: 1,
-            bytes: 0,
-            filler: 0,
-            failure: None,
-        }
-    }
-
     /// The line that the cursor is on, from 1.
     pub fn line(&self) -> usize {
         self.line
@@ -122,7 +109,7 @@ impl TextStream {
     fn read_chunk(&mut self) -> Result<()> {
         let Some(source) = &mut self.source else { return Ok(()) };
         if self.filler > FILLER {
-            return Err(ParseError::past_limit(self.line, FILLER, "bytes without data"));
+            return Err(past_limit(self.line, FILLER, "bytes without data"));
         }
         let mut bytes = std::mem::take(&mut self.pending);
         let outcome = source.take(CHUNK).read_to_end(&mut bytes);
@@ -145,11 +132,11 @@ impl TextStream {
                            each sheet as \"CSV UTF-8\")";
             return Err(ParseError::at(self.last_line(), message));
         }
-        self.bytes += outcome.map_err(|error| {
-            ParseError::truncated(self.last_line(), format_args!("in an error ({error})"))
-        })? as u64;
+        self.bytes += outcome
+            .map_err(|error| truncated(self.last_line(), format_args!("in an error ({error})")))?
+            as u64;
         if self.bytes > BYTES {
-            return Err(ParseError::past_limit(self.last_line(), BYTES, "bytes of text"));
+            return Err(past_limit(self.last_line(), BYTES, "bytes of text"));
         }
         if has_ended {
             self.source = None;

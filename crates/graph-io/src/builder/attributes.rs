@@ -1,6 +1,6 @@
 //! Attributes, kept sparse until it is known that a full table of them is affordable.
 
-use crate::error::{ParseError, Result};
+use crate::error::{Result, past_limit};
 use crate::interner::Interner;
 use crate::limits::{ATTRIBUTES, GAPS, GAPS_PER_NODE};
 use crate::network::Attribute;
@@ -36,7 +36,7 @@ impl Attributes {
     pub fn named(&mut self, name: &str, line: usize) -> Result<&mut Sparse> {
         let k = self.names.intern(name) as usize;
         if k >= ATTRIBUTES {
-            return Err(ParseError::past_limit(line, ATTRIBUTES, "attributes"));
+            return Err(past_limit(line, ATTRIBUTES, "attributes"));
         }
         self.columns.resize_with(self.names.len(), Sparse::default);
         Ok(&mut self.columns[k])
@@ -46,7 +46,7 @@ impl Attributes {
     pub fn dense(self, new_index: &[u32], line: usize) -> Result<Vec<Attribute>> {
         let limit = GAPS + GAPS_PER_NODE * new_index.len();
         if self.columns.iter().map(|column| column.gaps(new_index.len())).sum::<usize>() > limit {
-            return Err(ParseError::past_limit(line, limit, "missing values of attributes"));
+            return Err(past_limit(line, limit, "missing values of attributes"));
         }
         let dense = |(column, k): (Sparse, u32)| {
             let mut values = vec![None; new_index.len()];

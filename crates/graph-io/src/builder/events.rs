@@ -13,13 +13,8 @@ impl EventLog {
 
     /// The events of a network of this `direction`, with node i renumbered `new_index[i]`. Rows of
     /// unstated direction take the default.
-    pub fn events(
-        self,
-        new_index: &[u32],
-        default_direction: Direction,
-        direction: Direction,
-    ) -> Vec<Event> {
-        let directions = [Direction::Directed, Direction::Undirected, default_direction];
+    pub fn events(self, new_index: &[u32], default: Direction, direction: Direction) -> Vec<Event> {
+        let directions = [Direction::Directed, Direction::Undirected, default];
         let lists = self.0.into_iter().zip(directions).map(|(mut list, stated)| {
             list.iter_mut()
                 .for_each(|event| event.ends = event.ends.map(|i| new_index[i as usize]));

@@ -3,9 +3,9 @@
 use crate::error::{ParseError, Result, bail, quoted};
 use crate::limits::WEIGHT;
 use crate::table::keywords;
-use crate::values::number::{may_have_thousands, number};
-use crate::values::time::{Clock, parse_time};
-use crate::values::weight::{self, IgnoredWeight, is_weight};
+use crate::values::{
+    Clock, IgnoredWeight, is_weight, may_have_thousands, number, parse_time, weight,
+};
 use crate::{Options, Syntax, Time, Weights};
 
 /// One field of an edge.
@@ -30,23 +30,20 @@ impl EdgeFields {
     pub fn add(&mut self, field: Option<Field>, syntax: Syntax, line: usize) -> Result<()> {
         let differs =
             |slot: &mut Option<f64>, value| slot.replace(value).is_some_and(|v| v != value);
-        let (noun, remedy) = match field {
+        let noun = match field {
+            Some(Field::Amount(value)) if differs(&mut self.amount, value) => "weight",
+            Some(Field::Sign(value)) if differs(&mut self.sign, value) => "sign",
+            Some(Field::Time(time)) if self.time.replace(time).is_some() => {
+                let time = syntax.choose_time();
+                bail!(line, "several fields could be this edge's time; choose with {time}")
+            }
             Some(Field::Ignored(weight)) => {
                 self.ignored = self.ignored.and(weight);
                 return Ok(());
             }
-            Some(Field::Amount(value)) if differs(&mut self.amount, value) => {
-                ("weight", name_the_weight(syntax))
-            }
-            Some(Field::Sign(value)) if differs(&mut self.sign, value) => {
-                ("sign", name_the_weight(syntax))
-            }
-            Some(Field::Time(time)) if self.time.replace(time).is_some() => {
-                ("time", format!("choose with {}", syntax.choose_time()))
-            }
             _ => return Ok(()),
         };
-        bail!(line, "several fields could be this edge's {noun}; {remedy}")
+        bail!(line, "several fields could be this edge's {noun}; {}", name_the_weight(syntax))
     }
 }
 
@@ -169,12 +166,7 @@ impl FieldParser {
     }
 
     /// An edge's weight in the network. A loop may lack the fields that the other edges have.
-    pub fn effective_weight(
-        &mut self,
-        fields: &EdgeFields,
-        is_loop: bool,
-        line: usize,
-    ) -> Result<f64> {
+    pub fn weigh(&mut self, fields: &EdgeFields, is_loop: bool, line: usize) -> Result<f64> {
         if self.options.time.is_some() && fields.time.is_none() && !is_loop {
             let time = self.options.syntax.choose_time();
             bail!(
@@ -208,8 +200,8 @@ impl FieldParser {
     /// The clock of the times, once all edges are read.
     pub fn finish(self, remarks: &mut Vec<String>, line: usize) -> Result<Clock> {
         let syntax = self.options.syntax;
-        if let Some(ambiguous_comma) = self.ambiguous_comma.filter(|_| !self.has_decimal_comma) {
-            return Err(ambiguous_comma);
+        if let Some(error) = self.ambiguous_comma.filter(|_| !self.has_decimal_comma) {
+            return Err(error);
         }
         if let Some(name) = self.options.weight_column.as_ref().filter(|_| !self.has_named) {
             bail!(line, "no edge has an attribute {}; {}", quoted(name), name_the_weight(syntax));

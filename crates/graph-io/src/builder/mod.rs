@@ -4,7 +4,7 @@ mod attributes;
 pub mod events;
 pub mod fields;
 
-use crate::error::{ParseError, Result, bail, quoted};
+use crate::error::{Result, bail, past_limit, quoted};
 use crate::interner::Interner;
 use crate::limits::{EDGES, NODES};
 use crate::network::{Direction, Event, Network, Tally};
@@ -44,14 +44,14 @@ impl Builder {
     pub fn node(&mut self, name: &str, line: usize) -> Result<u32> {
         match self.names.intern(name) {
             node if (node as usize) < NODES => Ok(node),
-            _ => Err(ParseError::past_limit(line, NODES, "nodes")),
+            _ => Err(past_limit(line, NODES, "nodes")),
         }
     }
 
     /// Nodes named 1 to `count`.
     pub fn numbered(&mut self, count: usize, line: usize) -> Result<()> {
         if count > NODES {
-            return Err(ParseError::past_limit(line, NODES, "nodes"));
+            return Err(past_limit(line, NODES, "nodes"));
         }
         (1..=count).try_for_each(|name| self.node(&name.to_string(), line).map(drop))
     }
@@ -89,13 +89,12 @@ impl Builder {
     ) -> Result<()> {
         self.tally.rows += 1;
         if self.tally.rows > EDGES {
-            return Err(ParseError::past_limit(line, EDGES, "edges"));
+            return Err(past_limit(line, EDGES, "edges"));
         }
-        let (weight, effective_weight) =
-            (fields.ignored, self.parser.effective_weight(&fields, i == j, line)?);
+        let (ignored, weight) = (fields.ignored, self.parser.weigh(&fields, i == j, line)?);
         let Options { weights, ref time, syntax, .. } = self.parser.options;
-        if weight.value < 0.0 && weights == Weights::Ignored {
-            let ([from, to], value) = ([i, j].map(|i| quoted(self.names.get(i))), weight.value);
+        if ignored.value < 0.0 && weights == Weights::Ignored {
+            let ([from, to], value) = ([i, j].map(|i| quoted(self.names.get(i))), ignored.value);
             let [signed, weighted, ignore_signs] =
                 ["signed", "weighted", "ignore_signs"].map(|name| syntax.on(name));
             bail!(
@@ -105,22 +104,21 @@ impl Builder {
                  or {ignore_signs} to count it as an ordinary edge"
             );
         }
-        if effective_weight == 0.0 || (weight.value == 0.0 && weight.is_declared) {
+        if weight == 0.0 || (ignored.value == 0.0 && ignored.is_declared) {
             self.tally.zero_weights += 1;
             return Ok(());
         }
-        self.tally.weights += usize::from(weight.value != 1.0);
+        self.tally.weights += usize::from(ignored.value != 1.0);
         if i == j {
             self.tally.loops += 1;
             return Ok(());
         }
         if weights.are_used() || time.is_some() {
-            let event =
-                Event { time: fields.time.unwrap_or(0.0), ends: [i, j], weight: effective_weight };
+            let event = Event { time: fields.time.unwrap_or(0.0), ends: [i, j], weight };
             self.events.push(event, direction);
         }
         let pairs = &mut self.pairs[direction as usize];
-        // Before a long list doubles, its duplicates are removed, so that they cannot fill the memory.
+        // A long list is deduplicated before it doubles, so that repeats cannot fill the memory.
         if pairs.len() == pairs.capacity() && pairs.len() >= 1 << 22 {
             self.tally.repeats += sort_dedup(pairs);
             pairs.reserve(pairs.len());
@@ -130,12 +128,7 @@ impl Builder {
     }
 
     /// The network, in which edges of unstated direction take the default.
-    pub fn finish(
-        self,
-        format: &'static str,
-        default_direction: Direction,
-        line: usize,
-    ) -> Result<Network> {
+    pub fn finish(self, format: &'static str, default: Direction, line: usize) -> Result<Network> {
         if let Some((line, node)) =
             self.undeclared.iter().zip(0..).find_map(|(l, i)| l.zip(Some(i)))
         {
@@ -151,7 +144,7 @@ impl Builder {
         let (names, new_index) = self.names.sorted();
         let attributes = self.attributes.dense(&new_index, line)?;
 
-        let list = if default_direction == Direction::Undirected { &mut edges } else { &mut arcs };
+        let list = if default == Direction::Undirected { &mut edges } else { &mut arcs };
         let stated = std::mem::replace(list, unstated);
         list.extend(stated);
         for pairs in [&mut arcs, &mut edges] {
@@ -163,8 +156,8 @@ impl Builder {
 
         let direction = match (arcs.is_empty(), edges.is_empty()) {
             (true, false) => Direction::Undirected,
-            (false, _) if default_direction != Direction::Unstated => Direction::Directed,
-            _ => default_direction,
+            (false, _) if default != Direction::Unstated => Direction::Directed,
+            _ => default,
         };
         if direction == Direction::Undirected {
             arcs = edges;
@@ -173,7 +166,7 @@ impl Builder {
             tally.repeats += sort_dedup(&mut arcs);
         }
 
-        let mut events = self.events.events(&new_index, default_direction, direction);
+        let mut events = self.events.events(&new_index, default, direction);
         let weights = if weights.are_used() { events::sums(&mut events) } else { Vec::new() };
         let mut events = if time.is_some() { events } else { Vec::new() };
         events::sort_by_time(&mut events);

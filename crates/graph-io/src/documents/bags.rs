@@ -1,12 +1,12 @@
 //! Builds a bag of words for each node.
 
 use super::{Documents, tokenise};
-use crate::error::{ParseError, Result, quoted};
+use crate::error::{ParseError, Result, past_limit, quoted};
 use crate::interner::Interner;
 use crate::limits::{COUNTS, WORDS};
 use crate::network::Network;
 use crate::table::keywords::is_missing;
-use crate::values::spelling::canonical;
+use crate::values::canonical;
 
 pub struct Bags {
     words: Interner,
@@ -27,7 +27,7 @@ impl Bags {
     pub fn word(&mut self, word: &str) -> Result<u32> {
         match self.words.intern(word) {
             word if (word as usize) < WORDS => Ok(word),
-            _ => Err(ParseError::past_limit(None, WORDS, "distinct words")),
+            _ => Err(past_limit(None, WORDS, "distinct words")),
         }
     }
 
@@ -38,7 +38,7 @@ impl Bags {
             self.entries += 1;
         }
         if self.entries > COUNTS {
-            Err(ParseError::past_limit(None, COUNTS, "counts of words"))
+            Err(past_limit(None, COUNTS, "counts of words"))
         } else {
             Ok(())
         }
@@ -105,10 +105,7 @@ fn merged(mut bag: Vec<(u32, u32)>, words: &Interner) -> Result<Vec<(u32, u32)>>
     let sum = |run: &[(u32, u32)]| {
         let (word, sum) = (run[0].0, run.iter().map(|&(_, count)| u64::from(count)).sum::<u64>());
         let things = || format!("uses of {} in a document", quoted(words.get(word)));
-        Ok((
-            word,
-            u32::try_from(sum).map_err(|_| ParseError::past_limit(None, u32::MAX, &things()))?,
-        ))
+        Ok((word, u32::try_from(sum).map_err(|_| past_limit(None, u32::MAX, &things()))?))
     };
     bag.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
 }

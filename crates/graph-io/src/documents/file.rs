@@ -5,24 +5,18 @@ use super::bags::Bags;
 use super::shape::{ColumnStats, Shape};
 use super::{Documents, header, key};
 use crate::error::{ParseError, Result, bail, listed, quoted};
-use crate::join::{Index, Key, inexact_remark};
-use crate::network::Network;
+use crate::join::{Index, Key, NodeFile, inexact_remark};
 use crate::stream::TextStream;
 use crate::table::{Heading, Kind, Profile, Row, Sample, Separator, for_each_row};
-use crate::values::number::{may_have_thousands, number};
+use crate::values::{may_have_thousands, number};
 
 const REMEDY: &str = "add the node to the network (in an edge list, a row such as \"x x\" adds \
                       the node x with no edge), or remove the row";
 
-pub fn read(
-    text: &mut TextStream,
-    file: &str,
-    column: Option<&str>,
-    network: &Network,
-) -> Result<Documents> {
-    let indices = Index::all(network);
-    let layout = Layout::of(text, file, column, &indices)?;
-    let (Layout { heading, key, shape, .. }, mut bags) = (&layout, Bags::new(network));
+pub fn read(text: &mut TextStream, file: NodeFile) -> Result<Documents> {
+    let indices = Index::all(file.network);
+    let layout = Layout::of(text, &file, &indices)?;
+    let (Layout { heading, key, shape, .. }, mut bags) = (&layout, Bags::new(file.network));
     let matrix_words = layout.matrix_words(&mut bags)?;
 
     let (mut first_unmatched, mut unmatched, mut comments, mut inexact) = (None, 0, 0, 0);
@@ -77,12 +71,7 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn of(
-        text: &mut TextStream,
-        file: &str,
-        column: Option<&str>,
-        indices: &'a [Index],
-    ) -> Result<Self> {
+    fn of(text: &mut TextStream, file: &NodeFile, indices: &'a [Index]) -> Result<Self> {
         let has_nodes = |sample: &Sample| {
             let rows = sample.rows.iter().filter(|row| row.cells.len() > 1).take(100);
             let rows = Vec::from_iter(rows.cloned());
@@ -92,15 +81,11 @@ impl<'a> Layout<'a> {
         };
         let sample = Sample::of_prose(text, has_nodes)?;
         let (line, cells) = (sample.rows[0].line, sample.modal_cell_count());
-        let no_nodes = || {
-            let cause = "none of the first rows names a node of the network";
-            ParseError::at(
-                line,
-                format!("{cause}; begin each with a node's id or label, or {REMEDY}"),
-            )
-        };
+        let cause = "none of the first rows names a node of the network";
+        let message = format!("{cause}; begin each with a node's id or label, or {REMEDY}");
+        let no_nodes = || ParseError::at(line, &message);
         let guess = key::best(&key::all(&sample.rows, indices), &[], &sample.rows);
-        let mut heading = header::find(&sample, guess.ok_or_else(no_nodes)?, column)?;
+        let mut heading = header::find(&sample, guess.ok_or_else(no_nodes)?, file.column)?;
         let rows = &heading.body(sample);
         if heading.is_one_short(rows) && rows.iter().all(|row| row.starts_quoted) {
             heading.names.insert(0, String::new());
@@ -109,12 +94,12 @@ impl<'a> Layout<'a> {
         let width = if heading.names.is_empty() { cells.min(widest) } else { heading.names.len() };
         rows.iter().try_for_each(|row| check(row, &heading, width, false))?;
 
-        let asked = column.map(|column| heading.find(column, rows)).transpose()?;
+        let asked = file.column.map(|column| heading.find(column, rows)).transpose()?;
         let mut keys = key::all(rows, indices);
         keys.retain(|key| Some(key.column) != asked);
         let key = key::best(&keys, &heading.names, rows).ok_or_else(no_nodes)?;
         let stats = ColumnStats::new(&heading, rows, key.column, width);
-        let shape = asked.map_or_else(|| stats.shape(file), |column| stats.asked(column))?;
+        let shape = asked.map_or_else(|| stats.shape(file.name), |column| stats.asked(column))?;
 
         let is_rival = |other: &Key| other.column == 1 && other.nodes == rows.len();
         let is_numbered = key.column == 0 && Profile::of(rows, 0).is_row_numbers();

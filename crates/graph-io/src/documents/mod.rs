@@ -7,14 +7,11 @@ mod key;
 mod shape;
 mod tokenise;
 
-use std::path::Path;
-
 use bags::Bags;
 
-use crate::error::Error;
-use crate::join::Source;
-use crate::network::Network;
-use crate::stream;
+use crate::error::{self, Error};
+use crate::join::read_source;
+use crate::network::{Attribute, Network};
 
 /// How often each node uses each word.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,17 +28,13 @@ pub struct Documents {
 /// The documents in `source`: a node attribute's name, a file, or `FILE:COLUMN`, as for labels.
 /// A file holds texts, rows of node, word and count, or a matrix with a column for each word.
 pub fn documents(source: &str, network: &Network) -> Result<Documents, Error> {
-    match Source::of(source, network)? {
-        Source::File(file, column) => {
-            stream::parse(Path::new(file), |text| file::read(text, file, column, network))
-        }
-        Source::Attribute(attribute) => {
-            let mut bags = Bags::new(network);
-            let mut texts = attribute.values.iter().enumerate();
-            let read = texts.try_for_each(|(node, text)| {
-                bags.add_text(node, text.as_deref().unwrap_or_default())
-            });
-            read.and_then(|()| bags.finish(Vec::new())).map_err(|error| error.in_file(source))
-        }
+    read_source(source, network, from_attribute, file::read)
+}
+
+fn from_attribute(attribute: &Attribute, network: &Network) -> error::Result<Documents> {
+    let mut bags = Bags::new(network);
+    for (node, text) in attribute.values.iter().enumerate() {
+        bags.add_text(node, text.as_deref().unwrap_or_default())?;
     }
+    bags.finish(Vec::new())
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::tokenise;
-use crate::error::{ParseError, Result, bail, listed};
+use crate::error::{ParseError, Result, bail};
 use crate::table::{Heading, Kind, Profile, Row, SCAN_COLUMNS, keywords};
 
 pub enum Shape {
@@ -102,18 +102,13 @@ impl<'a> ColumnStats<'a> {
                 "three columns of numbers may be node, word and count, or a matrix of two words; \
                  add the header node,word,count, or one that names the two words",
             )),
-            (_, 2..) => Ok(Shape::Matrix(
-                self.those(|k, contents| contents.numbers >= contents.texts && !self.is_class(k)),
-            )),
-            _ => {
-                match self.those(|_, contents| contents.texts > 0).first().or(self.columns.first())
-                {
-                    Some(&k) => Err(self.unclear("classes rather than words", k, file)),
-                    None => {
-                        bail!(self.heading.line, "there is one column only; add the nodes' texts")
-                    }
-                }
+            (_, 2..) => {
+                Ok(Shape::Matrix(self.those(|k, c| c.numbers >= c.texts && !self.is_class(k))))
             }
+            _ => match self.those(|_, c| c.texts > 0).first().or(self.columns.first()) {
+                Some(&k) => Err(self.unclear("classes rather than words", k, file)),
+                None => bail!(self.heading.line, "there is one column only; add the nodes' texts"),
+            },
         }
     }
 
@@ -152,13 +147,11 @@ impl<'a> ColumnStats<'a> {
     }
 
     fn unclear(&self, readings: &str, example: usize, file: &str) -> ParseError {
-        let all = listed(self.columns.iter().map(|&k| self.heading.describe(k)));
-        let example = self.heading.describe(example);
+        let all = self.heading.list(&self.columns);
+        let how = self.heading.choose_with(file, example);
         let message = format!(
             "beside the nodes, the columns ({all}) may be {readings}; choose a column of text \
-             with FILE:COLUMN, as in {file}:{}, or give rows headed node,word,count, \
-             or a matrix of numbers alone",
-            example.trim_matches('"')
+             {how}, or give rows headed node,word,count, or a matrix of numbers alone"
         );
         ParseError::at(self.heading.line, message)
     }
@@ -176,20 +169,15 @@ impl Shape {
     }
 
     pub fn remark(&self, heading: &Heading) -> String {
-        let call = |&k: &usize| heading.describe(k);
         match self {
-            Self::Texts(columns) => {
-                format!("read as texts, from {}", listed(columns.iter().map(call)))
-            }
+            Self::Texts(columns) => format!("read as texts, from {}", heading.list(columns)),
             Self::Long { word, count } => {
-                let count = count
-                    .as_ref()
-                    .map_or("each row counting 1".into(), |k| format!("counts in {}", call(k)));
-                format!("read as a list of counts, with words in column {} and {count}", call(word))
+                let count = count.map(|k| format!("counts in {}", heading.describe(k)));
+                let (word, count) =
+                    (heading.describe(*word), count.unwrap_or("each row counting 1".into()));
+                format!("read as a list of counts, with words in column {word} and {count}")
             }
-            Self::Matrix(columns) => {
-                format!("read as a matrix of counts of {} words", columns.len())
-            }
+            Self::Matrix(words) => format!("read as a matrix of counts of {} words", words.len()),
         }
     }
 }

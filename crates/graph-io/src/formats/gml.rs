@@ -3,44 +3,39 @@
 use super::gml_tokens::{Tokens, Value};
 use crate::builder::Builder;
 use crate::builder::fields::EdgeFields;
-use crate::error::{ParseError, Result, bail};
+use crate::error::{Result, bail, past_limit, truncated};
 use crate::limits::ATTRIBUTES;
 use crate::network::{Direction, Network};
 use crate::stream::TextStream;
 
 pub fn read(text: &mut TextStream, mut builder: Builder) -> Result<Network> {
     let tokens = &mut Tokens::new(text);
-    let mut default_direction = None;
+    let mut default = None;
     while let Some((key, value)) = tokens.pair()? {
         match value {
             Value::Plain(_) => {}
             Value::List if !key.eq_ignore_ascii_case("graph") => tokens.skip_list()?,
-            Value::List if default_direction.is_none() => {
-                default_direction = Some(graph(tokens, &mut builder)?)
-            }
+            Value::List if default.is_none() => default = Some(graph(tokens, &mut builder)?),
             Value::List => bail!(tokens.text.line(), "a second graph begins; keep one to a file"),
         }
     }
-    let default_direction =
-        default_direction.ok_or_else(|| ParseError::truncated(text.line(), "before its graph"))?;
-    builder.finish("GML", default_direction, text.line())
+    let default = default.ok_or_else(|| truncated(text.line(), "before its graph"))?;
+    builder.finish("GML", default, text.line())
 }
 
 fn graph(tokens: &mut Tokens, builder: &mut Builder) -> Result<Direction> {
-    let mut default_direction = Direction::Undirected;
+    let mut default = Direction::Undirected;
     while let Some((mut key, value)) = tokens.pair()? {
         key.make_ascii_lowercase();
         match (key.as_str(), value) {
-            ("directed", Value::Plain(flag)) => {
-                default_direction = direction(&flag, tokens.text.line())?
-            }
+            ("directed", Value::Plain(flag)) => default = direction(&flag, tokens.text.line())?,
             ("node", Value::List) => node(tokens, builder)?,
             ("edge", Value::List) => edge(tokens, builder)?,
             (_, Value::List) => tokens.skip_list()?,
             (_, Value::Plain(_)) => {}
         }
     }
-    Ok(default_direction)
+    Ok(default)
 }
 
 fn node(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
@@ -52,7 +47,7 @@ fn node(tokens: &mut Tokens, builder: &mut Builder) -> Result<()> {
         } else if fields.len() < ATTRIBUTES {
             fields.push((key, value));
         } else {
-            return Err(ParseError::past_limit(line, ATTRIBUTES, "attributes"));
+            return Err(past_limit(line, ATTRIBUTES, "attributes"));
         }
     }
     let Some(node) = node else { bail!(line, "a node has no id; give it one") };

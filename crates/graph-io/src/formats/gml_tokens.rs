@@ -2,7 +2,7 @@
 
 use quick_xml::escape::unescape;
 
-use crate::error::{ParseError, Result, bail, quoted};
+use crate::error::{Result, bail, past_limit, quoted, truncated};
 use crate::limits::{DEPTH, LINE};
 use crate::stream::TextStream;
 
@@ -36,7 +36,7 @@ impl<'a> Tokens<'a> {
             (Token::Word(key), _) => key,
             (Token::End, 0) => return Ok(None),
             (Token::End, _) => {
-                return Err(ParseError::truncated(self.text.line(), "before a closing ]"));
+                return Err(truncated(self.text.line(), "before a closing ]"));
             }
             (Token::Close, 1..) => {
                 self.depth -= 1;
@@ -48,7 +48,7 @@ impl<'a> Tokens<'a> {
         let value = match token {
             Token::Word(value) | Token::Quoted(value) => Value::Plain(value),
             Token::Open if self.depth == DEPTH => {
-                return Err(ParseError::past_limit(line, DEPTH, "nested brackets"));
+                return Err(past_limit(line, DEPTH, "nested brackets"));
             }
             Token::Open => {
                 self.depth += 1;
@@ -56,7 +56,7 @@ impl<'a> Tokens<'a> {
             }
             Token::Close => bail!(line, "{} has no value; give it one", quoted(&key)),
             Token::End => {
-                return Err(ParseError::truncated(line, format!("after {}", quoted(&key))));
+                return Err(truncated(line, format!("after {}", quoted(&key))));
             }
         };
         Ok(Some((key, value)))
@@ -91,10 +91,7 @@ impl<'a> Tokens<'a> {
                     Some((inside, _)) => (Some(Token::Quoted(decoded(inside))), inside.len() + 2),
                     None if ahead.len() > LINE => (None, ahead.len()),
                     None => {
-                        return Err(ParseError::truncated(
-                            line,
-                            "inside the quote that opens here",
-                        ));
+                        return Err(truncated(line, "inside the quote that opens here"));
                     }
                 },
                 Some(byte) if byte.is_ascii_whitespace() => {
@@ -106,11 +103,7 @@ impl<'a> Tokens<'a> {
                 }
             };
             if length > LINE {
-                return Err(ParseError::past_limit(
-                    line,
-                    LINE,
-                    "bytes in a word, string or comment",
-                ));
+                return Err(past_limit(line, LINE, "bytes in a word, string or comment"));
             }
             self.text.advance(length);
             if let Some(token) = token {

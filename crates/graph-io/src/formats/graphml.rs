@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::xml::{Element, Xml};
 use crate::builder::Builder;
 use crate::builder::fields::{EdgeFields, Field};
-use crate::error::{ParseError, Result, bail, quoted};
+use crate::error::{Result, bail, past_limit, quoted, truncated};
 use crate::limits::{ATTRIBUTES, KEY};
 use crate::network::{Direction, Network};
 use crate::stream::TextStream;
@@ -23,27 +23,25 @@ struct Reader<'a> {
 pub fn read(text: &mut TextStream, builder: Builder) -> Result<Network> {
     let (keys, default_fields) = Default::default();
     let mut reader = Reader { xml: Xml::new(text), builder, keys, default_fields };
-    let default_direction = reader.document()?;
+    let edge_default = reader.document()?;
     let builder = reader.builder;
-    builder.finish("GraphML", default_direction, text.line())
+    builder.finish("GraphML", edge_default, text.line())
 }
 
 impl Reader<'_> {
     fn document(&mut self) -> Result<Direction> {
         let Some(root) = self.xml.child()? else {
-            return Err(ParseError::truncated(1, "before <graphml>"));
+            return Err(truncated(1, "before <graphml>"));
         };
         if root.name() != "graphml" {
             let name = quoted(root.name());
             bail!(root.line, "this XML is {name}, not GraphML; export it as GraphML or GML");
         }
-        let mut default_direction = None;
+        let mut edge_default = None;
         while let Some(element) = self.xml.child()? {
             match element.name() {
                 "key" => self.key(&element)?,
-                "graph" if default_direction.is_none() => {
-                    default_direction = Some(self.graph(&element)?)
-                }
+                "graph" if edge_default.is_none() => edge_default = Some(self.graph(&element)?),
                 "graph" => bail!(element.line, "a second graph begins; keep one to a file"),
                 _ => self.xml.skip()?,
             }
@@ -51,21 +49,21 @@ impl Reader<'_> {
         if let Some(element) = self.xml.child()? {
             bail!(element.line, "more follows </graphml>; keep one graph to a file");
         }
-        Ok(default_direction.unwrap_or(Direction::Undirected))
+        Ok(edge_default.unwrap_or(Direction::Undirected))
     }
 
     fn key(&mut self, key: &Element) -> Result<()> {
         let [id, name, owner, drawing] = key.get(["id", "attr.name", "for", "yfiles.type"])?;
         let Some(id) = id else { bail!(key.line, "a key has no id; give it one") };
         if self.keys.len() == ATTRIBUTES {
-            return Err(ParseError::past_limit(key.line, ATTRIBUTES, "attributes"));
+            return Err(past_limit(key.line, ATTRIBUTES, "attributes"));
         }
         let mut default = None;
         while let Some(child) = self.xml.child()? {
             default = Some(self.xml.content()?).filter(|_| child.name() == "default").or(default);
         }
         if name.as_ref().unwrap_or(&id).len() > KEY {
-            return Err(ParseError::past_limit(key.line, KEY, "bytes in the name of an attribute"));
+            return Err(past_limit(key.line, KEY, "bytes in the name of an attribute"));
         }
         let name = drawing.is_none().then(|| Rc::<str>::from(name.as_deref().unwrap_or(&id)));
         if let Some(name) = &name {
@@ -84,7 +82,7 @@ impl Reader<'_> {
     }
 
     fn graph(&mut self, graph: &Element) -> Result<Direction> {
-        let default_direction = match graph.get(["edgedefault"])?[0].as_deref() {
+        let edge_default = match graph.get(["edgedefault"])?[0].as_deref() {
             Some("directed") => Direction::Directed,
             Some("undirected") | None => Direction::Undirected,
             _ => bail!(graph.line, "edgedefault is neither directed nor undirected; correct it"),
@@ -92,12 +90,12 @@ impl Reader<'_> {
         while let Some(element) = self.xml.child()? {
             match element.name() {
                 "node" => self.node(&element)?,
-                "edge" => self.edge(&element, default_direction)?,
+                "edge" => self.edge(&element, edge_default)?,
                 "hyperedge" => bail!(element.line, "a hyperedge has no meaning here; use edges"),
                 _ => self.xml.skip()?,
             }
         }
-        Ok(default_direction)
+        Ok(edge_default)
     }
 
     fn node(&mut self, node: &Element) -> Result<()> {
@@ -110,13 +108,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn edge(&mut self, edge: &Element, default_direction: Direction) -> Result<()> {
+    fn edge(&mut self, edge: &Element, edge_default: Direction) -> Result<()> {
         let (line, syntax) = (edge.line, self.builder.parser.options.syntax);
         let [Some(source), Some(target), flag] = edge.get(["source", "target", "directed"])? else {
             bail!(line, "an edge lacks its source or its target; give it both")
         };
         let direction = match flag.as_deref() {
-            None => default_direction,
+            None => edge_default,
             Some("true" | "1") => Direction::Directed,
             Some("false" | "0") => Direction::Undirected,
             _ => bail!(line, "\"directed\" is neither true nor false; correct it"),

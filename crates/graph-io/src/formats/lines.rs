@@ -1,6 +1,6 @@
 //! The lines of a format that has no quoting across them.
 
-use crate::error::{ParseError, Result};
+use crate::error::{Result, past_limit};
 use crate::limits::LINE;
 use crate::stream::{TextStream, is_comment};
 
@@ -15,7 +15,7 @@ pub fn for_each_line(
         let Some(line) = text.lookahead().split_inclusive('\n').next() else { return Ok(()) };
         let length = line.len();
         if length > LINE {
-            return Err(ParseError::past_limit(number, LINE, "bytes in a line"));
+            return Err(past_limit(number, LINE, "bytes in a line"));
         }
         let line = line.trim();
         let is_data = !line.is_empty() && !is_comment(line) && visit(line, number)?;

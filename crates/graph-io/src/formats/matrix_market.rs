@@ -2,11 +2,11 @@
 
 use super::lines::for_each_line;
 use crate::builder::Builder;
-use crate::error::{ParseError, Result, bail, quoted};
+use crate::error::{Result, bail, past_limit, quoted, truncated};
 use crate::limits::EDGES;
 use crate::network::{Direction, Network};
 use crate::stream::{TextStream, is_comment};
-use crate::values::number::number;
+use crate::values::number;
 
 struct Reader {
     builder: Builder,
@@ -53,11 +53,10 @@ pub fn read(text: &mut TextStream, builder: Builder) -> Result<Network> {
         .map(|()| true)
     })?;
     match (reader.entries, reader.declared) {
-        (_, None) => Err(ParseError::truncated(text.line(), "before the size of its matrix")),
-        (read, Some(declared)) if read < declared => Err(ParseError::truncated(
-            text.line(),
-            format!("after {read} of its {declared} entries"),
-        )),
+        (_, None) => Err(truncated(text.line(), "before the size of its matrix")),
+        (read, Some(declared)) if read < declared => {
+            Err(truncated(text.line(), format!("after {read} of its {declared} entries")))
+        }
         _ => reader.builder.finish("Matrix Market", direction, text.line()),
     }
 }
@@ -78,7 +77,7 @@ impl Reader {
             );
         }
         if entries.is_some_and(|entries| entries > EDGES) {
-            return Err(ParseError::past_limit(line, EDGES, "edges"));
+            return Err(past_limit(line, EDGES, "edges"));
         }
         self.builder.numbered(rows, line)?;
         let is_whole = self.direction == Direction::Directed;

@@ -3,11 +3,11 @@
 use super::lines::for_each_line;
 use crate::builder::Builder;
 use crate::builder::fields::EdgeFields;
-use crate::error::{ParseError, Result, bail, quoted};
+use crate::error::{Result, bail, quoted, truncated};
 use crate::network::Direction::{self, Directed, Undirected};
 use crate::network::Network;
 use crate::stream::TextStream;
-use crate::values::number::number;
+use crate::values::number;
 
 /// The words that may follow the ends of an edge with no weight, to say how it is drawn.
 const STYLES: &str = "w c p s a ap l lp lr lphi lc la fos font h1 h2 a1 a2 k1 k2";
@@ -30,24 +30,21 @@ struct Reader {
     /// The size of the first of two modes, which gives a matrix its rows.
     first_mode: Option<usize>,
     /// The direction of the last section of edges.
-    default_direction: Option<Direction>,
+    default: Option<Direction>,
     vertex_lines: usize,
 }
 
 pub fn read(text: &mut TextStream, builder: Builder) -> Result<Network> {
     let section = Section::Opening;
-    let mut reader =
-        Reader { builder, section, first_mode: None, default_direction: None, vertex_lines: 0 };
+    let mut reader = Reader { builder, section, first_mode: None, default: None, vertex_lines: 0 };
     for_each_line(text, |content, line| match content.strip_prefix('*') {
         Some(heading) => reader.begin(heading, line).map(|()| false),
         None => reader.row(content, line),
     })?;
     let line = text.line();
     reader.end_section(line)?;
-    let default_direction = reader
-        .default_direction
-        .ok_or_else(|| ParseError::truncated(line, "before *Edges or *Arcs"))?;
-    reader.builder.finish("Pajek", default_direction, line)
+    let default = reader.default.ok_or_else(|| truncated(line, "before *Edges or *Arcs"))?;
+    reader.builder.finish("Pajek", default, line)
 }
 
 impl Reader {
@@ -86,10 +83,8 @@ impl Reader {
             _ => bail!(line, "{} is not a section of Pajek's; correct it", quoted(&name)),
         };
         match self.section {
-            Section::Pairs(direction) | Section::Lists(direction) => {
-                self.default_direction = Some(direction)
-            }
-            Section::Matrix(_) => self.default_direction = Some(Directed),
+            Section::Pairs(direction) | Section::Lists(direction) => self.default = Some(direction),
+            Section::Matrix(_) => self.default = Some(Directed),
             _ => {}
         }
         Ok(())
@@ -147,11 +142,8 @@ impl Reader {
     fn entry(&mut self, k: usize, word: &str, line: usize) -> Result<()> {
         let [rows, columns] = self.shape();
         let Some(value) = number(word).filter(|_| k < rows * columns) else {
-            bail!(
-                line,
-                "{} does not belong in a {rows} × {columns} matrix; remove it",
-                quoted(word)
-            )
+            let word = quoted(word);
+            bail!(line, "{word} does not belong in a {rows} × {columns} matrix; remove it")
         };
         self.section = Section::Matrix(k + 1);
         if value != 0.0 {

@@ -7,7 +7,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::error::{ParseError, Result, quoted};
+use crate::error::{ParseError, Result, past_limit, quoted, truncated};
 use crate::limits::{DEPTH, LINE};
 use crate::stream::TextStream;
 
@@ -63,11 +63,11 @@ impl<'a> Xml<'a> {
             let event = event.map_err(|error| broken(line, error))?;
             let length = content.as_ref().map_or(0, |content| content.len());
             if length > LINE || matches!(&event, Event::Start(tag) if tag.len() > LINE) {
-                return Err(ParseError::past_limit(line, LINE, "bytes in a tag or a value"));
+                return Err(past_limit(line, LINE, "bytes in a tag or a value"));
             }
             match (event, &mut content) {
                 (Event::Start(_), _) if self.depth == DEPTH => {
-                    return Err(ParseError::past_limit(line, DEPTH, "nested elements"));
+                    return Err(past_limit(line, DEPTH, "nested elements"));
                 }
                 (Event::Start(tag), _) => {
                     self.depth += 1;
@@ -79,7 +79,7 @@ impl<'a> Xml<'a> {
                 }
                 (Event::Eof, _) if self.depth == 0 => return Ok(None),
                 (Event::Eof, _) => {
-                    return Err(ParseError::truncated(line, "before its closing tags"));
+                    return Err(truncated(line, "before its closing tags"));
                 }
                 (Event::Text(text), Some(content)) => content.push_str(&text),
                 (Event::CData(text), Some(content)) => content.push_str(&text),

@@ -4,12 +4,12 @@ mod key;
 mod source;
 
 use hashbrown::HashMap;
+
 pub use key::{Key, inexact_remark};
-pub use source::Source;
+pub use source::{NodeFile, read_source};
 
 use crate::network::Network;
-use crate::values::guard::unguard;
-use crate::values::spelling::normalised;
+use crate::values::{normalised, unguard};
 
 /// The nodes by one kind of name.
 pub struct Index<'a> {
@@ -37,19 +37,15 @@ impl<'a> Index<'a> {
     }
 
     fn new(attribute: Option<&'a str>, names: impl Iterator<Item = Option<&'a String>>) -> Self {
-        let mut index = Self { attribute, exact: HashMap::new(), normalised: HashMap::new() };
+        let (mut exact, mut changed) = (HashMap::new(), HashMap::new());
         let again = |found: &mut Match| *found = Match::Several;
         for (node, name) in names.enumerate().filter_map(|(node, name)| Some((node, name?))) {
-            index.exact.entry(name).and_modify(again).or_insert(Match::Node(node));
+            exact.entry(name.as_str()).and_modify(again).or_insert(Match::Node(node));
             if !name.bytes().all(|byte| byte.is_ascii_graphic()) && normalised(name) != *name {
-                index
-                    .normalised
-                    .entry(normalised(name))
-                    .and_modify(again)
-                    .or_insert(Match::Node(node));
+                changed.entry(normalised(name)).and_modify(again).or_insert(Match::Node(node));
             }
         }
-        index
+        Self { attribute, exact, normalised: changed }
     }
 
     pub fn exactly(&self, cell: &str) -> Option<Match> {

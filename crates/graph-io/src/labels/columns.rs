@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::error::{Result, bail, listed, quoted};
+use crate::error::{Result, bail, quoted};
 use crate::join::{Index, Key};
 use crate::table::{Heading, Kind, Profile, Row, SCAN_COLUMNS, keywords};
 
@@ -89,13 +89,9 @@ pub fn class(heading: &Heading, rows: &[Row], key: usize, file: &str) -> Result<
         [column] => Ok(column),
         [] => bail!(heading.line, "there is one column only; give each row a node and its class"),
         [first, ..] => {
-            let all = listed(columns.iter().map(|&k| heading.describe(k)));
-            let example = heading.describe(first);
-            bail!(
-                heading.line,
-                "columns {all} could each hold the classes; choose with FILE:COLUMN, as in {file}:{}",
-                example.trim_matches('"')
-            )
+            let all = heading.list(&columns);
+            let how = heading.choose_with(file, first);
+            bail!(heading.line, "columns {all} could each hold the classes; choose {how}")
         }
     }
 }

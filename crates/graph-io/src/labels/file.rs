@@ -2,18 +2,14 @@
 
 use super::{Labelling, LabellingBuilder, columns, header};
 use crate::error::{Result, bail, quoted};
-use crate::join::{Index, inexact_remark};
+use crate::join::{Index, NodeFile, inexact_remark};
 use crate::network::Network;
 use crate::stream::TextStream;
 use crate::table::{NO_ROWS, Profile, Row, Sample, Separator, for_each_row};
-use crate::values::guard::unguard;
+use crate::values::unguard;
 
-pub fn read(
-    text: &mut TextStream,
-    file: &str,
-    column: Option<&str>,
-    network: &Network,
-) -> Result<Labelling> {
+pub fn read(text: &mut TextStream, file: NodeFile) -> Result<Labelling> {
+    let NodeFile { column, network, .. } = file;
     let indices = Index::all(network);
     let is_node = |cell: &str| indices.iter().any(|index| index.find(cell).is_some());
     let has_nodes = |sample: &Sample| {
@@ -31,7 +27,7 @@ pub fn read(
         heading.names.insert(0, String::new());
     }
     let width = if heading.names.is_empty() { width } else { heading.names.len() };
-    // With whitespace as the separator, a cell that is missing or in two words moves the cells after it.
+    // Between spaces, a cell that is missing or in two words moves the cells after it.
     let is_strict = heading.separator == Separator::Whitespace;
     let check = |row: &Row| {
         if row.width() > width || (is_strict && (2..width).contains(&row.width())) {
@@ -48,7 +44,7 @@ pub fn read(
 
     let asked = column.map(|column| heading.find(column, rows)).transpose()?;
     let key = columns::key(&mut heading, rows, &indices, asked)?;
-    let class = asked.map_or_else(|| columns::class(&heading, rows, key.column, file), Ok)?;
+    let class = asked.map_or_else(|| columns::class(&heading, rows, key.column, file.name), Ok)?;
 
     let mut builder = LabellingBuilder::new(network);
     let (mut strangers, mut inexact) = (0, 0);

@@ -4,15 +4,12 @@ mod columns;
 mod file;
 mod header;
 
-use std::path::Path;
-
 use crate::error::{self, Error, ParseError};
 use crate::interner::Interner;
-use crate::join::Source;
-use crate::network::Network;
-use crate::stream;
+use crate::join::read_source;
+use crate::network::{Attribute, Network};
 use crate::table::keywords::is_missing;
-use crate::values::spelling::near_duplicates;
+use crate::values::near_duplicates;
 
 /// A class for each node that has one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,18 +27,15 @@ pub struct Labelling {
 /// The labels in `source`: a node attribute's name, a file, or `FILE:COLUMN`, tried in that order.
 /// `COLUMN` is a header name in any case, or a number from 1.
 pub fn labels(source: &str, network: &Network) -> Result<Labelling, Error> {
-    match Source::of(source, network)? {
-        Source::File(file, column) => {
-            stream::parse(Path::new(file), |text| file::read(text, file, column, network))
-        }
-        Source::Attribute(attribute) => {
-            let mut builder = LabellingBuilder::new(network);
-            for (node, value) in attribute.values.iter().enumerate() {
-                builder.assign(node, value.as_deref().unwrap_or_default());
-            }
-            builder.finish(0, Vec::new()).map_err(|error| error.in_file(source))
-        }
+    read_source(source, network, from_attribute, file::read)
+}
+
+fn from_attribute(attribute: &Attribute, network: &Network) -> error::Result<Labelling> {
+    let mut builder = LabellingBuilder::new(network);
+    for (node, value) in attribute.values.iter().enumerate() {
+        builder.assign(node, value.as_deref().unwrap_or_default());
     }
+    builder.finish(0, Vec::new())
 }
 
 struct LabellingBuilder {
@@ -65,9 +59,8 @@ impl LabellingBuilder {
     fn finish(mut self, strangers: usize, mut remarks: Vec<String>) -> error::Result<Labelling> {
         let (classes, new_index) = self.classes.sorted();
         if classes.is_empty() {
-            return Err(ParseError::new(
-                "every node's label is empty; choose another column or attribute",
-            ));
+            let message = "every node's label is empty; choose another column or attribute";
+            return Err(ParseError::new(message));
         }
         self.of_node.iter_mut().flatten().for_each(|class| *class = new_index[*class as usize]);
         remarks.extend(near_duplicates(&classes, "classes"));

@@ -70,11 +70,19 @@ impl Heading {
 
     /// A column in a message: its quoted name, or else its number.
     pub fn describe(&self, column: usize) -> String {
-        if self.name(column).is_empty() {
-            (column + 1).to_string()
-        } else {
-            quoted(self.name(column))
+        match self.name(column) {
+            "" => (column + 1).to_string(),
+            name => quoted(name),
         }
+    }
+
+    pub fn list(&self, columns: &[usize]) -> String {
+        listed(columns.iter().map(|&k| self.describe(k)))
+    }
+
+    /// The remedy that picks this column of this file.
+    pub fn choose_with(&self, file: &str, column: usize) -> String {
+        format!("with FILE:COLUMN, as in {file}:{}", self.describe(column).trim_matches('"'))
     }
 
     /// The column that a user means by a number from 1, or by a name in any case.

@@ -18,8 +18,8 @@ const CLASSES: &str = "group groups class classes community communities cluster 
     block module partition membership category club truth groundtruth modularityclass";
 
 /// Columns that say something about an edge, and so are not its ends.
-const EDGE_ATTRIBUTES: &str = "weight weights w value sign count t time timestamp date datetime year day \
-    snapshot layer type unnamed0 row rownumber no edge edgeid";
+const EDGE_ATTRIBUTES: &str = "weight weights w value sign count t time timestamp date \
+    datetime year day snapshot layer type unnamed0 row rownumber no edge edgeid";
 
 const TIMES: &str = "t ts time times timestamp timestep unixtime epoch date datetime created \
     createdat when hour day week month year period wave snapshot";

@@ -12,7 +12,7 @@ pub use heading::{Heading, NO_ROWS};
 pub use profile::{Kind, Profile};
 pub use row::{Row, Separator};
 
-use crate::error::{ParseError, Result, bail};
+use crate::error::{ParseError, Result, bail, past_limit, truncated};
 use crate::limits::EDGES;
 use crate::stream::{TextStream, newlines};
 use Separator::{Byte, Whitespace};
@@ -154,11 +154,11 @@ pub fn for_each_row(
         let is_data = is_wanted && !row.is_comment;
         if is_data {
             if !ahead[..length].ends_with('\n') && row.cells.len() < cells_above {
-                return Err(ParseError::truncated(line, "in the middle of a row"));
+                return Err(truncated(line, "in the middle of a row"));
             }
             (rows, cells_above) = (rows + 1, row.width());
             if rows > EDGES {
-                return Err(ParseError::past_limit(line, EDGES, "rows"));
+                return Err(past_limit(line, EDGES, "rows"));
             }
         }
         if is_wanted {

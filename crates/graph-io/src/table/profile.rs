@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::Row;
 use super::keywords::is_missing;
-use crate::values::number::number;
+use crate::values::number;
 
 /// The narrowest kind that covers all of a column's cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

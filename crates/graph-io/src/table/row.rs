@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::{ParseError, Result, bail};
+use crate::error::{Result, bail, past_limit};
 use crate::limits::LINE;
 use crate::stream::is_comment;
 
@@ -87,7 +87,7 @@ impl<'a> Row<'a> {
             at = past_blanks(at + 1);
         }
         if at >= LINE {
-            return Err(ParseError::past_limit(line, LINE, "bytes in a line"));
+            return Err(past_limit(line, LINE, "bytes in a line"));
         }
         Ok((row, text.len().min(at + 1)))
     }

@@ -1,7 +1,7 @@
 //! The two columns of nodes: chosen by the user, or else named by the header, or else inferred.
 
-use super::infer_ends::{Ambiguity, infer_ends};
-use super::other_tables;
+use super::infer_ends::{Ambiguity, Inferred, infer_ends};
+use super::other_tables::{MATRIX, flaw, is_matrix};
 use crate::error::{ParseError, Result, bail};
 use crate::table::{Heading, Kind, Profile, Row, SCAN_COLUMNS, keywords};
 use crate::{Options, Syntax};
@@ -13,8 +13,8 @@ pub fn align(heading: &mut Heading, rows: &[Row], options: &Options) -> Result<(
     if heading.is_one_short(rows) {
         match has_row_names(rows) {
             Ok(true) => heading.names.insert(0, String::new()),
-            Err(ambiguity) if !are_numbers => {
-                return Err(ambiguous(heading, ambiguity, options.syntax));
+            Err(why) if !are_numbers => {
+                return Err(ambiguous(heading, why, options.syntax));
             }
             _ => {}
         }
@@ -29,37 +29,36 @@ pub fn choose(
     options: &Options,
     is_taken: impl Fn(usize) -> bool,
 ) -> Result<[usize; 2]> {
-    let (line, ambiguous) =
-        (heading.line, |ambiguity| ambiguous(heading, ambiguity, options.syntax));
-    if let Some([from, to]) = &options.columns {
-        let ends = [heading.find(from, rows)?, heading.find(to, rows)?];
-        if ends[0] == ends[1] {
-            let columns = options.syntax.name("columns");
-            bail!(line, "both ends are column {}; give {columns} two", heading.describe(ends[0]));
-        }
-        return Ok(ends);
+    let Some([from, to]) = &options.columns else {
+        return detect(heading, rows, is_taken)
+            .map_err(|why| ambiguous(heading, why, options.syntax));
+    };
+    let ends = [heading.find(from, rows)?, heading.find(to, rows)?];
+    if ends[0] == ends[1] {
+        let (column, columns) = (heading.describe(ends[0]), options.syntax.name("columns"));
+        bail!(heading.line, "both ends are column {column}; give {columns} two");
     }
+    Ok(ends)
+}
+
+fn detect(
+    heading: &Heading,
+    rows: &[Row],
+    is_taken: impl Fn(usize) -> bool,
+) -> Inferred<[usize; 2]> {
+    let is_free = |k| {
+        let name = heading.name(k);
+        let is_row_names = k == 0 && heading.names.len() > 2 && keywords::is_unnamed(name);
+        !(is_taken(k) || keywords::is_edge_attribute(name) || is_row_names)
+    };
     let ends = match keywords::ends(heading.names.iter().map(String::as_str))[..] {
         [ends] => ends,
-        [ends, ..] => {
-            return Err(ambiguous(Ambiguity("the header names several pairs of ends", Some(ends))));
-        }
-        [] if other_tables::is_matrix(heading, rows) => {
-            return Err(ambiguous(Ambiguity(other_tables::MATRIX, None)));
-        }
-        [] => {
-            let is_edge_attribute = |k| {
-                let name = heading.name(k);
-                is_taken(k)
-                    || keywords::is_edge_attribute(name)
-                    || k == 0 && heading.names.len() > 2 && keywords::is_unnamed(name)
-            };
-            infer_ends(&profiles(rows, |k| !is_edge_attribute(k))).map_err(ambiguous)?
-        }
+        [ends, ..] => return Err(Ambiguity("the header names several pairs of ends", Some(ends))),
+        [] if is_matrix(heading, rows) => return Err(Ambiguity(MATRIX, None)),
+        [] => infer_ends(&profiles(rows, is_free))?,
     };
     let [a, b] = ends.map(|k| Profile::of(rows, k));
-    other_tables::flaw(heading, &a, &b)
-        .map_or(Ok(ends), |flaw| Err(ambiguous(Ambiguity(flaw, None))))
+    flaw(heading, &a, &b).map_or(Ok(ends), |flaw| Err(Ambiguity(flaw, None)))
 }
 
 fn ambiguous(heading: &Heading, Ambiguity(cause, guess): Ambiguity, syntax: Syntax) -> ParseError {
@@ -76,7 +75,7 @@ fn profiles<'a>(rows: &'a [Row], is_wanted: impl Fn(usize) -> bool) -> Vec<Profi
 }
 
 /// Whether the column that a header leaves without a name is the first, rather than the last.
-fn has_row_names(rows: &[Row]) -> std::result::Result<bool, Ambiguity> {
+fn has_row_names(rows: &[Row]) -> Inferred<bool> {
     let (first, second) = (Profile::of(rows, 0), Profile::of(rows, 1));
     let is_quoted = rows.iter().all(|row| row.starts_quoted) && first.kind == Kind::Integer;
     if is_quoted && first.is_distinct() || first.is_row_numbers() && second.kind == Kind::Text {

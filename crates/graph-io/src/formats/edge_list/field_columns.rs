@@ -1,11 +1,11 @@
 //! The columns of an edge list that hold weights and times.
 
 use crate::builder::fields::{EdgeFields, Field, FieldParser, name_the_weight};
-use crate::error::{Result, bail, listed};
+use crate::error::{Result, bail};
 use crate::table::{Heading, Kind, Row, SCAN_COLUMNS, keywords};
-use crate::values::number::{formatted_number, number};
-use crate::values::time::{is_date, is_time_of_day, is_zone};
-use crate::values::weight::{self, IgnoredWeight, is_weight};
+use crate::values::{
+    IgnoredWeight, formatted_number, is_date, is_time_of_day, is_weight, is_zone, number, weight,
+};
 use crate::{Options, Syntax, Time, Weights};
 
 /// The columns whose cells are looked at. A header can name any.
@@ -36,7 +36,7 @@ impl FieldColumns {
         let Options { weights, weight_column, time, .. } = options;
         if weights.are_used() || weight_column.is_some() || time.is_some() {
             known.dictionary =
-                scanned_columns(rows).find(|&k| Kind::of_column(rows, k) == Kind::Dictionary);
+                columns(rows).find(|&k| Kind::of_column(rows, k) == Kind::Dictionary);
         }
         // A name that is no column's may be a key of the dictionaries.
         let dictionary = known.dictionary;
@@ -47,15 +47,14 @@ impl FieldColumns {
         match weight_column {
             Some(name) => known.weights.extend(find(name)?),
             None if weights.are_used() => {
-                known.signs = scanned_columns(rows).filter(|&k| are_signs(rows, k)).collect();
+                known.signs = columns(rows).filter(|&k| are_signs(rows, k)).collect();
             }
             None => {}
         }
         match time {
             Some(Time::Column(name)) => known.time = find(name)?,
             Some(Time::Found) if heading.names.is_empty() => {
-                known.times =
-                    scanned_columns(rows).filter(|&k| mostly_fit(rows, k, is_date)).collect();
+                known.times = columns(rows).filter(|&k| mostly(rows, k, is_date)).collect();
             }
             Some(Time::Found) => {
                 let named =
@@ -65,10 +64,9 @@ impl FieldColumns {
             None => {}
         }
         let mut dates = known.time.into_iter().chain(known.times.iter().copied());
-        let date = dates
-            .find(|&k| mostly_fit(rows, k, is_date) && mostly_fit(rows, k + 1, is_time_of_day));
+        let date = dates.find(|&k| mostly(rows, k, is_date) && mostly(rows, k + 1, is_time_of_day));
         known.hour = date.map(|k| k + 1);
-        known.zone = date.map(|k| k + 2).filter(|&k| mostly_fit(rows, k, is_zone));
+        known.zone = date.map(|k| k + 2).filter(|&k| mostly(rows, k, is_zone));
         Ok(known)
     }
 
@@ -81,10 +79,8 @@ impl FieldColumns {
 
     /// The columns that are read.
     pub fn used(&self) -> impl Iterator<Item = usize> {
-        self.weights
-            .iter()
-            .copied()
-            .chain([self.time, self.hour, self.zone, self.dictionary].into_iter().flatten())
+        let others = [self.time, self.hour, self.zone, self.dictionary];
+        self.weights.iter().copied().chain(others.into_iter().flatten())
     }
 
     /// Finds the other columns, now that the ends are known.
@@ -133,21 +129,17 @@ impl FieldColumns {
         if found.is_empty() && heading.names.is_empty() {
             let is_free = |k: &usize| !taken.contains(k) && !self.signs.contains(k);
             let is_number = |cell: &str| number(cell).is_some();
-            found = scanned_columns(rows)
-                .filter(is_free)
-                .filter(|&k| mostly_fit(rows, k, is_number))
-                .collect();
+            found = columns(rows).filter(is_free).filter(|&k| mostly(rows, k, is_number)).collect();
         }
         let time = syntax.choose_time();
         match found[..] {
             [column] => Ok(Some(column)),
             [] if self.dictionary.is_some() => Ok(None),
             [] => bail!(heading.line, "no column of times was found; name it with {time}"),
-            _ => bail!(
-                heading.line,
-                "columns {} could each hold the times; choose with {time}",
-                listed(found.iter().map(|&k| heading.describe(k)))
-            ),
+            _ => {
+                let all = heading.list(&found);
+                bail!(heading.line, "columns {all} could each hold the times; choose with {time}")
+            }
         }
     }
 
@@ -176,25 +168,22 @@ impl FieldColumns {
         let may_be_weights = |&k: &usize| match heading.name(k) {
             // A number with no name before the ends is more often a time, or the row's.
             "" => k > last && rows.iter().any(|row| is_weight(row.cell(k))),
-            name => !keywords::is_no_weight(name) && mostly_fit(rows, k, is_weight),
+            name => !keywords::is_no_weight(name) && mostly(rows, k, is_weight),
         };
         let found: Vec<usize> = if weights == Weights::Signs && !has_sign && !signs.is_empty() {
             let is_negative = |cell| weight::parse(cell).is_some_and(|value| value < 0.0);
             let is_rival = |&k: &usize| !signs.contains(&k) && filled(rows, k).any(is_negative);
             self.weights.iter().copied().filter(is_rival).chain(signs.clone()).collect()
         } else if self.weights.is_empty() && self.dictionary.is_none() {
-            scanned_columns(rows).filter(is_free).filter(may_be_weights).collect()
+            columns(rows).filter(is_free).filter(may_be_weights).collect()
         } else {
             return Ok(());
         };
         if found.len() > 1 {
-            let all = listed(found.iter().map(|&k| heading.describe(k)));
+            let all = heading.list(&found);
             let noun = if weights == Weights::Signs { "signs" } else { "weights" };
-            bail!(
-                heading.line,
-                "columns {all} could each hold the {noun}; {}",
-                name_the_weight(syntax)
-            );
+            let remedy = name_the_weight(syntax);
+            bail!(heading.line, "columns {all} could each hold the {noun}; {remedy}");
         }
         self.weights = found;
         if self.weights.is_empty() && named <= after && Kind::of_column(rows, after) == Kind::Empty
@@ -205,7 +194,7 @@ impl FieldColumns {
         Ok(())
     }
 
-    pub fn fields(
+    pub fn parse(
         &self,
         row: &Row,
         heading: &Heading,
@@ -215,7 +204,7 @@ impl FieldColumns {
         for &k in &self.weights {
             fields.add(parser.weight(heading.name(k), row.cell(k), line)?, syntax, line)?;
         }
-        let unnamed_weight = match self.unnamed_weight.map(|k| row.cell(k)) {
+        let unnamed = match self.unnamed_weight.map(|k| row.cell(k)) {
             None | Some("") => None,
             Some(cell) if parser.options.weights.are_used() => parser.weight("", cell, line)?,
             Some(cell) if cell.starts_with('{') => {
@@ -224,7 +213,7 @@ impl FieldColumns {
             Some(cell) => formatted_number(cell)
                 .map(|value| Field::Ignored(IgnoredWeight { value, is_declared: false })),
         };
-        fields.add(unnamed_weight, syntax, line)?;
+        fields.add(unnamed, syntax, line)?;
         let time = match [self.time, self.hour].map(|k| k.map(|k| row.cell(k))) {
             [Some(date), Some(hour)] => {
                 let zone = self.zone.map_or("", |k| row.cell(k));
@@ -253,7 +242,7 @@ fn is_sign(cell: &str) -> bool {
     weight::parse(cell).is_some_and(|value| value.abs() == 1.0)
 }
 
-fn scanned_columns(rows: &[Row]) -> std::ops::Range<usize> {
+fn columns(rows: &[Row]) -> std::ops::Range<usize> {
     0..Row::max_width(rows).min(MAX_COLUMNS)
 }
 
@@ -262,7 +251,7 @@ fn filled<'a>(rows: &'a [Row], column: usize) -> impl Iterator<Item = &'a str> {
 }
 
 /// Whether at least half of a column's filled cells fit. The rest are reported when parsed.
-pub fn mostly_fit(rows: &[Row], column: usize, fits: impl Fn(&str) -> bool) -> bool {
+pub fn mostly(rows: &[Row], column: usize, fits: impl Fn(&str) -> bool) -> bool {
     let fitting = filled(rows, column).filter(|cell| fits(cell)).count();
     fitting > 0 && 2 * fitting >= filled(rows, column).count()
 }

@@ -5,7 +5,7 @@
 
 use hashbrown::HashSet;
 
-use super::field_columns::{is_asked_for, mostly_fit};
+use super::field_columns::{is_asked_for, mostly};
 use crate::error::{Result, bail, quoted};
 use crate::table::{
     Heading, Kind, Row, SCAN_COLUMNS, SCAN_ROWS, SEPARATORS, Sample, Separator, keywords,
@@ -104,8 +104,7 @@ fn is_header(row: &Row, rows: &[Row], options: &Options) -> Option<bool> {
     if row.cell(0).is_empty() && rows.iter().all(|row| !row.cell(0).is_empty()) {
         return Some(true);
     }
-    let asked =
-        (0..SCAN_COLUMNS).find(|&k| mostly_fit(rows, k, |cell| is_asked_for(cell, options)));
+    let asked = (0..SCAN_COLUMNS).find(|&k| mostly(rows, k, |cell| is_asked_for(cell, options)));
     if asked.is_some_and(|k| is_asked_for(row.cell(k), options)) {
         return Some(false);
     }

@@ -10,11 +10,13 @@ use crate::table::{Kind, Profile};
 /// Why the ends cannot be inferred, with the likeliest pair if there is one.
 pub struct Ambiguity(pub &'static str, pub Option<[usize; 2]>);
 
+pub type Inferred<T> = Result<T, Ambiguity>;
+
 const ROW_NUMBERS: &str = "the first column may be nodes or the numbers of the rows";
 const TIMES: &str = "the first column never falls, so it may be nodes or times";
 const RIVAL: &str = "several pairs of columns could be the ends of the edges";
 
-pub fn infer_ends(columns: &[Profile]) -> Result<[usize; 2], Ambiguity> {
+pub fn infer_ends(columns: &[Profile]) -> Inferred<[usize; 2]> {
     let (a, b, rest) = match columns {
         [] | [_] => return Err(Ambiguity("fewer than two columns could hold nodes", None)),
         [a, b] => return Ok([a.column, b.column]),
@@ -90,7 +92,7 @@ fn may_be_tree(a: &Profile, b: &Profile, c: &Profile) -> bool {
 }
 
 /// A first column 0, 1, 2, … numbers the rows, or else the nodes of a path, a ring or a tree.
-fn after_row_numbers(columns: &[Profile]) -> Result<[usize; 2], Ambiguity> {
+fn after_row_numbers(columns: &[Profile]) -> Inferred<[usize; 2]> {
     let [a, b, c] = [0, 1, 2].map(|k| &columns[k]);
     let (first_two, next_two) = ([a.column, b.column], [b.column, c.column]);
     let (shared, loops) = (b.jaccard(c), b.loops(c));

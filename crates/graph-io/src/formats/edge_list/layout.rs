@@ -13,7 +13,7 @@ use crate::{Options, Syntax};
 pub struct Layout {
     pub heading: Heading,
     pub ends: [usize; 2],
-    pub field_columns: FieldColumns,
+    pub fields: FieldColumns,
     /// A column that the header calls times, if none are asked for.
     pub unused_time: Option<usize>,
     /// The widths that a row may have.
@@ -48,9 +48,9 @@ impl Layout {
             return Err(one_end(row, options.syntax));
         }
         align(&mut heading, rows, options)?;
-        let mut field_columns = FieldColumns::known(&heading, rows, options)?;
-        let ends = choose(&heading, rows, options, |k| field_columns.holds(k))?;
-        field_columns.find_rest(&mut heading, rows, ends, options)?;
+        let mut fields = FieldColumns::known(&heading, rows, options)?;
+        let ends = choose(&heading, rows, options, |k| fields.holds(k))?;
+        fields.find_rest(&mut heading, rows, ends, options)?;
 
         let width = Row::max_width(rows);
         let named = heading.names.len();
@@ -64,9 +64,8 @@ impl Layout {
             _ => 0..=named,
         };
         let [from, to] = ends.map(|k| heading.describe(k));
-        let used = field_columns
-            .used()
-            .filter(|k| options.weights.are_used() || !field_columns.weights.contains(k));
+        let used =
+            fields.used().filter(|k| options.weights.are_used() || !fields.weights.contains(k));
         let others = match width.max(named).saturating_sub(2 + used.count()) {
             0 => String::new(),
             1 => "; 1 other ignored".into(),
@@ -87,7 +86,7 @@ impl Layout {
             counts: counts(first, &rows[1..]).filter(|_| is_guessed && named == 0),
             heading,
             ends,
-            field_columns,
+            fields,
             unused_time,
             widths,
         })

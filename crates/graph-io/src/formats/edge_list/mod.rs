@@ -14,7 +14,7 @@ use crate::error::{Result, bail, quoted};
 use crate::network::{Direction, Network};
 use crate::stream::TextStream;
 use crate::table::{Kind, Row, for_each_row, keywords};
-use crate::values::spelling::near_duplicates;
+use crate::values::near_duplicates;
 use crate::{Options, Syntax};
 
 pub fn read(text: &mut TextStream, options: &Options, mut builder: Builder) -> Result<Network> {
@@ -31,7 +31,7 @@ pub fn read(text: &mut TextStream, options: &Options, mut builder: Builder) -> R
         }
         let [from, to] = layout.ends_of(row, options.syntax)?;
         let ends = [builder.node(from, row.line)?, builder.node(to, row.line)?];
-        let fields = layout.field_columns.fields(row, &layout.heading, &mut builder.parser)?;
+        let fields = layout.fields.parse(row, &layout.heading, &mut builder.parser)?;
         builder.edge(ends, Direction::Unstated, fields, row.line)
     })?;
     if let Some([nodes, edges]) = layout.counts

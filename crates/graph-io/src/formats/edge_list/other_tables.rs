@@ -4,7 +4,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::table::{Heading, Kind, Profile, Row, SCAN_COLUMNS, keywords};
-use crate::values::number::number;
+use crate::values::number;
 
 pub const ADJACENCY_LIST: &str =
     "this may be an adjacency list, or names with spaces may need quotes: save one edge to a row";
