@@ -1,36 +1,25 @@
 //! What is wrong with a file, where, and what to do about it.
 
-use std::fmt;
+use std::fmt::Display;
 
 /// A file that cannot be read. It prints as `FILE, line N: what is wrong; what to do`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}{}: {}", .error.line.map_or(String::new(), |n| format!(", line {n}")), .error.message)]
 pub struct Error {
     file: String,
-    fault: Fault,
+    error: ParseError,
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { file, fault: Fault { line, message } } = self;
-        match line {
-            Some(line) => write!(f, "{file}, line {line}: {message}"),
-            None => write!(f, "{file}: {message}"),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// An error that does not yet know its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub(crate) struct ParseError {
     line: Option<usize>,
     message: String,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Fault>;
+pub(crate) type Result<T> = std::result::Result<T, ParseError>;
 
-impl Fault {
+impl ParseError {
     pub fn new(message: impl Into<String>) -> Self {
         Self { line: None, message: message.into() }
     }
@@ -39,29 +28,27 @@ impl Fault {
         Self { line: Some(line), message: message.into() }
     }
 
-    pub fn past_limit(line: usize, limit: impl fmt::Display, things: &str) -> Self {
-        Self::at(
-            line,
-            format!("more than {limit} {things}, which is the limit; use a smaller file"),
-        )
-    }
-
-    pub fn cut_short(line: usize, place: impl fmt::Display) -> Self {
-        Self::at(line, format!("the file ends {place}; it may be truncated, so get it again"))
-    }
-
-    pub fn of(self, file: impl fmt::Display) -> Error {
-        Error { file: file.to_string(), fault: self }
+    pub fn in_file(self, file: impl Display) -> Error {
+        Error { file: file.to_string(), error: self }
     }
 }
 
-/// Returns a fault at a line, with a formatted message.
-macro_rules! refuse {
+pub fn past_limit(line: impl Into<Option<usize>>, limit: impl Display, things: &str) -> ParseError {
+    let message = format!("more than {limit} {things}, which is the limit; use a smaller file");
+    ParseError { line: line.into(), message }
+}
+
+pub fn truncated(line: usize, place: impl Display) -> ParseError {
+    ParseError::at(line, format!("the file ends {place}; it may be truncated, so get it again"))
+}
+
+/// Returns an error at a line, with a formatted message.
+macro_rules! bail {
     ($line:expr, $($message:tt)+) => {
-        return Err($crate::error::Fault::at($line, format!($($message)+)))
+        return Err($crate::error::ParseError::at($line, format!($($message)+)))
     };
 }
-pub(crate) use refuse;
+pub(crate) use bail;
 
 /// A user's text, made short and safe for a terminal.
 pub(crate) fn quoted(text: &str) -> String {

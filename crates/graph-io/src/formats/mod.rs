@@ -1,5 +1,6 @@
-//! Tells a file's format from its opening, and hands it to that format's reader.
+//! Detects a file's format from its opening, and hands it to that format's reader.
 
+mod edge_list;
 mod gml;
 mod gml_tokens;
 mod graphml;
@@ -8,11 +9,11 @@ mod matrix_market;
 mod pajek;
 mod xml;
 
+use crate::Options;
 use crate::builder::Builder;
-use crate::error::{Result, refuse};
+use crate::error::{Result, bail};
 use crate::network::Network;
-use crate::text::{Text, is_comment};
-use crate::{Options, edge_list};
+use crate::stream::{TextStream, is_comment};
 
 enum Format {
     EdgeList,
@@ -23,14 +24,15 @@ enum Format {
     Other(&'static str),
 }
 
-pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
+pub fn read(text: &mut TextStream, options: &Options) -> Result<Network> {
     let format = Format::of(text.head().0);
     let has_fields = !matches!(format, Format::MatrixMarket | Format::Pajek);
     if !has_fields && options.time.is_some() {
-        refuse!(
+        let [window, time] = ["window", "time"].map(|name| options.syntax.name(name));
+        bail!(
             1,
             "Pajek and Matrix Market files give no times; save an edge list with a column of \
-             times, or leave out --window and --time"
+             times, or leave out {window} and {time}"
         );
     }
     let weight_column = options.weight_column.clone().filter(|_| has_fields);
@@ -43,11 +45,12 @@ pub fn read(text: &mut Text, options: &Options) -> Result<Network> {
         Format::MatrixMarket => matrix_market::read(text, builder),
         Format::Pajek => pajek::read(text, builder),
         Format::Other(name) => {
-            refuse!(1, "this looks like {name}; save the network as an edge list, GML or GraphML")
+            bail!(1, "this looks like {name}; save the network as an edge list, GML or GraphML")
         }
     }?;
     if !is_named && (options.columns.is_some() || options.weight_column.is_some()) {
-        network.remarks.push(format!("--columns ignored, since the file is {}", network.format));
+        let columns = options.syntax.name("columns");
+        network.remarks.push(format!("{columns} ignored, since the file is {}", network.format));
     }
     Ok(network)
 }

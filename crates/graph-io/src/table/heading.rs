@@ -1,7 +1,9 @@
 //! What stands above the rows of a table: titles, and the names of the columns.
 
 use super::{Row, Sample, Separator};
-use crate::error::{Result, listed, quoted, refuse};
+use crate::error::{Result, bail, listed, quoted};
+
+pub const NO_ROWS: &str = "no rows follow the header; the file may be truncated";
 
 pub struct Heading {
     pub separator: Separator,
@@ -20,7 +22,7 @@ impl Heading {
         let rows = titles + usize::from(header.is_some_and(|header| !header.is_comment));
         let Some(first) = sample.rows.get(rows) else {
             let line = sample.rows.last().map_or(1, |row| row.line);
-            refuse!(line, "no rows follow the header; the file may be truncated")
+            bail!(line, "{NO_ROWS}")
         };
         let remark = |row: &Row, role| format!("line {} taken as {role}", row.line);
         let titles = sample.rows[..titles].iter().map(|row| remark(row, "a title"));
@@ -54,34 +56,47 @@ impl Heading {
         let width = self.names.len() + 1;
         width > 1
             && body.iter().all(|row| row.cells.len() >= width)
-            && body.iter().map(Row::width).max() == Some(width)
+            && Row::max_width(body) == width
+    }
+
+    /// The number of columns, named or not.
+    pub fn width(&self, body: &[Row]) -> usize {
+        Row::max_width(body).max(self.names.len())
     }
 
     pub fn name(&self, column: usize) -> &str {
         self.names.get(column).map_or("", String::as_str)
     }
 
-    /// A column as a message calls it: by its name, or else its number.
-    pub fn call(&self, column: usize) -> String {
-        if self.name(column).is_empty() {
-            (column + 1).to_string()
-        } else {
-            quoted(self.name(column))
+    /// A column in a message: its quoted name, or else its number.
+    pub fn describe(&self, column: usize) -> String {
+        match self.name(column) {
+            "" => (column + 1).to_string(),
+            name => quoted(name),
         }
+    }
+
+    pub fn list(&self, columns: &[usize]) -> String {
+        listed(columns.iter().map(|&k| self.describe(k)))
+    }
+
+    /// The remedy that picks this column of this file.
+    pub fn choose_with(&self, file: &str, column: usize) -> String {
+        format!("with FILE:COLUMN, as in {file}:{}", self.describe(column).trim_matches('"'))
     }
 
     /// The column that a user means by a number from 1, or by a name in any case.
     pub fn find(&self, wanted: &str, body: &[Row]) -> Result<usize> {
-        let columns = 0..body.iter().map(Row::width).max().unwrap_or(0).max(self.names.len());
+        let columns = 0..self.width(body);
         let named = Vec::from_iter(columns.clone().filter(|&k| same_name(self.name(k), wanted)));
         let numbered = wanted.trim().parse::<usize>().ok().and_then(|k| k.checked_sub(1));
         match (numbered.filter(|k| columns.contains(k)), &named[..]) {
             (Some(column), _) | (None, &[column]) => Ok(column),
             (None, []) => {
-                let all = listed(columns.map(|k| self.call(k)));
-                refuse!(self.line, "there is no column {}; choose among {all}", quoted(wanted))
+                let all = listed(columns.map(|k| self.describe(k)));
+                bail!(self.line, "there is no column {}; choose among {all}", quoted(wanted))
             }
-            _ => refuse!(self.line, "several columns are called {}; give a number", quoted(wanted)),
+            _ => bail!(self.line, "several columns are called {}; give a number", quoted(wanted)),
         }
     }
 }
@@ -89,7 +104,7 @@ impl Heading {
 impl Sample<'_> {
     /// The comments that could be a header, nearest first, without their marks.
     pub fn commented_headers(&self) -> impl Iterator<Item = Row<'_>> {
-        let cells = self.usual_cells();
+        let cells = self.modal_cell_count();
         self.comments.iter().rev().filter_map(move |comment| {
             let mut row = comment.clone();
             row.cells[0] = comment.cell(0).trim_start_matches(['#', '%', ' ']).into();
