@@ -1,13 +1,14 @@
 //! Tests of the whole command.
 
+mod adaptive;
 mod bad_specs;
 mod commands;
 mod defaults;
 mod detect;
-mod effort;
 mod figures;
 mod files;
 mod journal;
+mod library;
 mod networks;
 mod pins;
 mod real_data;

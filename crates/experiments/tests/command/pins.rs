@@ -1,6 +1,6 @@
 //! The same job gives the same result, until its method's revision is raised.
 //!
-//! After a change that moves results, add it to `CHANGES` in `src/revisions.rs`, and run
+//! After a change that moves results, add it to `CHANGES` in `src/methods/revisions.rs`, and run
 //!
 //! ```text
 //! WRITE_PINS=1 cargo test --test command pins
@@ -80,7 +80,7 @@ fn results_change_only_with_a_revision() {
     assert_eq!(BTreeSet::from_iter(covered), methods(), "add the method to tests/pins/spec.toml");
 
     let broken = broken(&pinned, &computed).join("\n");
-    assert!(broken.is_empty(), "{broken}\nAdd the change to CHANGES in src/revisions.rs");
+    assert!(broken.is_empty(), "{broken}\nAdd the change to CHANGES in src/methods/revisions.rs");
 
     if std::env::var_os("WRITE_PINS").is_some() {
         for (name, new) in &mut computed {

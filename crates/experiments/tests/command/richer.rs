@@ -65,9 +65,9 @@ fn a_dynamic_sweep_is_scored_both_ways_and_drawn() {
 fn keys_and_methods_that_do_not_fit_are_refused_with_a_remedy() {
     for (graph, method, expected) in [
         (
-            "sign_noise = 0.1\ndirected = true",
+            "sign_noise = 0.1\nmissing = 0.1",
             "name = 'bp'",
-            "`sign_noise` cannot be used with `directed`",
+            "`sign_noise` cannot be used with `missing`",
         ),
         ("sign_noise = 0.1", "name = 'cavity'", "no `tail`, signs or weights"),
         ("sign_noise = 0.1", "name = 'bp'\nbeta = 2", "`beta`"),
@@ -87,6 +87,40 @@ fn keys_and_methods_that_do_not_fit_are_refused_with_a_remedy() {
             format!("[graph]\nnodes = 100\ndegree = 3\nratio = 0.1\n{graph}\n[[method]]\n{method}");
         Project::new(spec).fail(&["spec.toml"], 2, &[expected]);
     }
+}
+
+#[test]
+fn directions_combine_with_signs_and_time_in_sweeps_and_in_detect() {
+    let keys = "model = 'dynamic'\nnodes = 500\ndegree = 3\nratio = 0.6\nsnapshots = 4\npersistence = 0.8\nsign_noise = 0.15";
+    let methods = "[[method]]\nname = 'bp'\n[[method]]\nname = 'bp'\nlearn = true\n[[method]]\nname = 'non-backtracking'";
+    let drawn =
+        Project::finished(&format!("replicates = 1\n[graph]\n{keys}\ndirected = true\n{methods}"));
+    let overlaps =
+        Vec::from_iter(drawn.table("summary.csv").iter().map(|row| number(row, "overlap_mean")));
+    assert!(
+        overlaps[0] > 0.85 && (overlaps[0] - overlaps[1]).abs() < 0.02 && overlaps[2] > 0.7,
+        "{overlaps:?}"
+    );
+
+    // The same graph, written to a file and read back, gives what learning found on it.
+    let flags = keys.replace('\'', "").replace(" = ", " ").replace('\n', " --");
+    let project = generated(&format!("--directed --{flags}"));
+    let arcs = project.read("edges.txt").lines().count() - 1;
+    let said = project.detect("edges.txt", &words("--directed --signed --window 1 --groups 2"));
+    assert!(said.contains(&format!("with {arcs} arcs in all")), "{said}");
+    let fit = project.fit();
+    let learned = |pointer: &str| fit["parameters"].pointer(pointer).unwrap().as_f64().unwrap();
+    assert!(fit["significant"] == true && fit["directed"] == true);
+    assert!(
+        (learned("/persistence") - 0.8).abs() < 0.05
+            && (learned("/mark_laws/1/0/1") - 0.15).abs() < 0.05
+    );
+    project.fail(&words("detect edges.txt --signed --links 3"), 2, &["--signed", "--links"]);
+    project.fail(
+        &words("detect edges.txt --window 1 --method non-backtracking"),
+        2,
+        &["--window", "bp"],
+    );
 }
 
 #[test]

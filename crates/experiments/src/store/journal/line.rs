@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::keys::Key;
+use crate::keys::{Key, Value};
 use crate::methods::revisions;
 use crate::plan::{Job, JobId};
 use crate::record::Record;
@@ -104,8 +104,14 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         tables: BTreeMap<&'a str, StoredTable<'a>>,
     }
-    let parameters =
-        spec.columns.iter().filter_map(|column| Some((column.name(), column.of(job.case)?)));
+    // Format 1 writes a switch as text.
+    let as_written = |value| {
+        if let Value::Bool(is_on) = value { is_on.to_string().as_str().into() } else { value }
+    };
+    let parameters = spec
+        .columns
+        .iter()
+        .filter_map(|column| Some((column.name(), as_written(column.of(job.case)?))));
     let written = Written {
         format: FORMAT,
         version: record.version,
