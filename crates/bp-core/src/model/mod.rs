@@ -1,5 +1,7 @@
 //! Ensembles of random graphs with hidden groups, and their samplers.
 
+pub mod regular_planted;
+
 mod affinity;
 mod arc_kinds;
 mod block_model;

@@ -19,6 +19,7 @@ mod links;
 mod monte_carlo_exact;
 mod monte_carlo_planted;
 mod regular;
+mod regular_planted;
 mod sampling;
 mod scores;
 mod spectra;

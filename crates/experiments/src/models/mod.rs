@@ -4,6 +4,7 @@ mod block;
 mod features;
 mod form;
 mod regular;
+mod regular_planted;
 
 pub use features::Features;
 pub use form::{FILE, Form, Schema, link_errors};
@@ -18,6 +19,7 @@ pub static FORMS: &[&Form] = &[
     &block::BY_MATRIX,
     &block::BY_SIZES,
     &regular::REGULAR,
+    &regular_planted::BY_RATIO,
     &block::DYNAMIC[0],
     &block::DYNAMIC[1],
     &block::DYNAMIC[2],
