@@ -16,7 +16,8 @@ use crate::numeric::parallel;
 use crate::spectral::{self, Outliers};
 use crate::{Ensemble, Graph, Labels, Marginals, Mixing, Revealed, theory};
 
-/// Below this confidence the marginals are uniform.
+/// Below this confidence the marginals are uniform. It is an amplitude of about 0.01, far above the
+/// tolerance at which BP stops.
 const UNIFORM: f64 = 1e-4;
 
 /// The strongest |β| that is used. Beyond it, the floor on BP's factors would show.

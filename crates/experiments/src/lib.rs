@@ -1,4 +1,4 @@
-#![doc = include_str!("../README.md")]
+#![doc = include_str!("../LIBRARY.md")]
 
 // Each module imports only those above it.
 mod error;

@@ -21,10 +21,12 @@ use crate::numeric::parallel;
 use crate::{Group, Marginals};
 use gibbs::{Chain, Links};
 
-/// Each chain keeps this many of its samples, to compare with those of the others.
+/// Each chain keeps this many of its samples, to compare with those of the others. Successive samples are
+/// correlated, so more would add memory and little else.
 const KEPT: usize = 8;
 
-/// Each sample is compared with those of this many other chains.
+/// Each sample is compared with those of this many other chains. Comparing with all would cost the square
+/// of the number of chains.
 const PARTNERS: usize = 4;
 
 /// How a node is chosen.

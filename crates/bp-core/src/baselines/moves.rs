@@ -7,7 +7,8 @@ use rand::Rng;
 use crate::partition::renaming::{pairs, swapped, try_swaps};
 use crate::{BlockModel, Graph, Group, Labels, Revealed, spectral};
 
-/// The sweeps in which a state settles.
+/// The sweeps in which a state settles. A move is tried only on groups that have formed, which relax
+/// quickly.
 pub(crate) const SETTLING: usize = 20;
 
 /// Up to this many alike groups, a slow warm-up parts them all without help.

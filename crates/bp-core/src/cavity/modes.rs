@@ -11,7 +11,8 @@
 
 use faer::{Mat, Side};
 
-/// The modes are measured once in so many sweeps.
+/// The modes are measured once in so many sweeps. That costs q² for each message, which would dominate if
+/// it were done in every sweep.
 pub(super) const INTERVAL: usize = 12;
 
 /// The factors are in single precision, so a mode below this is rounding, and cannot grow again.

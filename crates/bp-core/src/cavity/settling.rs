@@ -17,6 +17,8 @@ const FIRST_CHECK: usize = 48;
 /// The window is compared in this many parts, along with one more that comes before it.
 const PARTS: usize = 4;
 
+/// The window must span this many correlation times of the spread, or a slow drift would pass for a fixed
+/// point.
 const CORRELATION_TIMES: f64 = 10.0;
 
 /// The sweeps that are averaged: the later half.

@@ -5,7 +5,8 @@ use rand::Rng;
 use crate::numeric::parallel;
 use crate::{Generator, Graph, Group, Labels, Subgraph};
 
-/// The most levels below the whole network.
+/// The most levels below the whole network. Each is one more search of every edge, and even halvings give
+/// 64 groups.
 const MAX_LEVELS: usize = 6;
 
 /// Some nodes, and the groups that they divide into.

@@ -8,7 +8,8 @@ use crate::modularity::{self, Phase};
 use crate::spectral::{self, Outliers};
 use crate::{Graph, Marginals, bp, pseudo_likelihood, svi, topics};
 
-/// The most groups on one level, unless more are asked for.
+/// The most groups on one level, unless more are asked for. EM costs q² on each arc, so more would make a
+/// search very slow.
 pub const MOST_GROUPS: usize = 32;
 
 /// An eigenvalue this many times the next one may end a level of the structure. The eigenvalues c λ of

@@ -12,10 +12,12 @@ use crate::{BlockModel, Generator, Graph};
 /// A random graph comes first among itself and this many others once in a hundred times.
 const FULL_TEST: usize = 99;
 
-/// The full test is made on up to this many edges. Beyond, the score must be decisive.
+/// The full test is made on up to this many edges. Beyond, the score must be decisive. There a hundred
+/// searches would take minutes, and the BIC is already reliable.
 const FULL_TEST_EDGES: usize = 20_000;
 
-/// A negative score is worth testing on up to this many edges.
+/// A negative score is worth testing on up to this many edges. The BIC penalty is too high only on small
+/// networks.
 const SMALL_EDGES: usize = 2000;
 
 /// There a verdict should not turn on one lucky random graph. So if one does as well, the test goes on to

@@ -10,7 +10,8 @@ use crate::MAX_GROUPS;
 /// With fewer groups than this, the starts alone find the best fit.
 const MANY: usize = 5;
 
-/// A rearrangement must add this much to the log-likelihood.
+/// A rearrangement must add this much to the log-likelihood. Less is within the error of the Bethe
+/// approximation.
 const WORTHWHILE: f64 = 1.0;
 
 /// Which further groups are looked for.

@@ -16,10 +16,11 @@ use crate::{Affinity, BlockModel, Confusion, Dynamics, Group, Labels, Marginals,
 /// from noise, and noise alone barely does.
 const ASSUMED_STRENGTH: f64 = 1.2;
 
-/// The η that a start assumes, and that of a fleeting one.
+/// The η that a start assumes, and a second for groups that do not last, which the first would smooth away.
 const PERSISTENCES: [f64; 2] = [0.7, 0.05];
 
-/// The probability that a start from labels gives to a node's label, beyond an even share.
+/// The probability that a start from labels gives to a node's label, beyond an even share. The rest lets BP
+/// overrule a wrong label.
 const TRUST: f32 = 0.8;
 
 #[derive(Clone, Copy)]

@@ -19,7 +19,8 @@ const WAIT_FOR_NOISE: usize = 10;
 /// ...and this many for them to follow from given marginals.
 const WAIT_FOR_MESSAGES: usize = 2;
 
-/// If the change has not fallen in this many sweeps, the steps are halved, once or twice.
+/// If the change has not fallen in this many sweeps, the steps are halved, once or twice. Parameters and
+/// messages can oscillate together, which damping cures.
 const STALL: usize = 25;
 
 /// Marginals that still move this much are near no fixed point, and their free energy means nothing.

@@ -25,10 +25,12 @@ use learn::learn;
 /// Every start may use this many updates of one group on one arc, before only the best goes on...
 const TRIAL_WORK: f64 = 2e7;
 
-/// ...but has at least this many sweeps.
+/// ...but has at least this many sweeps. A small network can afford to run all its starts to the end, and a
+/// large one only until groups have formed.
 const SHORTEST_TRIAL: usize = 50;
 
-/// Two fits are one optimum if their log-likelihoods are this near, and their labels mostly agree.
+/// Two fits are one optimum if their log-likelihoods are this near, and their labels mostly agree. That is
+/// a likelihood ratio of 1.1, which no user would act on.
 const SAME_LIKELIHOOD: f64 = 0.1;
 
 /// What is to be fitted. The model has directions, marks and snapshots if the graph has.

@@ -13,7 +13,8 @@ use super::{Rating, auc};
 use crate::model::probability;
 use crate::{BlockModel, Graph, ModelError};
 
-/// Missing links are compared with this many pairs that have none.
+/// Missing links are compared with this many pairs that have none. Their sampling error in the AUC is then
+/// below 0.001.
 const UNLINKED_PAIRS: usize = 200_000;
 
 /// In a graph so dense that this many tries find no free pair, on average, fewer pairs are drawn.

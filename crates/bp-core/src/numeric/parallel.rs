@@ -25,3 +25,15 @@ pub(crate) fn each<T: Send, U: Send>(
         false => seeded.into_iter().map(run).collect(),
     }
 }
+
+/// Does `task` on each item, on this thread alone if there is only one of the `threads`.
+pub(crate) fn for_each<T: Send>(
+    items: impl Iterator<Item = T>,
+    threads: usize,
+    task: impl Fn(T) + Sync,
+) {
+    match threads {
+        1 => items.for_each(task),
+        _ => Vec::from_iter(items).into_par_iter().for_each(&task),
+    }
+}

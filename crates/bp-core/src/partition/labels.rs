@@ -46,13 +46,13 @@ impl Labels {
     /// For each group, its rank by falling size and then by its first node. Nodes of degree 0 do not
     /// count. Also returns how many groups have any others.
     pub fn ranks(&self, degrees: &[u32]) -> (Vec<usize>, usize) {
-        let mut census = vec![(Reverse(0usize), usize::MAX); self.groups];
+        let mut counts = vec![(Reverse(0usize), usize::MAX); self.groups];
         for (node, &a) in self.of_node.iter().enumerate().filter(|&(node, _)| degrees[node] > 0) {
-            let (Reverse(size), first) = &mut census[usize::from(a)];
+            let (Reverse(size), first) = &mut counts[usize::from(a)];
             (*size, *first) = (*size + 1, node.min(*first));
         }
-        let rank = |a: usize| (0..self.groups).filter(|&b| (census[b], b) < (census[a], a)).count();
-        ((0..self.groups).map(rank).collect(), census.iter().filter(|(size, _)| size.0 > 0).count())
+        let rank = |a: usize| (0..self.groups).filter(|&b| (counts[b], b) < (counts[a], a)).count();
+        ((0..self.groups).map(rank).collect(), counts.iter().filter(|(size, _)| size.0 > 0).count())
     }
 
     /// The same groups numbered by those ranks, without the empty ones.

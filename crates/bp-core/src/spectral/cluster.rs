@@ -17,7 +17,8 @@ use super::mixture::{Mixture, Point};
 use super::vectors::orthonormaliser;
 use crate::{Group, Labels};
 
-/// Centres are fitted to this many points for each group, and then to all of them once.
+/// Centres are fitted to this many points for each group, and then to all of them once. A centre is then
+/// known to a twentieth of its group's width.
 const SAMPLE_PER_GROUP: usize = 500;
 
 /// The mixture needs more, so that a group of 1% of the nodes has twenty of them.

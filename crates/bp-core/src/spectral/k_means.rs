@@ -2,6 +2,7 @@
 
 use rand::{Rng, RngExt};
 
+/// The most rounds of Lloyd's algorithm. Only noise, which has no clusters to settle on, takes so many.
 const MAX_ROUNDS: usize = 50;
 
 pub(super) struct Centres(Vec<Vec<f64>>);

@@ -27,7 +27,7 @@ const MISFIT: f64 = 2e-3;
 
 /// Wrong sizes move at once. If so many steps move them by under a quarter of the least gain, they
 /// would only drift, and the rest of the fit is saved.
-const GLANCE: usize = 4;
+const TRIAL_STEPS: usize = 4;
 
 /// The least v, for groups whose points coincide.
 const LEAST_SCALE: f64 = 1e-20;
@@ -66,7 +66,7 @@ impl Mixture {
         let start = Self::of_labels(points, groups, first)?;
         let least = start.least_gain(points);
         let mut free = start.clone();
-        (0..GLANCE).for_each(|_| free.step(points, Sizes::Free));
+        (0..TRIAL_STEPS).for_each(|_| free.step(points, Sizes::Free));
         let is_moving = free.divergence_from(&start) > least / 4.0;
 
         let second = second.and_then(|labels| Self::of_labels(points, groups, labels));

@@ -1,5 +1,10 @@
 //! Spectral methods: the eigenvalues of a matrix that leave its bulk, and the groups that their
 //! eigenvectors show. Only a whole spectrum needs its matrix to be built.
+//!
+//! Each method is a two-step recurrence on the graph, whose bulk is a disc and whose outliers are its
+//! fastest modes (`recurrence.rs`). `subspace.rs` iterates it, and `search.rs` decides when to stop.
+//! `ends.rs` serves the matrices whose bulk has no known edge. Vectors are stored node by node, so one
+//! random read serves them all, and on large graphs they are in single precision (`singles.rs`).
 
 mod adjacency;
 mod bethe_hessian;

@@ -6,6 +6,7 @@ use fearless_simd::Level;
 use super::vectors::{Real, Vectors};
 use crate::numeric::simd::dispatch;
 
+/// The most vectors that are kept in single precision. A node's entries then fill one AVX2 register.
 pub(super) const WIDEST: usize = 8;
 
 /// So many rows at a time are made doubles, and stay in the nearest cache.

@@ -22,13 +22,15 @@ use super::vectors::orthonormaliser;
 use super::{Eigenpair, Options, Outliers, Rounding};
 use crate::{BlockModel, Graph, Mark, theory};
 
-/// The vectors are orthonormalised and tested after this many products.
+/// The vectors are orthonormalised and tested after this many products. That costs more than a product, and
+/// a few products cannot make them parallel.
 const ROUND: usize = 5;
 
 /// The rounds in which the snapshots are scaled and matched.
 const JOINING_ROUNDS: usize = 6;
 
-/// Vectors that still turn by this much in a product, when patience runs out, are part of the bulk.
+/// Vectors that still turn by this much in a product, when patience runs out, are part of the bulk. A real
+/// outlier has stopped turning by then, and complex modes never do.
 const WANDERING: f64 = 0.1;
 
 /// The q − 1 leading modes for a `model` whose groups are all alike, unless they are lost in the bulk.

@@ -13,7 +13,8 @@ use super::recurrence::{Links, Recurrence};
 use super::symmetric::Symmetric;
 use super::vectors::{BUNDLE, Real, Vectors, orthonormaliser, surviving_basis};
 
-/// Up to this many nodes the subspace is the whole space, and the answer is that of a dense solver.
+/// Up to this many nodes the subspace is the whole space, and the answer is that of a dense solver. That is
+/// no slower on so small a graph, which has no bulk to speak of.
 const DENSE: usize = 40;
 
 pub(super) struct Subspace<'a, T = f64> {

@@ -9,12 +9,14 @@ use faer::{Col, Mat};
 use super::fit::least_squares;
 use super::{Crossing, Estimate, Point};
 
-/// The fit reaches out to this many points of a clear sign, on each side.
+/// The fit reaches out to this many points of a clear sign, on each side. Further ones would bring in more
+/// curvature than a parabola has.
 const EACH_SIDE: usize = 3;
 
 /// A difference has a clear sign when it is this many standard errors from zero.
 const SIGNIFICANT: f64 = 3.0;
 
+/// The root is searched in this many steps, which are far finer than its error.
 const CANDIDATES: u32 = 400;
 
 /// Where the difference of the free energies changes sign. `branch` holds it wherever the accurate

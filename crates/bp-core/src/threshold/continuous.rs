@@ -22,7 +22,7 @@ const FEWEST: usize = 4;
 /// The fit takes the points up to this y...
 const WINDOW: f64 = 0.6;
 
-/// ...or up to this one, if it has too few.
+/// ...or up to this one, if it has too few. Beyond, y saturates, and Landau's expansion no longer holds.
 const WIDEST_WINDOW: f64 = 0.75;
 
 /// The nearest point must be below this y, or the extrapolation is too long to trust.

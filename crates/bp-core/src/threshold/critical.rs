@@ -23,7 +23,7 @@ const WINDOWS: [f64; 2] = [0.18, 0.13];
 /// ...on this many curves to each side of the last jump.
 const EACH_SIDE: usize = 3;
 
-/// The steps in which v is searched.
+/// The steps in which v is searched. They are far finer than its error.
 const STEPS: u32 = 400;
 
 /// A run, with y and v measured from the middle of the fit.

@@ -6,7 +6,9 @@
 
 use rand::RngExt;
 
+/// The method needs at least twice as many walkers as parameters, and the fits have four.
 const WALKERS: usize = 16;
+/// The steps of burn-in, and then those that are kept. 3200 samples fix an error to two digits or so.
 const SETTLING: usize = 200;
 const SAMPLED: usize = 200;
 

@@ -7,10 +7,11 @@
 use super::{Estimate, Point};
 
 /// Graphs at one point are on different branches when they differ by this much, with none between.
-/// That is beyond the scatter near a continuous transition, and below the jumps of first-order ones.
+/// It is wide, since the scatter near a continuous transition must not pass for a jump.
 const BRANCH_GAP: f64 = 0.3;
 
-/// A bracket with fewer than two points inside must be narrower than this fraction of its place.
+/// A bracket with fewer than two points inside must be narrower than this fraction of its place. A wider
+/// one says more of the grid than of the threshold.
 const WIDEST: f64 = 0.125;
 
 /// With fewer graphs at a point, their disagreement may not show.

@@ -16,23 +16,27 @@ use super::differential_evolution::{Posterior, sample};
 use super::fit::least_squares;
 use super::{Crossing, Estimate, Point};
 
-/// A continuous fall is fitted out to this y.
+/// A continuous fall is fitted out to this y. Beyond, y saturates, which the scaling form leaves out.
 const WINDOW: f64 = 0.4;
 
-/// The exponents b that are considered.
+/// The exponents b that are considered. They leave room on both sides of the 1/3 and 1/2 that mean-field
+/// transitions have.
 const EXPONENTS: [f64; 2] = [0.15, 0.8];
 
-/// The corner may be shifted by up to this many widths.
+/// The corner may be shifted by up to this many widths. Beyond that the rounded corner is flat, and the
+/// data cannot place it.
 const LARGEST_SHIFT: f64 = 4.0;
 
 /// A square root is preferred to a line only if the line's χ² is this many times greater. With the twenty
 /// or so degrees of freedom of a sweep, χ² scatters by √(2/20), or 30%, so a smaller ratio is chance.
 const CLEARLY_WORSE: f64 = 1.3;
 
-/// A corner with no shift is ruled out if it fits this many times worse than one with.
+/// A corner with no shift is ruled out if it fits this many times worse than one with. That is three times
+/// the scatter of χ².
 const RULED_OUT: f64 = 2.0;
 
-/// The fewest points in the window, for each size.
+/// The fewest points in the window, for each size. With three sizes, that leaves four more points than the
+/// fit has parameters.
 const FEWEST: usize = 4;
 
 /// What the curves of several sizes collapse with.

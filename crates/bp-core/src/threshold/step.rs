@@ -8,7 +8,8 @@ use super::{Crossing, Point, jump};
 /// A jump is this many times as steep as the steps on either side...
 const ABRUPT: f64 = 5.0;
 
-/// ...and at least this high.
+/// ...and at least this high. A smooth curve's slope changes less from one step to the next, and a flat
+/// stretch is steep only by noise.
 const LOWEST: f64 = 0.1;
 
 /// The steepest step of a curve.

@@ -33,7 +33,8 @@ const TOP_WORDS: usize = 20;
 /// The objective takes logarithms, so it is worked out only after this many sweeps.
 const SWEEPS_PER_CHECK: usize = 5;
 
-/// A start from labels gives each document's other topics this share in all.
+/// A start from labels gives each document's other topics this share in all. EM could never raise a share
+/// of 0.
 const DOUBT: f64 = 0.03;
 
 /// What is to be fitted. Directions are ignored.

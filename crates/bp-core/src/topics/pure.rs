@@ -17,6 +17,7 @@ use crate::numeric::boltzmann::exponentiate;
 pub(super) const QUENCH: &[(f64, usize)] = &[(0.0, 15)];
 pub(super) const ANNEALING: &[(f64, usize)] = &[(3.0, 40), (2.0, 20), (1.0, 10), (0.0, 15)];
 
+/// Added to every count, so that a word or a link that a topic lacks has a finite logarithm.
 const PSEUDOCOUNT: f64 = 1e-3;
 
 /// Takes `theta` through a `schedule` that ends at 0, and returns the objective there.

@@ -10,6 +10,8 @@ use crate::graph::AdjacencyList;
 use crate::numeric::boltzmann::exponentiate;
 use crate::{Marginals, spectral};
 
+/// The rounds of softened EM on the text that make a start. They need only break the symmetry of the
+/// topics.
 const ROUNDS: usize = 30;
 
 /// The neighbourhood is a random walk of this many steps.

@@ -9,9 +9,9 @@ use proptest::prelude::*;
 
 use crate::support::{Instance, assert_close, complete_graph, planted, seeded_cases};
 
-type Rival = fn(&Graph, usize, &mut Generator) -> Option<Marginals>;
+type Baseline = fn(&Graph, usize, &mut Generator) -> Option<Marginals>;
 
-const OVERLAPPING: [Rival; 2] = [
+const OVERLAPPING: [Baseline; 2] = [
     |graph, groups, rng| {
         let problem = Problem { graph, corpus: &Corpus::EMPTY, groups, text_weight: 0.0 };
         Some(topics::infer(&problem, &Options::OF_LINKS, rng).memberships)
@@ -19,8 +19,8 @@ const OVERLAPPING: [Rival; 2] = [
     |graph, groups, rng| Some(svi::infer(graph, groups, &Default::default(), rng).memberships),
 ];
 
-fn rivals() -> impl Iterator<Item = Rival> {
-    let pseudo: Rival =
+fn baselines() -> impl Iterator<Item = Baseline> {
+    let pseudo: Baseline =
         |graph, groups, rng| Some(pseudo_likelihood::infer(graph, groups, 10, rng)?.marginals);
     OVERLAPPING.into_iter().chain([pseudo])
 }
@@ -32,11 +32,11 @@ fn assert_never_falls(objectives: &[f64]) {
 }
 
 #[test]
-fn each_rival_finds_clear_groups_and_no_others() {
-    for (rival, ratio) in rivals().flat_map(|rival| [(rival, 0.1), (rival, 1.0)]) {
+fn each_baseline_finds_clear_groups_and_no_others() {
+    for (baseline, ratio) in baselines().flat_map(|baseline| [(baseline, 0.1), (baseline, 1.0)]) {
         let Instance { graph, truth, mut rng, .. } =
             Instance::new(&planted(3, 20.0, ratio), 1500, 1);
-        let labels = rival(&graph, 3, &mut rng).map(|found| found.labels(&mut rng));
+        let labels = baseline(&graph, 3, &mut rng).map(|found| found.labels(&mut rng));
         let overlap = labels.and_then(|labels| Confusion::new(&truth, &labels).overlap());
         assert!(
             if ratio < 1.0 { overlap > Some(0.95) } else { overlap < Some(0.07) },
@@ -48,8 +48,8 @@ fn each_rival_finds_clear_groups_and_no_others() {
 #[test]
 fn a_node_of_two_cliques_is_half_in_each() {
     let graph = Graph::new(23, &[complete_graph(0..12), complete_graph(11..23)].concat());
-    for rival in OVERLAPPING {
-        let shares = rival(&graph, 2, &mut seeded(1)).unwrap();
+    for baseline in OVERLAPPING {
+        let shares = baseline(&graph, 2, &mut seeded(1)).unwrap();
         assert_close(shares.of(11)[0].into(), 0.5, 0.1);
         assert!((shares.of(0)[0] - shares.of(22)[0]).abs() > 0.9);
     }
@@ -84,7 +84,7 @@ proptest! {
 
         let searched = topics::infer(&problem, &Options { starts: 1, ..Options::OF_TEXT }, &mut seeded(1));
         assert_never_falls(&searched.climb);
-        let all = rivals().filter_map(|rival| rival(&graph, groups, &mut seeded(1))).chain([searched.memberships]);
+        let all = baselines().filter_map(|baseline| baseline(&graph, groups, &mut seeded(1))).chain([searched.memberships]);
         for shares in all {
             prop_assert!(shares.rows().all(|row| (row.iter().sum::<f32>() - 1.0).abs() < 1e-3));
         }
@@ -110,11 +110,11 @@ fn text_and_links_together_beat_either_alone() {
 }
 
 #[test]
-fn each_rival_finds_groups_on_a_dense_graph() {
+fn each_baseline_finds_groups_on_a_dense_graph() {
     let model = BlockModel::symmetric(2, 148.0, 124.0).unwrap();
-    for rival in rivals() {
+    for baseline in baselines() {
         let Instance { graph, truth, mut rng, .. } = Instance::new(&model, 150, 1);
-        let labels = rival(&graph, 2, &mut rng).unwrap().labels(&mut rng);
+        let labels = baseline(&graph, 2, &mut rng).unwrap().labels(&mut rng);
         let overlap = Confusion::new(&truth, &labels).overlap();
         assert!(overlap > Some(0.9), "{overlap:?}");
     }

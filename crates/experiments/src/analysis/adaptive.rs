@@ -1,4 +1,4 @@
-//! Spending effort where it matters: more replicates where the overlap is noisy, and more points
+//! Adaptive sampling: more replicates where the overlap is noisy, and more points
 //! where a transition turns up.
 //!
 //! Each decision reads a fixed set of records, and waits until all of them exist. It ignores any

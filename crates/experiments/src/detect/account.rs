@@ -4,6 +4,7 @@ use bp_core::detect::{MOST_GROUPS, Method, Null, Outcome};
 
 use super::Detection;
 use super::labels::coverage;
+use crate::record::Measure;
 use crate::words::{count, grouped, listed};
 
 /// Lists are cut short after this many items.
@@ -206,14 +207,10 @@ impl Detection {
 
     fn scores(&self) -> Option<String> {
         let placing = &self.best().placing;
-        let confusion = self.input.compare(placing, self.names.len())?;
-        let scores = [
-            ("accuracy", confusion.accuracy()),
-            ("overlap", confusion.overlap()),
-            ("NMI", confusion.nmi()),
-        ];
+        let scores = self.input.scores(placing, self.names.len())?.into_iter();
+        let name = |measure: Measure| if measure == Measure::Nmi { "NMI" } else { measure.name() };
         let scores = Vec::from_iter(
-            scores.into_iter().filter_map(|(name, x)| Some(format!("{name} {:.3}", x?))),
+            scores.filter_map(|(measure, x)| Some(format!("{} {:.3}", name(measure), x?))),
         );
         let truth = self.option("truth");
         Some(match self.input.scored(placing).count() {

@@ -2,7 +2,7 @@
 
 use bp_core::detect::{Method, Null};
 use bp_core::em::{Fit, Problem};
-use bp_core::{Affinity, BlockModel, Confusion, rounded};
+use bp_core::{Affinity, BlockModel, rounded};
 use serde_json::{Value as Json, json};
 
 use super::{Detection, Partition};
@@ -106,17 +106,8 @@ impl Detection {
     }
 
     fn add_scores(&self, object: &mut Json, partition: &Partition) {
-        let Some(confusion) = self.input.compare(&partition.placing, self.names.len()) else {
-            return;
-        };
-        let scores = [
-            ("accuracy", Confusion::accuracy as fn(&_) -> _),
-            ("overlap", Confusion::overlap),
-            ("nmi", Confusion::nmi),
-        ];
-        scores
-            .into_iter()
-            .for_each(|(name, score)| object[name] = score(&confusion).map(number).into());
+        let Some(scores) = self.input.scores(&partition.placing, self.names.len()) else { return };
+        scores.into_iter().for_each(|(measure, x)| object[measure.name()] = x.map(number).into());
         object["scored"] = self.input.scored(&partition.placing).count().into();
     }
 }

@@ -4,6 +4,7 @@ use bp_core::{Confusion, Group, Revealed};
 use graph_io::Labelling;
 
 use crate::input::Input;
+use crate::record::Measure;
 use crate::report::pictures::Place;
 use crate::words::{aside, count, grouped};
 
@@ -28,6 +29,16 @@ impl Input {
             let class = self.truth.as_ref()?.of_node[node].filter(|_| is_hidden)?;
             Some((class as usize, place.as_ref()?.0.into()))
         })
+    }
+
+    /// The scores of `groups` groups against the truth, if there is one.
+    pub fn scores(&self, placing: &[Place], groups: usize) -> Option<[(Measure, Option<f64>); 3]> {
+        let found = self.compare(placing, groups)?;
+        Some([
+            (Measure::Accuracy, found.accuracy()),
+            (Measure::Overlap, found.overlap()),
+            (Measure::Nmi, found.nmi()),
+        ])
     }
 
     /// Compares `groups` groups with the truth, if there is one.

@@ -21,9 +21,9 @@ pub(super) static QUESTIONS: Key =
 pub(super) static STEP: Key =
     Key::new("step", "step", "labels asked for at once", Kind::Whole(1.0..=1e6)).or(|| 1.0.into());
 static CHAINS: Key = Key::new("chains", "chains", "chains of samples", Kind::Whole(2.0..=1e4))
-    .or(|| (Options::default().chains as f64).into());
+    .or(|| Options::default().chains.into());
 static SWEEPS: Key = Key::new("sweeps", "sweeps", "sweeps of each chain", Kind::Whole(2.0..=1e9))
-    .or(|| (Options::default().sweeps as f64).into());
+    .or(|| Options::default().sweeps.into());
 
 pub static ACTIVE: Method = Method {
     options: &[&[&STRATEGY, &QUESTIONS, &STEP, &CHAINS, &SWEEPS, &DEGREE_CORRECTED, &CURVE.flag]],

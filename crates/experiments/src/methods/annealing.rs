@@ -9,7 +9,7 @@ use crate::keys::{Key, Kind, Parameters};
 use crate::record::{Measure, Record};
 
 static SWEEPS: Key = Key::new("sweeps", "sweeps", "sweeps to cool in", Kind::Whole(1.0..=1e9))
-    .or(|| (Options::default().sweeps as f64).into());
+    .or(|| Options::default().sweeps.into());
 static REPLICA: Key =
     Key::flag("replica_overlap", "anneal twice, and record how far the two agree");
 

@@ -7,23 +7,19 @@ use strum::VariantNames;
 use super::assumed::{self, ASSUMED};
 use super::learning::{self, LEARN, STARTS};
 use super::start::{self, START, START_OVERLAP};
-use super::{Answer, Knowledge, Method, MethodInput, Needs, Run, Size, partition};
+use super::{Answer, Knowledge, Method, MethodInput, Needs, Run, Size, iteration, partition};
 use crate::keys::{Key, Kind, Parameters};
 use crate::models::Features;
+use crate::record::Measure;
 use crate::record::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
-use crate::record::{Measure, Record};
 
 pub(super) static DAMPING: Key = Key::new("damping", "damping", "damping", Kind::Real(0.0..=0.99))
     .or(|| Options::default().damping.into());
-pub(super) static TOLERANCE: Key =
-    Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-12..=1.0))
-        .or(|| Options::default().tolerance.into());
-pub(super) static MAX_SWEEPS: Key =
-    Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e9))
-        .or(|| (Options::default().max_sweeps as f64).into());
+pub(super) static TOLERANCE: Key = iteration::tolerance(|| Options::default().tolerance.into());
+pub(super) static MAX_SWEEPS: Key = iteration::max_sweeps(|| Options::default().max_sweeps.into());
 pub(super) static RESTARTS: Key =
     Key::new("restarts", "restarts", "restarts", Kind::Whole(0.0..=1e4))
-        .or(|| (Options::default().restarts as f64).into());
+        .or(|| Options::default().restarts.into());
 pub(super) static BETA: Key =
     Key::new("beta", "*β*", "inverse temperature", Kind::Real(0.0..=5.0)).or(|| 1.0.into());
 pub(super) static STABILITY: Key =
@@ -100,7 +96,7 @@ pub fn non_edges(options: &Parameters) -> NonEdges {
 }
 
 /// The options that say how BP iterates.
-pub(super) fn iteration(given: &Parameters) -> Options {
+pub(super) fn bp_options(given: &Parameters) -> Options {
     Options {
         damping: given.number(&DAMPING),
         tolerance: given.number(&TOLERANCE),
@@ -114,7 +110,7 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     let options = Options {
         restarts: given.count(&RESTARTS),
         stability: given.has(&STABILITY),
-        ..iteration(given)
+        ..bp_options(given)
     };
     if given.is_on(&LEARN) {
         return learning::run(input, given, options, rng);
@@ -132,10 +128,7 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     let outcome = bp::infer_watched(input.graph, &model, start, &options, input.watcher, rng);
     let uniform = model.uniform_free_energy_on(input.graph);
     input.rate_links(&outcome.marginals, input.model(), given);
-    let record = Record::default()
-        .with(Measure::Sweeps, outcome.sweeps as f64)
-        .with(Measure::SweepsTotal, outcome.sweeps_total as f64)
-        .with_flag(Measure::Converged, outcome.converged)
+    let record = iteration::record(outcome.sweeps, outcome.sweeps_total, outcome.converged)
         .with(Measure::FreeEnergy, outcome.free_energy)
         .with(Measure::ExcessFreeEnergy, outcome.free_energy - uniform)
         .with(Measure::Contradictions, outcome.contradictions as f64)

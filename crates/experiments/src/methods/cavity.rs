@@ -14,11 +14,11 @@ const MAX_DEGREE: f64 = 1e4;
 
 static POPULATION: Key =
     Key::new("population", "population", "messages kept", Kind::Whole(1e3..=1e7))
-        .or(|| (Options::default().population as f64).into());
+        .or(|| Options::default().population.into());
 static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-6..=1.0))
     .or(|| Options::default().tolerance.into());
 static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e6))
-    .or(|| (Options::default().max_sweeps as f64).into());
+    .or(|| Options::default().max_sweeps.into());
 
 pub static CAVITY: Method = Method {
     options: &[&[&START, &POPULATION, &TOLERANCE, &MAX_SWEEPS, &START_OVERLAP, &TRACE.flag]],

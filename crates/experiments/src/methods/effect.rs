@@ -42,7 +42,7 @@ fn implied(key: &Key, features: Features) -> Option<Value> {
         () if key.default.is_some() => None,
         () if key == &LEARN || key == &TUNED => Some(false.into()),
         () if key == &DEGREE_CORRECTED => Some(features.intersects(Features::ANY_DEGREES).into()),
-        () if key == &STARTS => Some((em::Options::default().starts as f64).into()),
+        () if key == &STARTS => Some(em::Options::default().starts.into()),
         () if key == &START_OVERLAP => Some(0.0.into()),
         () => None,
     }

@@ -7,10 +7,10 @@ use bp_core::{Affinity, BlockModel, Confusion, Generator, Mixing, spectral};
 use super::assumed::ASSUMED;
 use super::bp::{BETA, STABILITY, memory, non_edges};
 use super::start::{START, START_OVERLAP};
-use super::{Answer, MethodInput, Needs, Refusal, Size, partition};
+use super::{Answer, MethodInput, Needs, Refusal, Size, iteration, partition};
 use crate::keys::{Key, Kind, Parameters};
+use crate::record::Measure;
 use crate::record::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
-use crate::record::{Measure, Record};
 
 pub static LEARN: Key =
     Key::new("learn", "learned parameters", "learn the parameters by EM", Kind::Switch);
@@ -75,10 +75,7 @@ pub(super) fn run(
 
     let (best, ranked) = (&optima[0], || (1u32..).map(f64::from).zip(optima.iter().zip(&labels)));
     input.rate_links(&best.marginals, &best.parameters, given);
-    let record = Record::default()
-        .with(Measure::Sweeps, best.sweeps as f64)
-        .with(Measure::SweepsTotal, sweeps_total as f64)
-        .with_flag(Measure::Converged, best.converged)
+    let record = iteration::record(best.sweeps, sweeps_total, best.converged)
         .with(Measure::FreeEnergy, best.free_energy)
         .with(Measure::ExcessFreeEnergy, best.free_energy - problem.uniform_free_energy())
         .with(Measure::Confidence, best.marginals.confidence(best.parameters.sizes()))

@@ -11,9 +11,9 @@ use crate::record::{Measure, Record};
 
 static BURN_IN: Key =
     Key::new("burn_in", "burn-in", "sweeps before sampling", Kind::Whole(0.0..=1e9))
-        .or(|| (Options::default().burn_in as f64).into());
+        .or(|| Options::default().burn_in.into());
 static SAMPLES: Key = Key::new("samples", "samples", "sweeps averaged", Kind::Whole(1.0..=1e9))
-    .or(|| (Options::default().samples as f64).into());
+    .or(|| Options::default().samples.into());
 
 pub static MCMC: Method = Method {
     options: &[&[&START, &BURN_IN, &SAMPLES], &ASSUMED],

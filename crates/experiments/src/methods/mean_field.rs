@@ -5,14 +5,12 @@ use bp_core::{Generator, bp};
 
 use super::assumed::ASSUMED;
 use super::start::START;
-use super::{Answer, Knowledge, Method, MethodInput, Needs, Run};
-use crate::keys::{Key, Kind, Parameters};
-use crate::record::{Measure, Record};
+use super::{Answer, Knowledge, Method, MethodInput, Needs, Run, iteration};
+use crate::keys::{Key, Parameters};
+use crate::record::Measure;
 
-static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-12..=1.0))
-    .or(|| Options::default().tolerance.into());
-static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e9))
-    .or(|| (Options::default().max_sweeps as f64).into());
+static TOLERANCE: Key = iteration::tolerance(|| Options::default().tolerance.into());
+static MAX_SWEEPS: Key = iteration::max_sweeps(|| Options::default().max_sweeps.into());
 
 pub static MEAN_FIELD: Method = Method {
     options: &[&[&START, &TOLERANCE, &MAX_SWEEPS], &ASSUMED],
@@ -39,10 +37,7 @@ fn run(input: &MethodInput, options: &Parameters, rng: &mut Generator) -> Answer
     let (MethodInput { graph, revealed, planted, .. }, model) = (*input, input.model());
     let outcome = mean_field::infer(graph, model, revealed, planted, &options, rng);
     let uniform = bp::Model::new(model).uniform_free_energy_on(graph);
-    let record = Record::default()
-        .with(Measure::Sweeps, outcome.sweeps as f64)
-        .with(Measure::SweepsTotal, outcome.sweeps_total as f64)
-        .with_flag(Measure::Converged, outcome.converged)
+    let record = iteration::record(outcome.sweeps, outcome.sweeps_total, outcome.converged)
         .with(Measure::FreeEnergy, outcome.free_energy)
         .with(Measure::ExcessFreeEnergy, outcome.free_energy - uniform);
     input.answer(&outcome.marginals, record, rng)

@@ -14,6 +14,7 @@ mod bp;
 mod by_degree;
 mod cavity;
 mod input;
+mod iteration;
 mod links;
 mod mcmc;
 mod mean_field;

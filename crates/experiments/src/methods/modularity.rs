@@ -5,8 +5,8 @@ use bp_core::modularity::{self, COLDEST, Phase, Problem};
 use bp_core::spectral::{self, Structure};
 use bp_core::{Generator, Graph, Revealed, bp, em};
 
-use super::bp::{DAMPING, MAX_SWEEPS, TOLERANCE, iteration};
-use super::{Answer, Family, Method, MethodInput, Needs, Refusal, Run, partition};
+use super::bp::{DAMPING, MAX_SWEEPS, TOLERANCE, bp_options};
+use super::{Answer, Family, Method, MethodInput, Needs, Refusal, Run, iteration, partition};
 use crate::keys::{Key, Kind, Parameters};
 use crate::record::table::{HIERARCHY, PARTITIONS};
 use crate::record::{Measure, Record};
@@ -20,8 +20,7 @@ static STRUCTURE: Key = Key::new(
     Kind::Word(&["assortative", "disassortative"]),
 )
 .or(|| "assortative".into());
-static STARTS: Key =
-    Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4)).or(|| 1.0.into());
+static STARTS: Key = iteration::starts(|| 1.0.into());
 
 pub static MODULARITY_BP: Method = Method {
     options: &[
@@ -65,34 +64,38 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
         return Answer { labels: None, record: Record::default() };
     };
     let options =
-        em::Options { starts: given.count(&STARTS), is_parallel: false, bp: iteration(given) };
+        em::Options { starts: given.count(&STARTS), is_parallel: false, bp: bp_options(given) };
     let found = modularity::infer_with_restart(
         &Problem { graph, groups, beta, revealed: &Revealed::default() },
         &options,
         rng,
     );
     let is_retrieved = found.phase == Phase::Retrieval;
-    let record = Record::default()
-        .with(Measure::Sweeps, found.sweeps as f64)
-        .with(Measure::SweepsTotal, found.sweeps_total as f64)
-        .with_flag(Measure::Converged, found.phase != Phase::SpinGlass)
-        .with(Measure::FreeEnergy, found.free_energy)
-        .with(Measure::Confidence, found.marginals.confidence(&vec![1.0 / groups as f64; groups]))
-        .with(Measure::Modularity, found.modularity)
-        .with_flag(Measure::Retrieval, is_retrieved)
-        .with(Measure::Beta, beta)
-        .with_table(PARTITIONS.if_asked(given, || partition(1.0, &found.marginals, &found.labels)))
-        .with_table(HIERARCHY.if_asked(given, || {
-            let request = Request { method: detect::Method::Modularity, ..Request::default() };
-            let top = is_retrieved.then(|| found.labels.by_size(&graph.degrees()));
-            let paths = detect::hierarchy(graph, top.as_ref(), &request, &mut rng.clone()).paths();
-            // The job fills in the true group.
-            paths.into_iter().enumerate().flat_map(|(node, path)| {
-                (1u32..)
-                    .zip(path)
-                    .map(move |(level, part)| [level.into(), node as f64, f64::NAN, part.into()])
-            })
-        }));
+    let record =
+        iteration::record(found.sweeps, found.sweeps_total, found.phase != Phase::SpinGlass)
+            .with(Measure::FreeEnergy, found.free_energy)
+            .with(
+                Measure::Confidence,
+                found.marginals.confidence(&vec![1.0 / groups as f64; groups]),
+            )
+            .with(Measure::Modularity, found.modularity)
+            .with_flag(Measure::Retrieval, is_retrieved)
+            .with(Measure::Beta, beta)
+            .with_table(
+                PARTITIONS.if_asked(given, || partition(1.0, &found.marginals, &found.labels)),
+            )
+            .with_table(HIERARCHY.if_asked(given, || {
+                let request = Request { method: detect::Method::Modularity, ..Request::default() };
+                let top = is_retrieved.then(|| found.labels.by_size(&graph.degrees()));
+                let paths =
+                    detect::hierarchy(graph, top.as_ref(), &request, &mut rng.clone()).paths();
+                // The job fills in the true group.
+                paths.into_iter().enumerate().flat_map(|(node, path)| {
+                    (1u32..).zip(path).map(move |(level, part)| {
+                        [level.into(), node as f64, f64::NAN, part.into()]
+                    })
+                })
+            }));
     Answer { labels: (found.phase != Phase::Paramagnetic).then_some(found.labels), record }
 }
 

@@ -2,13 +2,12 @@
 
 use bp_core::{Generator, detect, pseudo_likelihood, spectral};
 
-use super::{Answer, Method, MethodInput, Needs, Run, partition};
-use crate::keys::{Key, Kind, Parameters};
+use super::{Answer, Method, MethodInput, Needs, Run, iteration, partition};
+use crate::keys::{Key, Parameters};
 use crate::record::table::PARTITIONS;
 use crate::record::{Measure, Record};
 
-static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e9))
-    .or(|| (pseudo_likelihood::ROUNDS as f64).into());
+static MAX_SWEEPS: Key = iteration::max_sweeps(|| pseudo_likelihood::ROUNDS.into());
 
 pub static PSEUDO_LIKELIHOOD: Method = Method {
     options: &[&[&MAX_SWEEPS, &PARTITIONS.flag]],

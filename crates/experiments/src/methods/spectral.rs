@@ -19,7 +19,7 @@ const BYTES_PER_ROW: f64 = 200.0;
 static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-6..=0.1))
     .or(|| Options::default().tolerance.into());
 static MAX_PRODUCTS: Key = Key::new("max_products", "cap", "most products", Kind::Whole(1.0..=1e9))
-    .or(|| (Options::default().max_products as f64).into());
+    .or(|| Options::default().max_products.into());
 
 static STRUCTURE: Key = Key::new(
     "structure",

@@ -3,17 +3,14 @@
 use bp_core::svi::{self, Options};
 use bp_core::{Generator, detect};
 
-use super::{Answer, Method, MethodInput, Needs, Run, overlapping};
-use crate::keys::{Key, Kind, Parameters};
+use super::{Answer, Method, MethodInput, Needs, Run, iteration, overlapping};
+use crate::keys::{Key, Parameters};
+use crate::record::Measure;
 use crate::record::table::{MEMBERSHIPS, PARTITIONS};
-use crate::record::{Measure, Record};
 
-static STARTS: Key = Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4))
-    .or(|| (Options::default().starts as f64).into());
-static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-12..=1.0))
-    .or(|| Options::default().tolerance.into());
-static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e9))
-    .or(|| (Options::default().max_sweeps as f64).into());
+static STARTS: Key = iteration::starts(|| Options::default().starts.into());
+static TOLERANCE: Key = iteration::tolerance(|| Options::default().tolerance.into());
+static MAX_SWEEPS: Key = iteration::max_sweeps(|| Options::default().max_sweeps.into());
 
 pub static SVI: Method = Method {
     options: &[&[&STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
@@ -35,10 +32,7 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
         max_sweeps: given.count(&MAX_SWEEPS),
     };
     let found = svi::infer(input.graph, input.groups, &options, rng);
-    let record = Record::default()
-        .with(Measure::Sweeps, found.sweeps as f64)
-        .with(Measure::SweepsTotal, found.sweeps_total as f64)
-        .with_flag(Measure::Converged, found.converged)
+    let record = iteration::record(found.sweeps, found.sweeps_total, found.converged)
         .with(Measure::Objective, found.objective);
     overlapping(&found.memberships, found.memberships.labels(rng), given, record)
 }

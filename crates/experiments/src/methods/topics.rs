@@ -3,11 +3,11 @@
 use bp_core::topics::{self, Corpus, Options, Problem};
 use bp_core::{Generator, detect};
 
-use super::{Answer, Method, MethodInput, Needs, Refusal, Run, Size, overlapping};
+use super::{Answer, Method, MethodInput, Needs, Refusal, Run, Size, iteration, overlapping};
 use crate::keys::{FRACTION, Key, Kind, Parameters};
 use crate::models::Features;
+use crate::record::Measure;
 use crate::record::table::{MEMBERSHIPS, PARTITIONS, TOPICS};
-use crate::record::{Measure, Record};
 
 static TEXT_WEIGHT: Key = Key::new("text_weight", "*w*", "weight of the text", FRACTION)
     .or(|| topics::TEXT_WEIGHT.into());
@@ -18,14 +18,10 @@ static LOCAL_SEARCH: Key = Key::new(
     Kind::Switch,
 )
 .or(|| true.into());
-static STARTS: Key = Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4))
-    .or(|| (Options::OF_TEXT.starts as f64).into());
-static LINK_STARTS: Key = Key::new("starts", "starts", "random starts", Kind::Whole(1.0..=1e4))
-    .or(|| (Options::OF_LINKS.starts as f64).into());
-static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-12..=1.0))
-    .or(|| Options::OF_TEXT.tolerance.into());
-static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e9))
-    .or(|| (Options::OF_TEXT.max_sweeps as f64).into());
+static STARTS: Key = iteration::starts(|| Options::OF_TEXT.starts.into());
+static LINK_STARTS: Key = iteration::starts(|| Options::OF_LINKS.starts.into());
+static TOLERANCE: Key = iteration::tolerance(|| Options::OF_TEXT.tolerance.into());
+static MAX_SWEEPS: Key = iteration::max_sweeps(|| Options::OF_TEXT.max_sweeps.into());
 
 pub static LINK_EM: Method = Method {
     options: &[&[&LINK_STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
@@ -85,10 +81,7 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
         let ranked = (1u32..).zip(found.top_words(topic));
         ranked.map(move |(rank, (word, beta))| [topic as f64, rank.into(), word as f64, beta])
     };
-    let record = Record::default()
-        .with(Measure::Sweeps, found.sweeps as f64)
-        .with(Measure::SweepsTotal, found.sweeps_total as f64)
-        .with_flag(Measure::Converged, found.converged)
+    let record = iteration::record(found.sweeps, found.sweeps_total, found.converged)
         .with(Measure::Objective, found.objective)
         .with_table(TOPICS.if_asked(given, || (0..problem.groups).flat_map(words_of)));
     overlapping(&found.memberships, found.labels, given, record)

@@ -35,7 +35,7 @@ pub fn model(
         }
         (Source::Drawn(form), _) => checked((form.build)(point)).parameters().degree(),
     };
-    let implied = [(&GROUPS, (size.groups as f64).into()), (&DEGREE, degree.into())];
+    let implied = [(&GROUPS, size.groups.into()), (&DEGREE, degree.into())];
     // The first value of a key is the one that counts.
     let all = Parameters([&given[..], &point.0, &implied].concat());
 

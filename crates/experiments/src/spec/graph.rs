@@ -66,7 +66,7 @@ impl GraphEntry {
                 let dataset = Dataset::load(&keys, table.origin_of(PATH.name))?;
                 let mut set = |key: &'static Key, value: usize| {
                     grid.0.retain(|axis| axis.key != key);
-                    grid.0.push(Axis { key, values: vec![(value as f64).into()] });
+                    grid.0.push(Axis { key, values: vec![value.into()] });
                 };
                 set(&NODES, dataset.graph.individuals());
                 if table.get(GROUPS.name).is_none() {
@@ -124,7 +124,7 @@ impl GraphEntry {
                 (keys[keys.len() - 1], self.form().map_or("", |form| form.remedy))
             }
             ModelError::Degree { .. } => {
-                (&DEGREE, "Give a whole number below `nodes`, and make one of the two even")
+                (&DEGREE, "Give a whole number below that many nodes, and make one of the two even")
             }
             ModelError::TooDense { .. } => (self.densest_key(), "Use more `nodes`, or fewer edges"),
             ModelError::EmptyGroup { .. } => (

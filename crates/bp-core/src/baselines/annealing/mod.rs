@@ -22,7 +22,8 @@ use crate::{BlockModel, Graph, Labels, Revealed, spectral};
 use quota::Quota;
 use schedule::Schedule;
 
-/// The most temperatures that a run passes through.
+/// The most temperatures that a run passes through. Each needs its weights worked out again, and finer
+/// steps are lost in the thermal noise.
 const STAGES: usize = 200;
 
 /// Trying moves of whole groups adds at most one sweep in this many.

@@ -11,7 +11,8 @@ use crate::baselines::chain::Chain;
 use crate::baselines::posterior::{Posterior, with_field};
 use crate::{BlockModel, Labels, Revealed};
 
-/// How far β μ_a moves after a sweep that leaves a group at its limit.
+/// How far β μ_a moves after a sweep that leaves a group at its limit. A small step keeps μ from
+/// overshooting to the other limit.
 const FEEDBACK: f64 = 0.1;
 
 /// A group may be one node off its quota, and one more for each this many in an average group...

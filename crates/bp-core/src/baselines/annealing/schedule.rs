@@ -17,7 +17,8 @@
 use crate::baselines::posterior::{LOG_ZERO, Posterior};
 use crate::{Affinity, BlockModel, Graph};
 
-/// At β_cold, a node makes a move that costs g about once in exp(this) sweeps.
+/// At β_cold, a node makes a move that costs g about once in exp(this) sweeps. That is 400 sweeps, so
+/// little is left to anneal.
 const FROZEN: f64 = 6.0;
 
 /// β_hot / β* for a model with no structure.

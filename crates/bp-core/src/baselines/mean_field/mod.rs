@@ -22,10 +22,12 @@ use crate::graph::AdjacencyList;
 use crate::{BlockModel, Graph, Labels, Marginals, Revealed, spectral};
 use product::{Movement, Product};
 
-/// The sweeps over which the structure is raised.
+/// The sweeps over which the structure is raised. Mean field freezes into whatever forms first, so the ramp
+/// must be slow.
 const RAMP: usize = 1000;
 
-/// The most moves of whole groups that are tried.
+/// The most moves of whole groups that are tried. Each takes 20 sweeps, so together they cost less than the
+/// ramp.
 const TRIALS: usize = 32;
 
 /// The width of the random field in the warm-up. Without it the marginals would settle on the

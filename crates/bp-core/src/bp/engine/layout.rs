@@ -63,12 +63,6 @@ pub(super) struct Layout {
 }
 
 impl Part {
-    /// The one that some consecutive `parts` make together.
-    pub fn spanning(parts: &[Self]) -> Self {
-        let (first, last) = (&parts[0], &parts[parts.len() - 1]);
-        Self { blocks: first.blocks.start..last.blocks.end, rows: first.rows.start..last.rows.end }
-    }
-
     /// Cuts a batch, which is the `blocks` from the `first` on, into about `count` parts of equal work.
     fn cut(blocks: &[Block], mut first: usize, count: usize) -> impl Iterator<Item = Self> {
         let work = |block: &Block| block.rows.len() + ROWS_IN_A_BLOCK;

@@ -13,10 +13,9 @@ use fearless_simd::Level;
 
 use super::layout::{LANES, Layout, Part};
 use super::message::{Floats, tile_position, width};
-use super::share::each;
 use crate::Graph;
 use crate::numeric::buffer::{Buffer, prefetch};
-use crate::numeric::simd::dispatch;
+use crate::numeric::{parallel, simd::dispatch};
 
 /// Messages are asked for this many rows before they are read, if there are more floats than a
 /// processor's cache is likely to hold.
@@ -101,7 +100,7 @@ impl MessageStore {
                 other.take_if(|_| count == parts.len()),
             ))
         });
-        each(shares, parts.len(), |(first_row, buffer, kept, other)| {
+        parallel::for_each(shares, parts.len(), |(first_row, buffer, kept, other)| {
             routes.send_part(buffer.as_flattened(), first_row, step, kept.as_flattened_mut());
             other.into_iter().for_each(|work| work());
         });
@@ -137,7 +136,8 @@ impl MessageStore {
 
     /// Sets the messages of a batch's `parts` to those in their `buffers`.
     pub fn replace(&mut self, parts: &[Part], buffers: &[Floats]) {
-        let (rows, width) = (Part::spanning(parts).rows, self.routes.width);
+        let (rows, width) =
+            (parts[0].rows.start..parts[parts.len() - 1].rows.end, self.routes.width);
         self.messages[rows.start * width..rows.end * width].fill(Floats::default());
         self.send(parts, buffers, 1.0, || ());
     }

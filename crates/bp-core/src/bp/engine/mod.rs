@@ -1,4 +1,18 @@
-//! The BP equations made fast: the messages on one graph, their layout, and the SIMD kernel.
+//! The BP equations made fast. [`kernel`] has them for 16 nodes at once, and the rest feeds it.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`layout`] | Blocks of nodes of like degree, and the batches that make a sweep |
+//! | [`message`], [`transpose`], [`message_store`] | A message's q − 1 floats, and where it waits for its receiver |
+//! | [`coupling`], [`interactions`], [`variants`] | The factor of each kind of arc: O(q) for a Potts matrix, and else O(q²) |
+//! | [`product`] | Products with integer exponents, so that no arc needs a logarithm |
+//! | [`field`], [`block_weights`], [`bernoulli`], [`moments`] | The absent edges |
+//! | [`pass`], [`update`], [`batch_sums`] | One sweep, one part of a batch, and the sums over a batch |
+//! | [`estimates`], [`expectation`] | The marginals and the free energy, and EM's expected counts |
+//!
+//! The block width, the schedule and the order of sums are the same on every instruction set and any
+//! number of threads. There is no fused multiply-add, and `exp` and `log` come from `libm`. So the bits
+//! are the same too. There is no `unsafe` code.
 
 mod batch_sums;
 mod bernoulli;
@@ -16,8 +30,8 @@ mod message_store;
 mod moments;
 mod pass;
 mod product;
-mod share;
 mod transpose;
+mod update;
 mod variants;
 
 pub(super) use coupling::FLOOR;
@@ -124,7 +138,7 @@ impl<'a> Engine<'a> {
         }
         Self {
             messages: MessageStore::new(&graph, &layout, q, options.instruction_set),
-            scratch: Scratch::new(&layout.batches, q, width(q)),
+            scratch: Scratch::new(&layout.batches, q),
             marginals: Buffer::zeroed(layout.blocks.len() * q),
             field,
             model,

@@ -12,12 +12,11 @@ use fearless_simd::{f32x16, prelude::*};
 use super::Engine;
 use super::batch_sums::BatchSums;
 use super::kernel::Kernel;
-use super::layout::Batch;
-use super::message::Floats;
-use super::share::{Share, each};
+use super::layout::{Batch, Part};
+use super::message::{Floats, width};
 use crate::MAX_GROUPS;
 use crate::numeric::buffer::Buffer;
-use crate::numeric::simd::dispatch;
+use crate::numeric::{parallel, simd::dispatch};
 
 /// Pairs are counted in floats, which are emptied before they have this many terms.
 const ROWS_PER_FLUSH: usize = 1024;
@@ -49,12 +48,25 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    pub fn new(batches: &[Batch], groups: usize, width: usize) -> Self {
+    pub fn new(batches: &[Batch], groups: usize) -> Self {
         let most = |size: fn(&Batch) -> usize| batches.iter().map(size).max().unwrap_or(0);
         Self {
             marginals: Buffer::zeroed(most(|batch| batch.blocks.len()) * groups),
-            buffers: Buffer::zeroed(most(|batch| batch.rows.len()) * width),
+            buffers: Buffer::zeroed(most(|batch| batch.rows.len()) * width(groups)),
         }
+    }
+
+    /// Each of a batch's `parts`, with its own buffer and its own room for marginals.
+    fn split<'a>(
+        &'a mut self,
+        parts: &'a [Part],
+        groups: usize,
+    ) -> impl Iterator<Item = (&'a Part, &'a mut [Floats], &'a mut [Floats])> {
+        let (mut buffers, mut marginals) = (&mut *self.buffers, &mut *self.marginals);
+        parts.iter().map_while(move |part| {
+            let buffer = buffers.split_off_mut(..part.rows.len() * width(groups))?;
+            Some((part, buffer, marginals.split_off_mut(..part.blocks.len() * groups)?))
+        })
     }
 }
 
@@ -115,8 +127,13 @@ impl Engine<'_> {
                 kernel.begin(log_weight, log2_fields);
             }
             let parts = &self.layout.parts[batch.parts.clone()];
-            let shares = Share::out(parts, threads, q, &mut scratch).zip(&mut kernels);
-            each(shares, threads, |(share, kernel)| self.work_through(share, kernel, pass));
+            let work = scratch.split(parts, q);
+            match &mut kernels[..] {
+                [kernel] => work.for_each(|part| self.update_part(part, kernel, pass)),
+                kernels => parallel::for_each(work.zip(kernels), threads, |(part, kernel)| {
+                    self.update_part(part, kernel, pass)
+                }),
+            }
 
             let (blocks, first) = (&self.layout.blocks[batch.blocks.clone()], batch.blocks.start);
             let weights = (&self.weights, first);

@@ -13,7 +13,8 @@ use crate::bp::Model;
 use crate::partition::renaming::{pairs, swapped, try_swaps};
 use crate::{Affinity, Graph, Labels};
 
-/// A swap of two names is an improvement if it raises the log-likelihood by this much.
+/// A swap of two names is an improvement if it raises the log-likelihood by this much. Less is within the
+/// noise of the counts.
 const WORTHWHILE: f64 = 1.0;
 
 /// Stands for a rate or a prior of zero, so that one wrong label costs much but not everything.

@@ -22,7 +22,8 @@ use crate::{Graph, Labels};
 use group_counts::{GroupCounts, is_off_target};
 use merge_split::merge_splits;
 
-/// Revealed labels have settled the names when any swap costs this much log-likelihood.
+/// Revealed labels have settled the names when any swap costs this much log-likelihood. The counts take
+/// uncertain labels as certain, so a smaller loss may be their own error.
 const DECISIVE: f64 = 100.0;
 
 /// Below this confidence BP is at the uniform point, and has nothing to rearrange.
@@ -31,7 +32,8 @@ const UNIFORM: f64 = 1e-6;
 /// With up to three groups these are all the swaps of two names. They are tried whatever they seem to cost.
 const FEWEST_SWAPS: usize = 3;
 
-/// A start from labels gives each node's label this probability, beyond an even share.
+/// A start from labels gives each node's label this probability, beyond an even share. The rest lets BP
+/// overrule a wrong label.
 const TRUST: f32 = 0.9;
 
 pub(super) enum Restart {

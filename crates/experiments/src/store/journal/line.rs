@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
 
 use crate::keys::{Key, Value};
 use crate::methods::revisions;
@@ -20,7 +21,7 @@ pub const FORMAT: u32 = 1;
 struct Stored<'a> {
     format: u32,
     /// The first version did not write it.
-    version: Option<Version>,
+    version: Option<&'a str>,
     case: &'a str,
     replicate: u32,
     #[serde(borrow)]
@@ -54,6 +55,7 @@ impl Line {
     pub fn parse(bytes: &[u8]) -> Self {
         if let Ok(stored @ Stored { format: FORMAT, .. }) = serde_json::from_slice(bytes)
             && let Ok(case) = stored.case.parse()
+            && let Ok(version) = stored.version.map_or(Ok(Version::FIRST), str::parse)
         {
             // Numbers that this version has no column for stay in the file.
             let known = stored
@@ -61,7 +63,6 @@ impl Line {
                 .iter()
                 .filter_map(|(name, &number)| Some((name.parse().ok()?, number)));
             let tables = stored.tables.iter().filter_map(|(name, table)| table.read(name));
-            let version = stored.version.unwrap_or(Version::FIRST);
             let record = Record { numbers: known.collect(), tables: tables.collect(), version };
             return Self::Finished((case, stored.replicate), record);
         }
@@ -92,21 +93,22 @@ impl StoredTable<'_> {
 /// The line for `job`. Its parameters are there for people: the program goes by `case`.
 pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
     #[derive(Serialize)]
-    struct Written<'a, P, N> {
+    struct Written<'a> {
         format: u32,
-        version: Version,
+        version: String,
         case: String,
         replicate: u32,
         seed: u64,
         revision: usize,
-        parameters: P,
-        numbers: N,
+        parameters: Map<String, Json>,
+        numbers: Map<String, Json>,
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         tables: BTreeMap<&'a str, StoredTable<'a>>,
     }
     // Format 1 writes a switch as text.
-    let as_written = |value| {
-        if let Value::Bool(is_on) = value { is_on.to_string().as_str().into() } else { value }
+    let as_written = |value| match value {
+        Value::Bool(is_on) => is_on.to_string().into(),
+        value => json!(value),
     };
     let parameters = spec
         .columns
@@ -114,23 +116,18 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
         .filter_map(|column| Some((column.name(), as_written(column.of(job.case)?))));
     let written = Written {
         format: FORMAT,
-        version: record.version,
+        version: record.version.to_string(),
         case: job.case.identity.to_string(),
         replicate: job.replicate,
         seed: spec.seed,
         revision: revisions::revision(job.case.method.method, job.case.version),
-        parameters: Object(parameters.collect()),
-        numbers: Object(record.numbers.iter().map(|&(measure, x)| (measure.name(), x)).collect()),
+        parameters: parameters.collect(),
+        numbers: record
+            .numbers
+            .iter()
+            .map(|&(measure, x)| (measure.name().into(), x.into()))
+            .collect(),
         tables: record.tables.iter().map(|t| (t.layout.flag.name, StoredTable::of(t))).collect(),
     };
     serde_json::to_vec(&written).expect("names are text, and numbers are finite")
-}
-
-/// Pairs that are written as a JSON object, in their own order.
-struct Object<K, V>(Vec<(K, V)>);
-
-impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
 }

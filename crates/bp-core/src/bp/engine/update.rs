@@ -1,81 +1,36 @@
-//! One thread's share of a batch: collecting each part's messages, and running the kernel on its blocks.
+//! Updating one part of a batch: collecting its messages, and running the kernel on its blocks.
 
 use fearless_simd::Simd;
-use rayon::prelude::*;
 
 use super::Engine;
 use super::kernel::{Kernel, Nodes};
 use super::layout::{Block, Part};
 use super::message::{Floats, width};
-use super::pass::{Pass, Scratch};
-
-/// Some parts in a row, with the places that they write to.
-pub(super) struct Share<'a> {
-    parts: &'a [Part],
-    buffers: &'a mut [Floats],
-    marginals: &'a mut [Floats],
-}
-
-/// Does `task` on each of a batch's `shares`, which other `threads` may take.
-pub(super) fn each<T: Send>(
-    shares: impl Iterator<Item = T>,
-    threads: usize,
-    task: impl Fn(T) + Sync,
-) {
-    match threads {
-        1 => shares.for_each(task),
-        _ => Vec::from_iter(shares).into_par_iter().for_each(&task),
-    }
-}
-
-impl<'a> Share<'a> {
-    /// Shares out a batch's `parts` among so many `threads`.
-    pub fn out(
-        parts: &'a [Part],
-        threads: usize,
-        groups: usize,
-        scratch: &'a mut Scratch,
-    ) -> impl Iterator<Item = Self> {
-        let (mut buffers, mut marginals) = (&mut *scratch.buffers, &mut *scratch.marginals);
-        parts.chunks(parts.len().div_ceil(threads)).map_while(move |parts| {
-            let Part { blocks, rows } = Part::spanning(parts);
-            let buffers = buffers.split_off_mut(..rows.len() * width(groups))?;
-            Some(Self {
-                parts,
-                buffers,
-                marginals: marginals.split_off_mut(..blocks.len() * groups)?,
-            })
-        })
-    }
-}
+use super::pass::Pass;
 
 impl Engine<'_> {
-    pub(super) fn work_through<S: Simd, const Q: usize, const W: usize>(
+    /// Leaves the part's replies in its `buffer`, and its new `marginals` beside them.
+    pub(super) fn update_part<S: Simd, const Q: usize, const W: usize>(
         &self,
-        Share { parts, mut buffers, mut marginals }: Share,
+        (part, buffer, marginals): (&Part, &mut [Floats], &mut [Floats]),
         kernel: &mut Kernel<S, Q, W>,
         pass: Pass,
     ) {
-        let (q, mut sent) = (kernel.groups(), Vec::new());
         let is_plain = self.weights.is_empty()
             && self.kinds.is_empty()
             && self.priors.is_empty()
             && self.interactions.bernoulli.is_none();
-        for part in parts {
-            let (buffer, psi);
-            (buffer, buffers) = buffers.split_at_mut(part.rows.len() * width(q));
-            (psi, marginals) = marginals.split_at_mut(part.blocks.len() * q);
-            self.messages.collect(part, buffer);
-            if let Pass::Measure = pass {
-                sent.resize(buffer.len(), Floats::default());
-                self.messages.recall(part, &mut sent);
+        let mut sent = Vec::new();
+        self.messages.collect(part, buffer);
+        if let Pass::Measure = pass {
+            sent.resize(buffer.len(), Floats::default());
+            self.messages.recall(part, &mut sent);
+        }
+        match pass {
+            Pass::Update { counts_pairs: false, .. } if Q <= 17 && is_plain => {
+                self.update::<S, Q, W, true>(kernel, pass, part, buffer, marginals, &sent)
             }
-            match pass {
-                Pass::Update { counts_pairs: false, .. } if Q <= 17 && is_plain => {
-                    self.update::<S, Q, W, true>(kernel, pass, part, buffer, psi, &sent)
-                }
-                _ => self.update::<S, Q, W, false>(kernel, pass, part, buffer, psi, &sent),
-            }
+            _ => self.update::<S, Q, W, false>(kernel, pass, part, buffer, marginals, &sent),
         }
     }
 
