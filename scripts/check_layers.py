@@ -12,12 +12,16 @@ MOST_LOOSE_FILES = 8
 ROOT = "lib.rs"
 
 COMMENT_OR_STRING = re.compile(r'//[^\n]*|\'\\?"\'|"(?:\\.|[^"\\])*"', re.DOTALL)
-TEST_MODULE = re.compile(r"^#\[cfg\(test\)\]\nmod \w+ \{$.*?^\}$", re.DOTALL | re.MULTILINE)
+TEST_MODULE = re.compile(
+    r"^#\[cfg\(test\)\]\nmod \w+ \{$.*?^\}$", re.DOTALL | re.MULTILINE
+)
 
 
 def code(file: Path) -> str:
     """The file without its comments, strings and tests."""
-    return TEST_MODULE.sub("", COMMENT_OR_STRING.sub("", file.read_text(encoding="utf-8")))
+    return TEST_MODULE.sub(
+        "", COMMENT_OR_STRING.sub("", file.read_text(encoding="utf-8"))
+    )
 
 
 def first_names(text: str) -> Iterator[str]:
@@ -42,14 +46,18 @@ def imports(source: Path) -> dict[str, set[str]]:
         for module, names in re.findall(r"\buse (\w+)::([^;]*);", code(source / ROOT))
         for name in re.findall(r"(\w+)\s*(?:[,}]|$)", names)
     } | {module: module for module in modules}
-    found: dict[str, set[str]] = {ROOT: set(modules)} | {module: set() for module in modules}
+    found: dict[str, set[str]] = {ROOT: set(modules)} | {
+        module: set() for module in modules
+    }
     for file in source.rglob("*.rs"):
         parts = file.relative_to(source).with_suffix("").parts
         if parts[0] not in modules:
             continue
         text, depth = code(file), len(parts) - (parts[-1] == "mod")
         for start in re.finditer(rf"\bcrate::|(?<!::)\b(?:super::){{{depth}}}", text):
-            found[parts[0]] |= {owner.get(name, ROOT) for name in first_names(text[start.end() :])}
+            found[parts[0]] |= {
+                owner.get(name, ROOT) for name in first_names(text[start.end() :])
+            }
     return {module: others - {module} for module, others in found.items()}
 
 
@@ -66,4 +74,9 @@ def faults(source: Path) -> Iterator[str]:
 
 if __name__ == "__main__":
     crates = Path(__file__).resolve().parent.parent / "crates"
-    sys.exit("\n".join(fault for src in sorted(crates.glob("*/src")) for fault in faults(src)) or 0)
+    sys.exit(
+        "\n".join(
+            fault for src in sorted(crates.glob("*/src")) for fault in faults(src)
+        )
+        or 0
+    )

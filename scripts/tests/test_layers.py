@@ -11,7 +11,9 @@ LIB = "mod graph;\nmod model;\npub use graph::{Graph, Mark as Sign};\npub use mo
 
 def faults(files):
     with tempfile.TemporaryDirectory() as folder:
-        for name, text in ({"lib.rs": LIB, "model.rs": "use crate::Graph;"} | files).items():
+        for name, text in (
+            {"lib.rs": LIB, "model.rs": "use crate::Graph;"} | files
+        ).items():
             (Path(folder) / name).parent.mkdir(parents=True, exist_ok=True)
             (Path(folder) / name).write_text(text, encoding="utf-8")
         return list(check_layers.faults(Path(folder)))

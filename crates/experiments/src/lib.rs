@@ -36,6 +36,7 @@ pub use analysis::summary::{JobCount, Row};
 pub use analysis::thresholds::{Kind, Side, Status, Threshold};
 pub use driver::{Outcome, RunOptions, Sweep};
 pub use error::BadInput;
+pub use graph_io::Syntax;
 pub use keys::Value;
 pub use plan::Shard;
 pub use record::{Measure, Record};

@@ -24,6 +24,11 @@ impl Prior {
         self.of_nodes.is_none() && self.revealed.is_empty()
     }
 
+    /// Whether a node has another.
+    pub fn is_own(&self, node: usize) -> bool {
+        self.of_nodes.is_some() || self.revealed.get(node).is_some()
+    }
+
     /// π^i_a
     #[inline]
     pub fn of(&self, node: usize, a: usize) -> f64 {
@@ -49,7 +54,7 @@ impl Prior {
 
     /// What those factors leave out of log Z on so many `nodes`.
     pub fn log_scale(&self, nodes: usize) -> f64 {
-        let own = (0..nodes).filter(|&i| self.of_nodes.is_some() || self.revealed.get(i).is_some());
+        let own = (0..nodes).filter(|&i| self.is_own(i));
         own.map(|node| self.scale(node)).map(|[top, bottom]| -libm::log(bottom / top)).sum()
     }
 }

@@ -5,10 +5,12 @@
 //! ```
 
 mod hierarchy;
+mod reciprocity;
 mod search;
 mod significance;
 
 pub use hierarchy::Hierarchy;
+pub use reciprocity::has_excess_reciprocity;
 pub use search::{Candidate, MOST_GROUPS};
 pub use significance::{Null, Outcome, Significance};
 
@@ -100,6 +102,7 @@ pub fn hierarchy(
 }
 
 fn examine(graph: &Graph, request: &Request, is_strict: bool, rng: &mut impl Rng) -> Finding {
+    let graph = &*reciprocity::counted_once(graph, rng);
     let mut search = Search::new(graph, request, request.is_parallel, rng);
     let mut candidate = search.run(rng);
     let outliers = search.outliers.pairs.drain(..).map(|pair| pair.value).collect();

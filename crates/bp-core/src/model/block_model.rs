@@ -41,6 +41,10 @@ pub enum ModelError {
     Probability(f64),
     #[error("no graph of {nodes} nodes has every degree {degree}")]
     Degree { nodes: usize, degree: f64 },
+    #[error(
+        "a group of {nodes} nodes has no edges to the others, and so cannot have every degree {degree}"
+    )]
+    IsolatedGroup { nodes: usize, degree: f64 },
     #[error("with {nodes} nodes, one of the {groups} groups would be empty")]
     EmptyGroup { nodes: usize, groups: usize },
 }

@@ -62,7 +62,7 @@ impl RegularPlanted {
             let leaving = odd + 2 * ((expected - odd as f64) / 2.0).round().max(0.0) as usize;
             match d * count - leaving {
                 _ if odd == 1 && c_out == 0.0 => {
-                    Err(ModelError::Degree { nodes: count, degree: self.degree })
+                    Err(ModelError::IsolatedGroup { nodes: count, degree: self.degree })
                 }
                 inside if inside > count * (count - 1) => too_dense(inside, count * (count - 1)),
                 _ if leaving > (q - 1) * least * least => {

@@ -113,3 +113,29 @@ fn detection_sees_groups_that_only_the_directions_of_the_signs_show() {
     let unrelated = planted(2, 10.0, 1.0).with_binomial_edge_types(1, 0.5).unwrap();
     assert_eq!(groups(unrelated.with_directions()), None);
 }
+
+#[test]
+fn returned_arcs_are_not_taken_for_groups() {
+    for (ratio, snapshots) in [(0.1, 1), (0.1, 3), (1.0, 1), (1.0, 3)] {
+        let model = planted(2, 4.0, ratio).with_dynamics(Dynamics { snapshots, persistence: 1.0 });
+        let Instance { graph, truth, .. } = Instance::new(&model.unwrap(), 200, 1);
+        let returned = graph.edges().iter().skip(graph.edges().len() / 3).map(|&[i, j]| [j, i]);
+        let sent =
+            graph.edges().iter().map(|&[i, j]| if (i + j) % 2 == 0 { [i, j] } else { [j, i] });
+        let arcs = Vec::from_iter(sent.chain(returned.flat_map(|[i, j]| [[i, j], [j, i]])));
+        let graph = Graph::directed(graph.nodes(), &arcs).in_snapshots(snapshots);
+        assert!(detect::has_excess_reciprocity(&graph));
+
+        let finding = detect::detect(&graph, &Request::default(), &mut seeded(1));
+        let found = finding.candidate.filter(|_| finding.significance.is_significant());
+        let overlap = found.and_then(|found| {
+            Confusion::new(&truth, &found.marginals.labels(&mut seeded(2))).overlap()
+        });
+        assert!(
+            if ratio < 1.0 { overlap > Some(0.7) } else { overlap.is_none() },
+            "{ratio}, {snapshots}: {overlap:?}"
+        );
+    }
+    let independent = Instance::new(&planted(2, 20.0, 0.2).with_directions(), 200, 1);
+    assert!(!detect::has_excess_reciprocity(&independent.graph));
+}

@@ -17,6 +17,7 @@ impl Detection {
     /// What was read, what was found, and how that was tested, in a few lines.
     pub fn account(&self) -> Vec<String> {
         let found = [
+            self.reciprocity(),
             Some(self.verdict()),
             self.unmet(),
             self.sureness(),

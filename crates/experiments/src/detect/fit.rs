@@ -12,7 +12,8 @@ use crate::store::Provenance;
 pub const GENERATOR: &str = "blockphase detect";
 
 impl Detection {
-    pub(super) fn fit(&self) -> Json {
+    /// All its numbers, as `fit.json` has them: the modularity, the parameters, the test and any scores.
+    pub fn fit(&self) -> Json {
         let (graph, best, tally) = (self.graph(), self.best(), &self.input.network.tally);
         let (candidate, test) = (self.candidate(), &self.finding.significance);
         let retrieval = candidate.and_then(|found| found.retrieval.as_ref());

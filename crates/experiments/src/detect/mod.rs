@@ -30,7 +30,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use bp_core::detect::{self, Candidate, Finding, Hierarchy, Method, Request};
-use bp_core::{Generator, Graph, Labels, Marginals, topics};
+use bp_core::{Generator, Graph, Group, Labels, Marginals, topics};
 
 use crate::input::Input;
 use crate::run::runner;
@@ -107,6 +107,22 @@ impl Detection {
     pub fn nodes(&self) -> impl Iterator<Item = (&str, Option<(usize, f32)>)> {
         let nodes = self.input.network.names.iter().zip(&self.best().placing);
         nodes.map(|(name, place)| (name.as_str(), place.map(|(a, p)| (a.into(), p))))
+    }
+
+    /// The likeliest missing links and the most doubtful ones, each with its rate, if [`Options::links`] asked
+    /// for them. A node is given by its place among the [nodes](Self::nodes).
+    pub fn links(&self) -> [&[([u32; 2], f64)]; 2] {
+        [&self.advice.missing, &self.advice.doubtful]
+    }
+
+    /// The places of the nodes to ask about, the best first, if [`Options::ask`] asked for them.
+    pub fn questions(&self) -> impl Iterator<Item = usize> {
+        self.advice.questions.iter().map(|&(node, _)| node)
+    }
+
+    /// For each node, which part it is in on each level of the hierarchy.
+    pub fn hierarchy(&self) -> Vec<Vec<Group>> {
+        self.hierarchy.paths()
     }
 
     fn new(

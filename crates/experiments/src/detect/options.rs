@@ -112,14 +112,19 @@ impl Options {
         let given = Vec::from_iter(given.iter().filter(|item| item.2).map(|item| (item.0, item.1)));
         let (has_text, needs_text) =
             (input.text.is_some(), method.requires.contains(Features::TEXT));
-        let conflict = suitability::conflict(&given)
-            .or((has_text && self.ask.is_some()).then_some(["text", "ask"]));
+        let beside_text = [
+            ("directed", input.directed),
+            ("known", input.known.is_some()),
+            ("ask", self.ask.is_some()),
+        ];
+        let beside_text = beside_text.iter().find(|(_, is_given)| has_text && *is_given);
+        let conflict =
+            suitability::conflict(&given).or(beside_text.map(|(other, _)| ["text", other]));
         let ignored = given.iter().find(|(_, feature)| suitability::is_ignored(method, *feature));
-        let holds_labels = !has_text
-            && matches!(
-                search,
-                detect::Method::Default | detect::Method::Bp | detect::Method::Modularity
-            );
+        let holds_labels = matches!(
+            search,
+            detect::Method::Default | detect::Method::Bp | detect::Method::Modularity
+        );
 
         let needs = |other: &str| format!("it needs {}. Give that too", syntax.name(other));
         let (option, why) = match (conflict, ignored) {

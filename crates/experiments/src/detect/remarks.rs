@@ -1,5 +1,7 @@
 //! The lines of an account that only some detections have.
 
+use bp_core::detect::has_excess_reciprocity;
+
 use super::Detection;
 use crate::words::{count, listed};
 
@@ -25,6 +27,11 @@ impl Detection {
             });
         (self.names.len() > 1)
             .then(|| format!("Edges that stay inside a group: {}.", listed(&Vec::from_iter(each))))
+    }
+
+    pub(super) fn reciprocity(&self) -> Option<String> {
+        let said = "Many arcs are returned, so the search counted each mutual pair once, as one of its arcs.";
+        has_excess_reciprocity(self.input.subject()).then(|| said.into())
     }
 
     pub(super) fn changes(&self) -> Option<String> {

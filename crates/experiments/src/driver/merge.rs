@@ -34,7 +34,7 @@ impl Sweep<'_> {
         }
         let Some(Stored { cases, .. }) = found else {
             self.current()?;
-            Err(Origin::new(self.folder().display()).error(format_args!(
+            Err(Origin::new("merge").error(format_args!(
                 "no job of this spec is done in any of the folders. Give the spec, seed and {} that they were run with",
                 spec.syntax.name("set")
             )))?

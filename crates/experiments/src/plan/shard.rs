@@ -58,14 +58,14 @@ impl Shares {
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> anyhow::Result<Self> {
         let parts =
             text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
         match parts {
             Some((index, count @ ..=MAX_SHARDS)) if index < count => Ok(Self { index, count }),
-            _ => Err(format!("write I/N, with I from 0 to N − 1 and N at most {MAX_SHARDS}")),
+            _ => anyhow::bail!("write I/N, with I from 0 to N − 1 and N at most {MAX_SHARDS}"),
         }
     }
 }

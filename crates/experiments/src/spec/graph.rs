@@ -124,8 +124,9 @@ impl GraphEntry {
                 (keys[keys.len() - 1], self.form().map_or("", |form| form.remedy))
             }
             ModelError::Degree { .. } => {
-                (&DEGREE, "Give a whole number below that many nodes, and make one of the two even")
+                (&DEGREE, "Give a whole number below `nodes`, and make one of the two even")
             }
+            ModelError::IsolatedGroup { .. } => (&NODES, "Give each group an even number of nodes"),
             ModelError::TooDense { .. } => (self.densest_key(), "Use more `nodes`, or fewer edges"),
             ModelError::EmptyGroup { .. } => (
                 if self.dataset().is_some() { &GROUPS } else { &NODES },

@@ -65,13 +65,17 @@ pub struct Spec {
 impl Spec {
     /// Reads the spec at `path`, or else the built-in one of that name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, BadInput> {
-        Self::load_with(path.as_ref(), &[], Syntax::default())
+        Self::load_with(path, &[], Syntax::default())
     }
 
     /// The same, changed by each `KEY=VALUE` in `settings`, such as `graph.nodes=1000`. Messages about
     /// its sweep write the caller's options in this `syntax`.
-    pub fn load_with(path: &Path, settings: &[String], syntax: Syntax) -> Result<Self, BadInput> {
-        let text = source::read(path)?;
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        settings: &[String],
+        syntax: Syntax,
+    ) -> Result<Self, BadInput> {
+        let (path, text) = (path.as_ref(), source::read(path.as_ref())?);
         let mut document = Table::parse(&text, &path.display().to_string())?;
         if !settings.is_empty() {
             let (graphs, methods) = Self::entries(&document)?;
@@ -197,6 +201,12 @@ impl Spec {
             figures,
             columns,
         })
+    }
+}
+
+impl std::fmt::Debug for Spec {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Spec").field("text", &self.text).field("settings", &self.settings).finish()
     }
 }
 

@@ -130,7 +130,9 @@ impl<'a> Engine<'a> {
             priors = Buffer::zeroed(layout.blocks.len() * q);
             let lanes: &mut [Floats] = &mut priors;
             lanes.fill([1.0; LANES]);
-            for (node, (block, lane)) in layout.places().enumerate() {
+            for (node, (block, lane)) in
+                layout.places().enumerate().filter(|&(i, _)| model.prior.is_own(i))
+            {
                 for (a, factor) in model.prior.factors(node).enumerate() {
                     lanes[block * q + a][lane] = factor as f32;
                 }
