@@ -95,8 +95,10 @@ impl<'a, 'b> Attempt<'a, 'b> {
 
     /// The attempt's last `outcome`, with what is worth measuring only if it is kept.
     pub fn keep(self, outcome: Outcome) -> Outcome {
-        let is_wanted =
-            self.options.stability && outcome.converged && self.engine.model.kinds.is_plain();
+        let is_wanted = self.options.stability
+            && outcome.converged
+            && self.engine.model.kinds.is_plain()
+            && self.engine.model.prior.features.is_none();
         Outcome { stability: is_wanted.then(|| self.engine.stability()), ..outcome }
     }
 }

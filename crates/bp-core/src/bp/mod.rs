@@ -14,6 +14,7 @@ pub mod reference;
 
 mod attempt;
 mod engine;
+mod information;
 mod model;
 mod non_edges;
 mod prior;

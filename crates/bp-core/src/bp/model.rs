@@ -2,10 +2,11 @@
 //! for the absent edges.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::non_edges::{Density, NonEdgeFactor, NonEdgeTerm, NonEdges};
 use super::prior::Prior;
-use crate::model::{ArcKind, ArcKinds};
+use crate::model::{ArcKind, ArcKinds, NodeFeatures};
 use crate::{Affinity, BlockModel, Graph, Marginals, Revealed};
 
 /// A model as BP sees it: a prior on each node, a coupling on the edges, and a term that stands for
@@ -89,6 +90,16 @@ impl Model {
         Self { prior: Prior { of_nodes: Some(priors.into()), ..self.prior }, ..self }
     }
 
+    /// Also uses the nodes' Gaussian features, by AMP-BP. The free energy is then that of the graph and the
+    /// features together, less that of features that are pure noise.
+    ///
+    /// # Panics
+    /// Unless the model has two groups.
+    pub fn with_features(self, features: Arc<NodeFeatures>) -> Self {
+        assert_eq!(self.groups(), 2, "the contextual model has two groups");
+        Self { prior: Prior { features: Some(features), ..self.prior }, ..self }
+    }
+
     /// Raises the likelihood to the power β, the inverse temperature: the coupling becomes c_ab^β,
     /// and the field β times as strong. The prior stays, and so do any marks and dynamics.
     pub fn at_temperature(self, beta: f64) -> Self {
@@ -164,7 +175,8 @@ impl Model {
         let is_plain = self.kinds.is_plain() && !self.is_degree_corrected && self.beta == 1.0;
         let (c, q) = (self.coupling.quadratic_form(self.sizes()), self.groups() as f64);
         let difference = self.coupling.get(0, 0) - self.coupling.get(0, 1);
-        (is_plain && self.has_alike_groups()).then(|| (difference / q).powi(2) / c)
+        (is_plain && self.has_alike_groups() && self.prior.features.is_none())
+            .then(|| (difference / q).powi(2) / c)
     }
 
     /// The model of the graph's complement, if that has fewer edges and says the same.

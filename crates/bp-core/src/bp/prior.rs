@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::model::NodeFeatures;
 use crate::{Marginals, Revealed};
 
 #[derive(Clone, Debug)]
@@ -9,6 +10,8 @@ pub(crate) struct Prior {
     /// n_a
     pub sizes: Vec<f64>,
     pub of_nodes: Option<Arc<Marginals>>,
+    /// The engine multiplies the priors by what these say, which changes as it runs.
+    pub features: Option<Arc<NodeFeatures>>,
     /// These nodes are certain, whatever else their prior would be.
     pub revealed: Revealed,
 }
@@ -16,12 +19,12 @@ pub(crate) struct Prior {
 impl Prior {
     /// Every node has the prior n_a.
     pub fn new(sizes: Vec<f64>) -> Self {
-        Self { sizes, of_nodes: None, revealed: Revealed::default() }
+        Self { sizes, of_nodes: None, features: None, revealed: Revealed::default() }
     }
 
     /// Whether that is so.
     pub fn is_shared(&self) -> bool {
-        self.of_nodes.is_none() && self.revealed.is_empty()
+        self.of_nodes.is_none() && self.features.is_none() && self.revealed.is_empty()
     }
 
     /// Whether a node has another.

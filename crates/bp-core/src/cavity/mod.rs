@@ -45,6 +45,8 @@ impl Default for Options {
 pub struct State {
     /// The fraction of the unrevealed nodes that are labelled correctly.
     pub accuracy: f64,
+    /// The same if every group weighs alike, and each node takes its greatest ψ_a / n_a.
+    pub balanced_accuracy: f64,
     /// ⟨Σ_a ψ_a²⟩ − Σ_a n_a², over all the nodes.
     pub confidence: f64,
     /// The Bethe free energy per node.
@@ -119,6 +121,7 @@ impl State {
     fn uniform(model: &BlockModel) -> Self {
         Self {
             accuracy: model.largest_size(),
+            balanced_accuracy: 1.0 / model.groups() as f64,
             confidence: 0.0,
             free_energy: theory::uniform_free_energy(model, model.degree()),
             spread: 0.0,
@@ -129,6 +132,7 @@ impl State {
         let mean = |of: fn(&Self) -> f64| states.iter().map(of).sum::<f64>() / states.len() as f64;
         Self {
             accuracy: mean(|state| state.accuracy),
+            balanced_accuracy: mean(|state| state.balanced_accuracy),
             confidence: mean(|state| state.confidence),
             free_energy: mean(|state| state.free_energy),
             spread: mean(|state| state.spread),

@@ -47,6 +47,8 @@ pub(super) struct Population<'a> {
 struct Sums {
     /// Σ max_b ψ_b
     accuracy: f64,
+    /// Σ max_b ψ_b / n_b
+    balanced: f64,
     /// Σ (ψ_b − n_b)²
     squares: Vec<f64>,
     /// Z_i is exp(−c_a) c_aᵈ `scale` times n_a `z_node`, or else times `z_node_revealed`.
@@ -112,6 +114,7 @@ impl<'a> Population<'a> {
         let (sizes, alpha) = (self.model.sizes(), self.alpha);
         let mut state = State {
             accuracy: 0.0,
+            balanced_accuracy: 0.0,
             confidence: alpha * self.model.largest_confidence(),
             free_energy: -self.model.degree() / 2.0,
             spread: 0.0,
@@ -127,6 +130,7 @@ impl<'a> Population<'a> {
             state.free_energy += weight * (c_a / 2.0 * log_z_edge - log_z_node)
                 - n_a * ((1.0 - alpha) * libm::log(*n_a) - c_a + log_power(c_a, c_a));
             state.accuracy += weight * sums.accuracy;
+            state.balanced_accuracy += weight * sums.balanced / q as f64;
             for (square, n_b) in sums.squares.iter().zip(sizes) {
                 state.confidence += weight * square * (1.0 - alpha);
                 state.spread += weight * square / n_b;
@@ -183,7 +187,7 @@ impl<'a> Population<'a> {
         let (sizes, degrees, bundles) = (&model.sizes()[..q], &degrees[..q], q.div_ceil(4));
         let factors: &[Bundle<f32>] = factors.as_chunks().0;
         let tally = self.poisson[a].tally(*per_group, rng.random());
-        let urn = &urn[..];
+        let (urn, per_size) = (&urn[..], &Vec::from_iter(sizes.iter().map(|n_b| 1.0 / n_b))[..q]);
         let mut draw = || {
             let place = (u64::from(rng.next_u32()) * urn.len() as u64) >> 32;
             urn[place as usize] as usize * bundles
@@ -195,6 +199,7 @@ impl<'a> Population<'a> {
         let [scale, z_node, z_node_revealed, z_edge, z_edge_revealed] = [LogProduct::ONE; 5];
         let mut sums = Sums {
             accuracy: 0.0,
+            balanced: 0.0,
             squares: Vec::new(),
             scale,
             z_node,
@@ -227,14 +232,16 @@ impl<'a> Population<'a> {
                 }
                 let (weights, u) = (product.as_flattened(), factors[draw()..].as_flattened());
                 let z: f64 = weights[..q].iter().sum();
-                let (mut best, mut z_edge) = (0f64, 0.0);
+                let (mut best, mut best_balanced, mut z_edge) = (0f64, 0f64, 0.0);
                 for b in 0..q {
                     psi[b] = weights[b] * (1.0 / z);
                     best = best.max(psi[b]);
+                    best_balanced = best_balanced.max(psi[b] * per_size[b]);
                     z_edge += psi[b] * f64::from(u[b]) * degrees[b];
                     squares[b] += (psi[b] - sizes[b]).powi(2);
                 }
                 sums.accuracy += best;
+                sums.balanced += best_balanced;
                 sums.z_node.times(z);
                 sums.z_node_revealed.times(weights[a]);
                 if degrees[a] > 0.0 {

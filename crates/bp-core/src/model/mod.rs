@@ -8,6 +8,7 @@ mod block_model;
 mod degrees;
 mod dynamics;
 mod ensemble;
+mod metadata;
 mod mixing;
 mod sampling;
 
@@ -18,5 +19,6 @@ pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
 pub use degrees::degree_law;
 pub use dynamics::Dynamics;
 pub use ensemble::{Ensemble, RandomRegular};
+pub use metadata::{NodeFeatures, NoisyLabels};
 pub use mixing::Mixing;
 pub(crate) use mixing::{PSEUDOCOUNT, mark_laws};

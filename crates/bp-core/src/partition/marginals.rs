@@ -49,6 +49,20 @@ impl Marginals {
         renamed
     }
 
+    /// The marginals if every group had been equally likely: ψ^i_a / n̄_a, normalised. Their labels give the
+    /// best [balanced overlap](crate::Confusion::balanced_overlap).
+    pub fn balanced(&self) -> Self {
+        // A group that is empty must not win by rounding, so each counts as at least one node.
+        let least = 1.0 / self.rows().len() as f64;
+        let (means, mut balanced) = (self.means(), self.clone());
+        for psi in balanced.rows_mut() {
+            psi.iter_mut().zip(&means).for_each(|(p, mean)| *p /= mean.max(least) as f32);
+            let total: f32 = psi.iter().sum();
+            psi.iter_mut().for_each(|p| *p /= total);
+        }
+        balanced
+    }
+
     /// The number of groups, q.
     pub fn groups(&self) -> usize {
         self.groups

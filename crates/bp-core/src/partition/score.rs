@@ -9,7 +9,10 @@
 
 use pathfinding::{kuhn_munkres::kuhn_munkres, matrix::Matrix};
 
-use crate::{Labels, Revealed};
+use crate::{Labels, Marginals, Revealed};
+
+/// The matching takes whole numbers, so fractions are counted in parts of this.
+const UNIT: f64 = (1u64 << 44) as f64;
 
 /// How many nodes of each true group were given each guessed one.
 #[derive(Clone, Debug)]
@@ -47,14 +50,7 @@ impl Confusion {
         let sizes = || counts.iter().map(|row| row.iter().sum::<i64>());
         let largest_fraction =
             sizes().max().unwrap_or(0) as f64 / sizes().sum::<i64>().max(1) as f64;
-        // The shorter side is matched into the longer.
-        let (matched, matching) = if counts.rows > counts.columns {
-            let (matched, of_guess) = kuhn_munkres(&counts.transposed());
-            (matched, of_guess.into_iter().map(Some).collect())
-        } else {
-            let (matched, of_truth) = kuhn_munkres(&counts);
-            (matched, (0..counts.columns).map(|b| of_truth.iter().position(|&k| k == b)).collect())
-        };
+        let (matched, matching) = best_matching(&counts);
         Self { counts, matched, matching, largest_fraction }
     }
 
@@ -74,6 +70,23 @@ impl Confusion {
         (b < 1.0).then(|| (accuracy - b) / (1.0 - b))
     }
 
+    /// How many nodes are wrong under the best matching, if any were compared.
+    pub fn errors(&self) -> Option<usize> {
+        Some(self.total()? as usize - self.matched as usize)
+    }
+
+    /// The overlap if every true group weighed alike, under the matching that is best for that. Any guess
+    /// that ignores the graph scores 0. It takes two true groups that have nodes.
+    pub fn balanced_overlap(&self) -> Option<f64> {
+        let sizes = Vec::from_iter(self.counts.iter().map(|row| row.iter().sum::<i64>()));
+        let recall =
+            |(a, b)| (UNIT * self.counts[(a, b)] as f64 / sizes[a].max(1) as f64).round() as i64;
+        let (total, _) =
+            best_matching(&Matrix::from_fn(self.counts.rows, self.counts.columns, recall));
+        let q = sizes.iter().filter(|&&size| size > 0).count() as f64;
+        (q > 1.0).then(|| (total as f64 / UNIT - 1.0) / (q - 1.0))
+    }
+
     /// The mutual information of truth and guess over the mean of their entropies.
     pub fn nmi(&self) -> Option<f64> {
         let total = self.total()?;
@@ -90,4 +103,37 @@ impl Confusion {
     fn total(&self) -> Option<f64> {
         Some(self.counts.values().sum::<i64>() as f64).filter(|&total| total > 0.0)
     }
+}
+
+impl Marginals {
+    /// The mean of Σ_a (ψ^i_a − δ_{a,t_i})² over some `nodes`, each with its true group among so many
+    /// `groups`, under the best matching. For the true posterior that is the MMSE, 1 − ⟨Σ_a (ψ^i_a)²⟩.
+    pub fn squared_error(
+        &self,
+        groups: usize,
+        nodes: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Option<f64> {
+        let (mut mass, mut count, mut squares) = (vec![vec![0.0; self.groups()]; groups], 0.0, 0.0);
+        for (node, a) in nodes {
+            count += 1.0;
+            for (total, &p) in mass[a].iter_mut().zip(self.of(node)) {
+                *total += f64::from(p);
+                squares += f64::from(p) * f64::from(p);
+            }
+        }
+        let share = |(a, b): (usize, usize)| (UNIT * mass[a][b] / count) as i64;
+        let (right, _) = best_matching(&Matrix::from_fn(groups, self.groups(), share));
+        (count > 0.0).then(|| (1.0 + squares / count - 2.0 * right as f64 / UNIT).max(0.0))
+    }
+}
+
+/// The greatest sum of entries from distinct rows and columns, and the row that each column takes, if any.
+fn best_matching(weights: &Matrix<i64>) -> (i64, Vec<Option<usize>>) {
+    // The shorter side is matched into the longer.
+    if weights.rows > weights.columns {
+        let (total, of_column) = kuhn_munkres(&weights.transposed());
+        return (total, of_column.into_iter().map(Some).collect());
+    }
+    let (total, of_row) = kuhn_munkres(weights);
+    (total, (0..weights.columns).map(|b| of_row.iter().position(|&k| k == b)).collect())
 }

@@ -5,8 +5,10 @@
 //!
 //! On n nodes the absent edges carry a signal too, and the bound is c λ² > 1 − c/n.
 
+mod recovery;
 mod roots;
 
+pub use recovery::chernoff_hellinger;
 pub use roots::{Root, roots};
 
 use faer::{Mat, Side};
@@ -38,6 +40,24 @@ pub fn kesten_stigum_on(ensemble: &dyn Ensemble, nodes: f64) -> Option<f64> {
 /// The factor by which snapshots and the law of the degrees multiply c λ².
 fn gain(ensemble: &dyn Ensemble) -> f64 {
     ensemble.parameters().dynamics().map_or(1.0, Dynamics::gain) * ensemble.relative_excess_degree()
+}
+
+/// What so many [`features`](crate::model::NodeFeatures) of `strength` μ add to c λ²: μ² P / n. Unless the two
+/// groups are equal, the features' mean already tells them apart, and there is no threshold.
+pub fn snr_of_features(
+    model: &BlockModel,
+    nodes: f64,
+    features: f64,
+    strength: f64,
+) -> Option<f64> {
+    (strength == 0.0 || model.sizes() == [0.5, 0.5]).then(|| strength * strength * features / nodes)
+}
+
+/// The mutual information between labels and graph for each node at n = ∞, in nats, if the likeliest fixed
+/// point of a plain `model` has this `free_energy`: f + ½ Σ_ab n_a n_b c_ab (log c_ab − 1).
+pub fn mutual_information(model: &BlockModel, free_energy: f64) -> f64 {
+    let terms = model.affinity().map(|c| if c > 0.0 { c * (libm::log(c) - 1.0) } else { 0.0 });
+    free_energy + terms.quadratic_form(model.sizes()) / 2.0
 }
 
 /// Whether the theory of sparse graphs holds on so many `nodes`: the density moves c λ² by at most 2%,

@@ -34,9 +34,9 @@ pub fn roots(snr: impl Fn(f64) -> Option<f64>, [low, high]: [f64; 2]) -> Vec<Roo
         let (mut below, (mut above, rising)) = (pair[0].0, pair[1]);
         for _ in 0..50 {
             let middle = below.midpoint(above);
-            *(if is_detectable(middle) == Some(rising) { &mut above } else { &mut below }) = middle;
+            *(if is_detectable(middle)? == rising { &mut above } else { &mut below }) = middle;
         }
-        Root { value: rounded(above, 9), rising }
+        Some(Root { value: rounded(above, 9), rising })
     };
-    sides.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(root).collect()
+    sides.windows(2).filter(|pair| pair[0].1 != pair[1].1).filter_map(root).collect()
 }

@@ -16,6 +16,7 @@ mod enumeration;
 mod large;
 mod learning;
 mod links;
+mod metadata;
 mod monte_carlo_exact;
 mod monte_carlo_planted;
 mod regular;

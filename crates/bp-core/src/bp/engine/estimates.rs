@@ -64,7 +64,7 @@ impl Engine<'_> {
         let Density { nodes, pairs, share } = self.density;
         let more_links = if self.is_complement { pairs * (2.0 * share - 1.0) } else { 0.0 };
         let units = more_links * self.model.beta * libm::log(nodes);
-        let priors = self.model.prior.log_scale(self.graph.nodes());
+        let priors = self.log_z_of_priors();
         let log_z =
             totals.log_z_nodes - totals.log_z_arcs / 2.0 - of_pairs + scale + units + priors;
         Estimates { marginals, free_energy: -log_z / n, contradictions: totals.contradictions }

@@ -6,6 +6,7 @@
 //! | [`message`], [`transpose`], [`message_store`] | A message's q − 1 floats, and where it waits for its receiver |
 //! | [`coupling`], [`interactions`], [`variants`] | The factor of each kind of arc: O(q) for a Potts matrix, and else O(q²) |
 //! | [`product`] | Products with integer exponents, so that no arc needs a logarithm |
+//! | [`priors`], [`amp`] | Each node's prior, and what Gaussian features add to it |
 //! | [`field`], [`block_weights`], [`bernoulli`], [`moments`] | The absent edges |
 //! | [`pass`], [`update`], [`batch_sums`] | One sweep, one part of a batch, and the sums over a batch |
 //! | [`estimates`], [`expectation`] | The marginals and the free energy, and EM's expected counts |
@@ -14,6 +15,7 @@
 //! number of threads. There is no fused multiply-add, and `exp` and `log` come from `libm`. So the bits
 //! are the same too. There is no `unsafe` code.
 
+mod amp;
 mod batch_sums;
 mod bernoulli;
 mod block_weights;
@@ -29,6 +31,7 @@ mod message;
 mod message_store;
 mod moments;
 mod pass;
+mod priors;
 mod product;
 mod transpose;
 mod update;
@@ -47,6 +50,7 @@ use super::weights::{Weights, own_share};
 use super::{Model, Options};
 use crate::numeric::{buffer::Buffer, parallel};
 use crate::{BlockModel, Graph, Marginals};
+use amp::Amp;
 use block_weights::{BlockWeights, Weighted};
 use field::Field;
 use interactions::Interactions;
@@ -75,6 +79,7 @@ pub(crate) struct Engine<'a> {
     own_share: f64,
     /// For each block and group, the nodes' prior factors. Empty if every node has the prior n_a.
     priors: Buffer<Floats>,
+    amp: Option<Amp>,
     messages: MessageStore,
     /// For each block, one vector for each group.
     marginals: Buffer<Floats>,
@@ -123,22 +128,12 @@ impl<'a> Engine<'a> {
                 kinds.as_flattened_mut()[slot as usize] = kind as i32;
             }
         }
-        let mut priors = Buffer::default();
-        if !model.prior.is_shared() {
-            let nodes = model.prior.of_nodes.as_ref().map_or(graph.nodes(), |all| all.rows().len());
-            assert_eq!(nodes, graph.nodes(), "the priors are of another graph");
-            priors = Buffer::zeroed(layout.blocks.len() * q);
-            let lanes: &mut [Floats] = &mut priors;
-            lanes.fill([1.0; LANES]);
-            for (node, (block, lane)) in
-                layout.places().enumerate().filter(|&(i, _)| model.prior.is_own(i))
-            {
-                for (a, factor) in model.prior.factors(node).enumerate() {
-                    lanes[block * q + a][lane] = factor as f32;
-                }
-            }
-        }
-        Self {
+        let of_priors = model.prior.of_nodes.iter().map(|priors| priors.rows().len());
+        let mut counts =
+            of_priors.chain(model.prior.features.iter().map(|features| features.nodes()));
+        assert!(counts.all(|nodes| nodes == graph.nodes()), "the metadata are of another graph");
+        let mut engine = Self {
+            amp: model.prior.features.clone().map(Amp::new),
             messages: MessageStore::new(&graph, &layout, q, options.instruction_set),
             scratch: Scratch::new(&layout.batches, q),
             marginals: Buffer::zeroed(layout.blocks.len() * q),
@@ -155,8 +150,10 @@ impl<'a> Engine<'a> {
             level: options.instruction_set,
             threads: layout.most_parts(),
             layout,
-            priors,
-        }
+            priors: Buffer::default(),
+        };
+        engine.set_priors();
+        engine
     }
 
     /// Changes the model's parameters, and keeps the messages.
@@ -181,6 +178,7 @@ impl<'a> Engine<'a> {
         for ((block, lane), psi) in self.layout.places().zip(start.rows()) {
             (0..q).for_each(|a| self.marginals[block * q + a][lane] = psi[a]);
         }
+        self.amp.iter_mut().for_each(Amp::reset);
         self.field.reset(start);
         self.sum_logs();
         self.add_weighted_means();
@@ -221,6 +219,11 @@ impl<'a> Engine<'a> {
 
     /// Updates every message once, keeping a fraction `damping` of its old value.
     pub fn sweep(&mut self, damping: f64) -> Residual {
+        if let Some(mut amp) = self.amp.take() {
+            amp.step(&self.marginals(), damping, self.level);
+            self.amp = Some(amp);
+            self.set_priors();
+        }
         let step = (1.0 - damping) as f32;
         let totals = self.pass(Pass::Update { step, counts_pairs: false });
         self.residual(&totals)
