@@ -238,6 +238,15 @@ impl BlockModel {
         self.affinity.quadratic_form(&self.sizes)
     }
 
+    /// Whether every group has that mean degree, both in and out. Otherwise degrees alone tell groups apart.
+    pub fn has_equal_degrees(&self) -> bool {
+        let (c, rates) = (self.degree(), self.affinity());
+        let are_equal = |rates: &Affinity| {
+            rates.times(self.sizes()).iter().all(|c_a| (c_a - c).abs() <= 1e-9 * c)
+        };
+        are_equal(rates) && (!self.is_directed() || are_equal(&rates.transposed()))
+    }
+
     /// How many of `nodes` nodes each group has, if a graph of that size exists.
     /// The counts are n·n_a, rounded so that they add up to n.
     pub fn group_counts(&self, nodes: usize) -> Result<Vec<usize>, ModelError> {

@@ -80,9 +80,8 @@ pub(crate) fn signals_by_mark(model: &BlockModel) -> Option<Vec<[f64; 2]>> {
 /// λ with its sign, if c_ab is symmetric and every node has the same mean degree.
 pub fn signal(model: &BlockModel) -> Option<f64> {
     let (q, sizes, c) = (model.groups(), model.sizes(), model.degree());
-    let is_uneven = model.affinity().times(sizes).iter().any(|c_a| (c_a - c).abs() > 1e-9 * c);
     let is_one_way = model.is_directed() && model.affinity().transposed() != *model.affinity();
-    if is_uneven || is_one_way || model.tail().is_some() {
+    if !model.has_equal_degrees() || is_one_way || model.tail().is_some() {
         return None;
     }
     Some(match model.affinity() {

@@ -30,7 +30,7 @@ pub fn wanted<'a>(spec: &Spec, base: &[Case<'a>], records: &Records) -> Vec<Case
         cases.extend(extra);
         cases.sort_by(|a, b| {
             let graphs = std::ptr::from_ref(a.graph).cmp(&std::ptr::from_ref(b.graph));
-            graphs.then_with(|| a.point.values().cmp(b.point.values()))
+            graphs.then_with(|| a.written.values().cmp(b.written.values()))
         });
     }
     cases
@@ -69,7 +69,7 @@ fn refine<'a>(
             false => midpoints(curve.iter().map(|case| case.point.number(axis))),
         };
         for x in values {
-            let Some(case) = first.at(spec, first.point.with(axis, x)) else { continue };
+            let Some(case) = first.at(spec, axis, x) else { continue };
             // An earlier version looked for transitions in its own way, and its jobs show where.
             if is_current || case.jobs().any(|job| job.is_done(records)) {
                 let case = Case { family: first.family, is_extra: true, ..case };

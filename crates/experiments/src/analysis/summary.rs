@@ -88,7 +88,7 @@ impl<'a> Row<'a> {
     /// Its value in a `column` of `summary.csv` that says which case it is, such as `ratio`, `label` or
     /// `method.start`.
     pub fn value(&self, column: &str) -> Option<Value> {
-        self.case.column_named(column)?.of(self.case)
+        self.case.column_named(column)?.cell(self.case)
     }
 
     /// Whether it has all its runs.

@@ -21,6 +21,7 @@ pub static C_OUT: Key = Key::new("c_out", "*c*_{out}", "affinity between groups"
 pub static RATIO: Key = Key::new("ratio", "*c*_{out}/*c*_{in}", "c_out / c_in", NOT_NEGATIVE);
 pub static DIFFERENCE: Key = Key::new("difference", "*c*_{in} − *c*_{out}", "c_in − c_out", ANY);
 pub static SIGNAL: Key = Key::new("signal", "*λ*", "signal", ANY);
+pub static SNR: Key = Key::new("snr", "*cλ*^{2}", "signal-to-noise ratio", ANY);
 pub static ALPHA: Key =
     Key::new("alpha", "*α*", "fraction of labels revealed", FRACTION).or(|| 0.0.into());
 pub static TAIL: Key =
@@ -58,6 +59,11 @@ pub static VOCABULARY: Key =
     Key::new("vocabulary", "*V*", "distinct words", Kind::Whole(MAX_GROUPS as f64..=1e7));
 pub const DEFAULT_VOCABULARY: f64 = 1000.0;
 pub static TOPICALITY: Key = Key::new("topicality", "*τ*", "fraction of words on topic", FRACTION);
+pub static LABEL_NOISE: Key = Key::new("label_noise", "*η*", "fraction of wrong labels", FRACTION);
+pub static NODE_FEATURES: Key =
+    Key::new("features", "*P*", "features of each node", Kind::Whole(1.0..=1e9));
+pub static FEATURE_STRENGTH: Key =
+    Key::new("feature_strength", "*μ*", "strength of the features", Kind::Real(0.0..=1e6));
 pub static SIGNED: Key = Key::new("signed", "signed", "whether signs are used", Kind::Switch);
 pub static WEIGHTED: Key =
     Key::new("weighted", "weighted", "whether weights are used", Kind::Switch);
@@ -86,10 +92,13 @@ pub static OF_MARKS: [&Key; 2] = [&SIGN_NOISE, &WEIGHT_CONTRAST];
 /// The keys that are applied to a graph once it is drawn or read. All their values meet the same graphs.
 pub static OF_ERRORS: [&Key; 2] = [&MISSING, &FALSE_LINKS];
 pub static OF_TEXT: [&Key; 3] = [&WORDS, &VOCABULARY, &TOPICALITY];
+pub static OF_METADATA: [&Key; 3] = [&LABEL_NOISE, &NODE_FEATURES, &FEATURE_STRENGTH];
 
 /// Whether a key is absent unless a spec gives it.
 pub fn is_optional(key: &Key) -> bool {
-    [&OF_FILES[..], &OF_MARKS, &OF_ERRORS, &OF_TEXT, &[&TAIL]].iter().any(|set| set.contains(&key))
+    [&OF_FILES[..], &OF_MARKS, &OF_ERRORS, &OF_TEXT, &OF_METADATA, &[&TAIL]]
+        .iter()
+        .any(|set| set.contains(&key))
 }
 
 /// Pairs of keys that each say what the edges' values mean, so that only one may be given.
@@ -97,11 +106,17 @@ pub static ALTERNATIVES: [[&Key; 2]; 4] =
     [OF_MARKS, [&SIGNED, &WEIGHTED], [&SIGNED, &IGNORE_SIGNS], [&WEIGHTED, &IGNORE_SIGNS]];
 
 /// Pairs of a key and another that it needs.
-pub static NEEDS: [[&Key; 2]; 4] =
-    [[&WORDS, &TOPICALITY], [&TOPICALITY, &WORDS], [&VOCABULARY, &WORDS], [&TIME, &WINDOW]];
+pub static NEEDS: [[&Key; 2]; 6] = [
+    [&NODE_FEATURES, &FEATURE_STRENGTH],
+    [&FEATURE_STRENGTH, &NODE_FEATURES],
+    [&WORDS, &TOPICALITY],
+    [&TOPICALITY, &WORDS],
+    [&VOCABULARY, &WORDS],
+    [&TIME, &WINDOW],
+];
 
 /// Every key of a graph, in the order of the tables' columns.
-pub static KEYS: [&Key; 32] = [
+pub static KEYS: [&Key; 36] = [
     &PATH,
     &TRUTH,
     &COLUMNS,
@@ -122,6 +137,7 @@ pub static KEYS: [&Key; 32] = [
     &RATIO,
     &DIFFERENCE,
     &SIGNAL,
+    &SNR,
     &TAIL,
     &DIRECTED,
     &SNAPSHOTS,
@@ -133,14 +149,18 @@ pub static KEYS: [&Key; 32] = [
     &WORDS,
     &VOCABULARY,
     &TOPICALITY,
+    &NODE_FEATURES,
+    &FEATURE_STRENGTH,
+    &LABEL_NOISE,
     &ALPHA,
 ];
 
 /// The keys that set how strong the structure is, along which thresholds are looked for.
-pub static CONTROLS: [&Key; 11] = [
+pub static CONTROLS: [&Key; 13] = [
     &RATIO,
     &DIFFERENCE,
     &SIGNAL,
+    &SNR,
     &C_OUT,
     &C_IN,
     &DEGREE,
@@ -149,4 +169,11 @@ pub static CONTROLS: [&Key; 11] = [
     &WEIGHT_CONTRAST,
     &MISSING,
     &FALSE_LINKS,
+    &FEATURE_STRENGTH,
 ];
+
+/// The keys that give away something of the labels, after which a method always finds something.
+pub static SIDE_INFORMATION: [&Key; 2] = [&ALPHA, &LABEL_NOISE];
+
+/// The keys whose values follow from a model, however it is written.
+pub static QUANTITIES: [&Key; 7] = [&DEGREE, &C_IN, &C_OUT, &RATIO, &DIFFERENCE, &SIGNAL, &SNR];

@@ -3,10 +3,12 @@
 
 mod graph;
 mod value;
+mod variable;
 
 pub use graph::*;
 pub use value::Value;
 
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -26,6 +28,8 @@ pub struct Key {
 pub enum Kind {
     Whole(RangeInclusive<f64>),
     Real(RangeInclusive<f64>),
+    /// Any number, under a name that a spec gives it.
+    Variable,
     /// One of these words.
     Word(&'static [&'static str]),
     /// Numbers in lists nested this deep. They are one value, and never an axis.
@@ -65,9 +69,13 @@ impl Key {
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self.kind, Kind::Whole(_) | Kind::Real(_))
+        matches!(self.kind, Kind::Whole(_) | Kind::Real(_) | Kind::Variable)
     }
 }
+
+/// An option of BP. It also asks for the table of what was learned.
+pub static LEARN: Key =
+    Key::new("learn", "learned parameters", "learn the parameters by EM", Kind::Switch);
 
 /// Two methods may each have a key of one name. They share a column, and count as the same.
 impl PartialEq for Key {
@@ -146,11 +154,32 @@ impl Parameters {
     }
 }
 
+/// Such as "nodes = 1000, ratio = 0.1".
+impl fmt::Display for Parameters {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let settings = self.0.iter().map(|(key, value)| format!("{} = {value}", key.name));
+        f.write_str(&Vec::from_iter(settings).join(", "))
+    }
+}
+
 /// The values that a spec gives to one key, in increasing order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub key: &'static Key,
     pub values: Vec<Value>,
+    /// Whether they were spaced on a log scale.
+    pub is_log: bool,
+}
+
+impl Axis {
+    pub fn new(key: &'static Key, only: Option<Value>) -> Self {
+        Self { key, values: Vec::from_iter(only), is_log: false }
+    }
+
+    /// Whether it has several values, and all are numbers.
+    pub fn is_swept_number(&self) -> bool {
+        self.values.len() > 1 && self.values.iter().all(|value| value.number().is_some())
+    }
 }
 
 /// Every combination of the values of some axes.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bp_core::rounded;
+
 /// The value of a key of a spec.
 #[derive(Clone, Debug, PartialEq, PartialOrd, serde::Serialize)]
 #[serde(untagged)]
@@ -11,7 +13,7 @@ pub enum Value {
     Number(f64),
     /// A switch or a flag.
     Bool(bool),
-    /// A word or a path.
+    /// A word, a path or an expression.
     Text(Arc<str>),
     /// A vector, or a matrix by rows.
     List(Arc<[Value]>),
@@ -21,6 +23,14 @@ impl Value {
     /// The number, if it is one.
     pub fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// For reading. A number that a user cannot have typed, such as one of a log range, keeps four digits.
+    pub fn shortened(&self) -> Self {
+        match *self {
+            Self::Number(x) if x.fract() != 0.0 && rounded(x, 10) != x => rounded(x, 4).into(),
+            _ => self.clone(),
+        }
     }
 
     /// The items of a list. Anything else has none.

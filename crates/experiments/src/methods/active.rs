@@ -26,7 +26,7 @@ static SWEEPS: Key = Key::new("sweeps", "sweeps", "sweeps of each chain", Kind::
     .or(|| Options::default().sweeps.into());
 
 pub static ACTIVE: Method = Method {
-    options: &[&[&STRATEGY, &QUESTIONS, &STEP, &CHAINS, &SWEEPS, &DEGREE_CORRECTED, &CURVE.flag]],
+    options: &[&[&STRATEGY, &QUESTIONS, &STEP, &CHAINS, &SWEEPS, &DEGREE_CORRECTED, CURVE.flag]],
     knows: Knowledge::Oracle,
     needs: |size, options| {
         let (questions, chains) = (options.number(&QUESTIONS), options.number(&CHAINS));
@@ -69,7 +69,7 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
         let labels = survey.marginals.labels(rng);
         oracle.grade(&labels);
         if left == 0 {
-            return Answer { labels: Some(labels), record: Record::default() };
+            return Answer::new(Some(labels), Record::default());
         }
         let ranking = survey.ranking(&problem, strategy, rng).into_iter();
         for node in Vec::from_iter(ranking.filter(|&node| !is_asked[node]).take(step.min(left))) {

@@ -37,5 +37,5 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
         .with(Measure::Cut, first.cut)
         .with(Measure::Energy, first.energy)
         .with(Measure::ReplicaOverlap, agreement);
-    Answer { labels: Some(first.labels), record }
+    Answer::new(Some(first.labels), record)
 }

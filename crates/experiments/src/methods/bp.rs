@@ -5,10 +5,10 @@ use bp_core::{Generator, detect};
 use strum::VariantNames;
 
 use super::assumed::{self, ASSUMED};
-use super::learning::{self, LEARN, STARTS};
+use super::learning::{self, STARTS};
 use super::start::{self, START, START_OVERLAP};
 use super::{Answer, Knowledge, Method, MethodInput, Needs, Run, Size, iteration, partition};
-use crate::keys::{Key, Kind, Parameters};
+use crate::keys::{Key, Kind, LEARN, Parameters};
 use crate::models::Features;
 use crate::record::Measure;
 use crate::record::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
@@ -44,7 +44,7 @@ pub static BP: Method = Method {
         &[&START, &DAMPING, &TOLERANCE, &MAX_SWEEPS, &RESTARTS, &BETA, &START_OVERLAP],
         &ASSUMED,
         &[&LEARN, &STARTS, &DEGREE_CORRECTED, &NON_EDGES],
-        &[&TRACE.flag, &STABILITY, &PARTITIONS.flag, &OPTIMA.flag, &LANDSCAPE.flag],
+        &[TRACE.flag, &STABILITY, PARTITIONS.flag, OPTIMA.flag, LANDSCAPE.flag],
     ],
     measures: &[
         Measure::Confidence,
@@ -56,9 +56,14 @@ pub static BP: Method = Method {
         Measure::ExcessFreeEnergy,
         Measure::PredictedAccuracy,
         Measure::Stability,
+        Measure::Mmse,
+        Measure::MutualInformation,
     ],
     knows: Knowledge::Model,
-    uses: Features::ARC_KINDS.union(Features::ANY_DEGREES).union(Features::LINK_ERRORS),
+    uses: Features::ARC_KINDS
+        .union(Features::ANY_DEGREES)
+        .union(Features::LINK_ERRORS)
+        .union(Features::METADATA),
     in_detect: Some(detect::Method::Bp),
     is_optimal: |options| {
         let is_another_model = options.is_on(&LEARN) || options.has(&DEGREE_CORRECTED);
@@ -71,9 +76,13 @@ pub static BP: Method = Method {
         start::check(options)?;
         learning::check_without(options)?;
         let measures = f64::from(options.has(&STABILITY));
+        let has_priors = size.features.intersects(Features::METADATA);
+        let priors = f64::from(has_priors) * 12.0 * size.nodes * size.groups as f64;
         Ok(Needs {
-            seconds: (9e-8 + 3e-7 * measures) * size.entries(),
+            seconds: (9e-8 + 3e-7 * measures) * size.entries()
+                + 2e-8 * size.nodes * size.node_features,
             bytes: memory(size)
+                + priors
                 + measures * bp::stability_memory(size.nodes, size.edges, size.groups),
         })
     },
@@ -115,11 +124,17 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     if given.is_on(&LEARN) {
         return learning::run(input, given, options, rng);
     }
-    let model = Model::new(input.model())
+    let mut model = Model::new(input.model())
         .with_degree_correction(input.is_degree_corrected(given))
         .with_non_edges(non_edges(given))
         .with_revealed(input.revealed.clone())
         .at_temperature(given.number(&BETA));
+    if let Some(labels) = input.noisy_labels {
+        model = model.with_node_priors(labels.priors(input.model().sizes()));
+    }
+    if let Some(features) = input.node_features {
+        model = model.with_features(features.clone());
+    }
     let start = match (input.planted, start::informed(given)) {
         (None, _) => Start::Random,
         (Some(truth), 1.0) => Start::Planted(truth),
@@ -133,9 +148,9 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
         .with(Measure::ExcessFreeEnergy, outcome.free_energy - uniform)
         .with(Measure::Contradictions, outcome.contradictions as f64)
         .with(Measure::Stability, outcome.stability);
-    let Answer { labels, record } = input.answer(&outcome.marginals, record, rng);
-    let found = labels.as_ref().and_then(|labels| {
-        PARTITIONS.if_asked(given, || partition(1.0, &outcome.marginals, labels))
+    let Answer { labels, record, marginals, .. } = input.answer(outcome.marginals, record, rng);
+    let found = marginals.as_ref().zip(labels.as_ref()).and_then(|(marginals, labels)| {
+        PARTITIONS.if_asked(given, || partition(1.0, marginals, labels))
     });
-    Answer { labels, record: record.with_table(found) }
+    Answer { marginals, posterior: Some(model), ..Answer::new(labels, record.with_table(found)) }
 }

@@ -13,7 +13,7 @@ use crate::keys::Parameters;
 use crate::record::{Measure, Record};
 
 pub static BY_DEGREE: Method = Method {
-    measures: &[Measure::Confidence, Measure::PredictedAccuracy],
+    measures: &[Measure::Confidence, Measure::PredictedAccuracy, Measure::Mmse],
     knows: Knowledge::Model,
     needs: |size, _| {
         let bytes = size.nodes * (8 + 4 * size.groups) as f64;
@@ -36,5 +36,5 @@ fn run(input: &MethodInput, _: &Parameters, rng: &mut Generator) -> Answer {
         let total: f64 = weights.clone().sum();
         values.extend(weights.map(|weight| (weight / total) as f32));
     }
-    input.answer(&Marginals::new(q, values), Record::default(), rng)
+    input.answer(Marginals::new(q, values), Record::default(), rng)
 }

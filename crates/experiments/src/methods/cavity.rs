@@ -21,13 +21,15 @@ static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whol
     .or(|| Options::default().max_sweeps.into());
 
 pub static CAVITY: Method = Method {
-    options: &[&[&START, &POPULATION, &TOLERANCE, &MAX_SWEEPS, &START_OVERLAP, &TRACE.flag]],
+    options: &[&[&START, &POPULATION, &TOLERANCE, &MAX_SWEEPS, &START_OVERLAP, TRACE.flag]],
     measures: &[
         Measure::Confidence,
         Measure::Sweeps,
         Measure::Converged,
         Measure::FreeEnergy,
         Measure::ExcessFreeEnergy,
+        Measure::Mmse,
+        Measure::MutualInformation,
     ],
     knows: Knowledge::Model,
     is_optimal: |_| true,
@@ -51,7 +53,8 @@ fn run(model: &BlockModel, alpha: f64, given: &Parameters, rng: &mut Generator) 
         max_sweeps: given.count(&MAX_SWEEPS),
     };
     let outcome = cavity::solve(model, alpha, start::informed(given), &options, rng);
-    let State { accuracy, confidence, free_energy, .. } = outcome.state;
+    let State { accuracy, balanced_accuracy, confidence, free_energy, .. } = outcome.state;
+    let q = model.groups() as f64;
     let (chance, has_hidden) = (model.largest_size(), alpha < 1.0);
     let overlap = |accuracy: f64| (accuracy - chance) / (1.0 - chance);
     let sweep = |(sweep, state): (u32, &State)| {
@@ -68,6 +71,12 @@ fn run(model: &BlockModel, alpha: f64, given: &Parameters, rng: &mut Generator) 
         .with(
             Measure::ExcessFreeEnergy,
             free_energy - theory::uniform_free_energy(model, model.degree()),
+        )
+        .with(Measure::Mmse, (model.largest_confidence() - confidence).max(0.0))
+        .with(Measure::MutualInformation, theory::mutual_information(model, free_energy))
+        .with(
+            Measure::BalancedOverlap,
+            has_hidden.then(|| (q * balanced_accuracy - 1.0) / (q - 1.0)),
         )
         .with_table(TRACE.if_asked(given, || (1..).zip(&outcome.history).map(sweep)))
 }

@@ -4,10 +4,10 @@ use bp_core::em;
 
 use super::active::{QUESTIONS, STEP, STRATEGY};
 use super::bp::{DEGREE_CORRECTED, RESTARTS};
-use super::learning::{LEARN, STARTS};
+use super::learning::STARTS;
 use super::spectral::TUNED;
 use super::start::{self, START_OVERLAP};
-use crate::keys::{Key, Parameters, Value};
+use crate::keys::{Key, LEARN, Parameters, Value};
 use crate::models::Features;
 use crate::record::table::LANDSCAPE;
 
@@ -23,7 +23,7 @@ pub fn effective(options: &Parameters, features: Features) -> Parameters {
 pub fn why_unused(key: &Key, options: &Parameters) -> Option<&'static str> {
     let questions = options.given(&QUESTIONS);
     match () {
-        () if key == &RESTARTS && options.is_on(&LEARN) && !options.has(&LANDSCAPE.flag) => {
+        () if key == &RESTARTS && options.is_on(&LEARN) && !options.has(LANDSCAPE.flag) => {
             Some("with `learn`, which tries several `starts` instead")
         }
         () if key == &RESTARTS && start::informed(options) > 0.0 => {

@@ -1,7 +1,10 @@
 //! What a method is shown, and what it hands back.
 
-use bp_core::bp::Watcher;
+use std::sync::Arc;
+
+use bp_core::bp::{Model, Watcher};
 use bp_core::links::{Rates, Rating};
+use bp_core::model::{NodeFeatures, NoisyLabels};
 use bp_core::topics::Corpus;
 use bp_core::{BlockModel, Generator, Graph, Labels, Marginals, Revealed};
 
@@ -29,6 +32,8 @@ pub struct MethodInput<'a> {
     /// Likewise scores a rating of the links, if some are missing or false.
     pub judge: Option<Judge<'a>>,
     pub corpus: Option<&'a Corpus>,
+    pub noisy_labels: Option<&'a NoisyLabels>,
+    pub node_features: Option<&'a Arc<NodeFeatures>>,
     pub oracle: Option<&'a dyn Oracle>,
 }
 
@@ -47,6 +52,17 @@ pub struct Answer {
     /// `None` if it found no structure.
     pub labels: Option<Labels>,
     pub record: Record,
+    /// Its probabilities, if they are meant as those of the true groups.
+    pub marginals: Option<Marginals>,
+    /// The posterior whose free energy it recorded.
+    pub posterior: Option<Model>,
+    pub learned: Option<BlockModel>,
+}
+
+impl Answer {
+    pub(super) fn new(labels: Option<Labels>, record: Record) -> Self {
+        Self { labels, record, marginals: None, posterior: None, learned: None }
+    }
 }
 
 impl<'a> MethodInput<'a> {
@@ -78,14 +94,15 @@ impl<'a> MethodInput<'a> {
     /// The answer that `marginals` give, with what they say of themselves.
     pub(super) fn answer(
         &self,
-        marginals: &Marginals,
+        marginals: Marginals,
         record: Record,
         rng: &mut Generator,
     ) -> Answer {
         let record = record
             .with(Measure::Confidence, marginals.confidence(self.model().sizes()))
             .with(Measure::PredictedAccuracy, marginals.predicted_accuracy(self.revealed));
-        Answer { labels: Some(marginals.labels(rng)), record }
+        let labels = marginals.labels(rng);
+        Answer { marginals: Some(marginals), ..Answer::new(Some(labels), record) }
     }
 }
 
@@ -106,7 +123,7 @@ pub(super) fn overlapping(
     let record = record
         .with_table(PARTITIONS.if_asked(options, || partition(1.0, shares, &labels)))
         .with_table(MEMBERSHIPS.if_asked(options, memberships));
-    Answer { labels: Some(labels), record }
+    Answer::new(Some(labels), record)
 }
 
 /// The rows of [`PARTITIONS`] for one partition. The job fills in the true group.

@@ -12,8 +12,6 @@ use crate::keys::{Key, Kind, Parameters};
 use crate::record::Measure;
 use crate::record::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
 
-pub static LEARN: Key =
-    Key::new("learn", "learned parameters", "learn the parameters by EM", Kind::Switch);
 pub static STARTS: Key = Key::new("starts", "starts", "starts of EM", Kind::Whole(1.0..=1e4));
 
 /// The line between two optima is followed in this many steps, and a fifth as many past each.
@@ -24,7 +22,7 @@ const STARTS_PER_STEP: usize = 4;
 
 pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> {
     let is_changed = |key: &&Key| options.changed().any(|(option, _)| option == key);
-    let given = [&START, &START_OVERLAP, &BETA, &TRACE.flag, &STABILITY].into_iter().chain(ASSUMED);
+    let given = [&START, &START_OVERLAP, &BETA, TRACE.flag, &STABILITY].into_iter().chain(ASSUMED);
     if let Some(key) = given.into_iter().find(is_changed) {
         return Err(Refusal::of(
             key,
@@ -43,7 +41,7 @@ pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> 
 
 /// Refuses what only learning gives.
 pub(super) fn check_without(options: &Parameters) -> Result<(), Refusal> {
-    match [&STARTS, &OPTIMA.flag, &LANDSCAPE.flag].into_iter().find(|key| options.has(key)) {
+    match [&STARTS, OPTIMA.flag, LANDSCAPE.flag].into_iter().find(|key| options.has(key)) {
         Some(key) => Err(Refusal::of(key, "it is for learned parameters. Add learn = true")),
         None => Ok(()),
     }
@@ -92,7 +90,12 @@ pub(super) fn run(
         .with_table(
             LANDSCAPE.if_asked(given, || landscape(&problem, &optima, &bp, &mut rng.clone())),
         );
-    Answer { labels: labels.into_iter().next(), record }
+    let best = optima.into_iter().next().expect("EM has a start");
+    Answer {
+        marginals: Some(best.marginals),
+        learned: Some(best.parameters),
+        ..Answer::new(labels.into_iter().next(), record)
+    }
 }
 
 fn starts(options: &Parameters) -> usize {

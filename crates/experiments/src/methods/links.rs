@@ -26,5 +26,5 @@ const fn baseline(name: &'static str, title: &'static str, run: Run) -> Method {
 
 fn rate<R: Rating>(input: &MethodInput, rating: fn(&Graph) -> R) -> Answer {
     input.judge.inspect(|judge| judge(&rating(input.graph)));
-    Answer { labels: None, record: Record::default() }
+    Answer::new(None, Record::default())
 }

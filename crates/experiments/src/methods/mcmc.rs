@@ -17,7 +17,7 @@ static SAMPLES: Key = Key::new("samples", "samples", "sweeps averaged", Kind::Wh
 
 pub static MCMC: Method = Method {
     options: &[&[&START, &BURN_IN, &SAMPLES], &ASSUMED],
-    measures: &[Measure::Confidence, Measure::PredictedAccuracy],
+    measures: &[Measure::Confidence, Measure::PredictedAccuracy, Measure::Mmse],
     knows: Knowledge::Model,
     needs: |size, options| {
         let sweeps = options.number(&BURN_IN) + options.number(&SAMPLES);
@@ -32,5 +32,5 @@ fn run(input: &MethodInput, options: &Parameters, rng: &mut Generator) -> Answer
     let MethodInput { graph, revealed, planted, .. } = *input;
     let options = Options { burn_in, samples };
     let outcome = mcmc::infer(graph, input.model(), revealed, planted, &options, rng);
-    input.answer(&outcome.marginals, Record::default(), rng)
+    input.answer(outcome.marginals, Record::default(), rng)
 }

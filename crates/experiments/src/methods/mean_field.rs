@@ -22,6 +22,7 @@ pub static MEAN_FIELD: Method = Method {
         Measure::FreeEnergy,
         Measure::ExcessFreeEnergy,
         Measure::PredictedAccuracy,
+        Measure::Mmse,
     ],
     knows: Knowledge::Model,
     needs: |size, _| {
@@ -40,5 +41,5 @@ fn run(input: &MethodInput, options: &Parameters, rng: &mut Generator) -> Answer
     let record = iteration::record(outcome.sweeps, outcome.sweeps_total, outcome.converged)
         .with(Measure::FreeEnergy, outcome.free_energy)
         .with(Measure::ExcessFreeEnergy, outcome.free_energy - uniform);
-    input.answer(&outcome.marginals, record, rng)
+    input.answer(outcome.marginals, record, rng)
 }

@@ -34,7 +34,7 @@ use std::fmt::Display;
 use bp_core::spectral::Matrix;
 use bp_core::{BlockModel, Generator, detect};
 
-use crate::keys::{Key, Parameters};
+use crate::keys::{Key, LEARN, Parameters};
 use crate::models::Features;
 use crate::record::{Measure, Record};
 use input::{overlapping, partition};
@@ -181,7 +181,7 @@ impl Method {
     /// Whether it is told a model's parameters. No spectral method can follow time without them.
     pub fn is_told_parameters(&self, options: &Parameters, features: Features) -> bool {
         (self.knows == Knowledge::Model || features.contains(Features::SNAPSHOTS))
-            && !options.is_on(&learning::LEARN)
+            && !options.is_on(&LEARN)
     }
 
     /// What it knows beside the graph, for the `granted` column.
@@ -192,6 +192,7 @@ impl Method {
             ("parameters", self.is_told_parameters(options, features) && !is_assuming),
             ("assumed", is_assuming),
             ("revealed", self.knows == Knowledge::Model),
+            ("metadata", (self.uses & features).intersects(Features::METADATA)),
             ("planted", start::informed(options) > 0.0),
             ("answers", self.knows == Knowledge::Oracle),
         ];

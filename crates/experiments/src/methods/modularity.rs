@@ -25,7 +25,7 @@ static STARTS: Key = iteration::starts(|| 1.0.into());
 pub static MODULARITY_BP: Method = Method {
     options: &[
         &[&BETA, &STRUCTURE, &STARTS, &DAMPING, &TOLERANCE, &MAX_SWEEPS],
-        &[&PARTITIONS.flag, &HIERARCHY.flag],
+        &[PARTITIONS.flag, HIERARCHY.flag],
     ],
     measures: &[
         Measure::Confidence,
@@ -47,8 +47,7 @@ pub static MODULARITY_BP: Method = Method {
                 "the sign of `beta` says this. Give only one of them",
             ));
         }
-        let passes =
-            options.number(&STARTS) + if options.has(&HIERARCHY.flag) { 30.0 } else { 0.0 };
+        let passes = options.number(&STARTS) + if options.has(HIERARCHY.flag) { 30.0 } else { 0.0 };
         let marginals = 4.0 * size.nodes * size.groups as f64 * options.number(&STARTS);
         Ok(Needs {
             seconds: 3e-7 * passes * size.entries(),
@@ -61,7 +60,7 @@ pub static MODULARITY_BP: Method = Method {
 fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     let (graph, groups) = (input.graph, input.groups);
     let Some(beta) = beta(graph, groups, given, rng) else {
-        return Answer { labels: None, record: Record::default() };
+        return Answer::new(None, Record::default());
     };
     let options =
         em::Options { starts: given.count(&STARTS), is_parallel: false, bp: bp_options(given) };
@@ -96,7 +95,7 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
                     })
                 })
             }));
-    Answer { labels: (found.phase != Phase::Paramagnetic).then_some(found.labels), record }
+    Answer::new((found.phase != Phase::Paramagnetic).then_some(found.labels), record)
 }
 
 /// The given β, or else the one at which a random graph of these degrees turns glassy, if one does.

@@ -10,7 +10,7 @@ use crate::record::{Measure, Record};
 static MAX_SWEEPS: Key = iteration::max_sweeps(|| pseudo_likelihood::ROUNDS.into());
 
 pub static PSEUDO_LIKELIHOOD: Method = Method {
-    options: &[&[&MAX_SWEEPS, &PARTITIONS.flag]],
+    options: &[&[&MAX_SWEEPS, PARTITIONS.flag]],
     measures: &[Measure::Sweeps, Measure::Converged, Measure::Objective],
     splits_noise: true,
     in_detect: Some(detect::Method::PseudoLikelihood),
@@ -26,12 +26,10 @@ pub static PSEUDO_LIKELIHOOD: Method = Method {
 fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
     let rounds = given.count(&MAX_SWEEPS);
     let Some(found) = pseudo_likelihood::infer(input.graph, input.groups, rounds, rng) else {
-        return Answer {
-            labels: None,
-            record: Record::default()
-                .with(Measure::Sweeps, 0.0)
-                .with_flag(Measure::Converged, true),
-        };
+        return Answer::new(
+            None,
+            Record::default().with(Measure::Sweeps, 0.0).with_flag(Measure::Converged, true),
+        );
     };
     let labels = found.marginals.labels(rng);
     let record = Record::default()
@@ -39,5 +37,5 @@ fn run(input: &MethodInput, given: &Parameters, rng: &mut Generator) -> Answer {
         .with_flag(Measure::Converged, found.converged)
         .with(Measure::Objective, found.objectives.iter().flatten().last().copied())
         .with_table(PARTITIONS.if_asked(given, || partition(1.0, &found.marginals, &labels)));
-    Answer { labels: Some(labels), record }
+    Answer::new(Some(labels), record)
 }

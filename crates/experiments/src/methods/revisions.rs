@@ -5,8 +5,8 @@
 //! before, which is how an earlier version's results are found. So a released entry never changes.
 
 use super::{
-    Method, annealing, bp, by_degree, cavity, mcmc, mean_field, modularity, pseudo_likelihood,
-    spectral, svi, topics,
+    Method, active, annealing, bp, by_degree, cavity, mcmc, mean_field, modularity,
+    pseudo_likelihood, spectral, svi, topics,
 };
 use crate::keys::{Key, Value};
 use crate::version::Version;
@@ -53,6 +53,31 @@ static CHANGES: &[Change] = &[
         version: Version(0, 2, 0),
         methods: &[&by_degree::BY_DEGREE],
         why: "its degrees are now binomial, not Poisson",
+        earlier_defaults: &[],
+    },
+    Change {
+        version: Version(0, 3, 0),
+        methods: &[
+            &bp::BP,
+            &cavity::CAVITY,
+            &spectral::NON_BACKTRACKING,
+            &spectral::BETHE_HESSIAN,
+            &spectral::ADJACENCY,
+            &spectral::LAPLACIAN,
+            &spectral::RANDOM_WALK,
+            &spectral::MODULARITY_MATRIX,
+            &modularity::MODULARITY_BP,
+            &mcmc::MCMC,
+            &annealing::ANNEALING,
+            &mean_field::MEAN_FIELD,
+            &pseudo_likelihood::PSEUDO_LIKELIHOOD,
+            &topics::LINK_EM,
+            &svi::SVI,
+            &topics::TEXT_LINK_EM,
+            &active::ACTIVE,
+            &by_degree::BY_DEGREE,
+        ],
+        why: "it now records more measures, such as `balanced_overlap`",
         earlier_defaults: &[],
     },
 ];

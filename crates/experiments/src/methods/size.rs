@@ -3,7 +3,9 @@
 use bp_core::BlockModel;
 
 use crate::input::Dataset;
-use crate::keys::{DEFAULT_VOCABULARY, GROUPS, NODES, Parameters, VOCABULARY, WORDS};
+use crate::keys::{
+    DEFAULT_VOCABULARY, GROUPS, LABEL_NOISE, NODE_FEATURES, NODES, Parameters, VOCABULARY, WORDS,
+};
 use crate::models::{Features, Form, link_errors};
 
 /// In the limit, that of one node's share of a graph.
@@ -18,6 +20,8 @@ pub struct Size {
     /// In all the documents together, and how many differ.
     pub words: f64,
     pub vocabulary: f64,
+    /// P, of the contextual model.
+    pub node_features: f64,
     pub features: Features,
 }
 
@@ -37,6 +41,7 @@ impl Size {
             snapshots,
             words: n * point.given(&WORDS).unwrap_or(0.0),
             vocabulary: point.given(&VOCABULARY).unwrap_or(DEFAULT_VOCABULARY),
+            node_features: point.given(&NODE_FEATURES).unwrap_or(0.0),
             features,
         }
         .completed(point)
@@ -54,6 +59,7 @@ impl Size {
             snapshots: graph.snapshots(),
             words: corpus.as_ref().map_or(0.0, |text| graph.nodes() as f64 * text.mean_length()),
             vocabulary: corpus.as_ref().map_or(DEFAULT_VOCABULARY, |text| text.vocabulary() as f64),
+            node_features: 0.0,
             features,
         }
         .completed(point)
@@ -65,6 +71,8 @@ impl Size {
         self.features.set(Features::SNAPSHOTS, self.snapshots > 1);
         self.features.set(Features::TEXT, self.words > 0.0);
         self.features.set(Features::LINK_ERRORS, link_errors(point).is_some());
+        self.features.set(Features::NOISY_LABELS, point.has(&LABEL_NOISE));
+        self.features.set(Features::NODE_FEATURES, point.has(&NODE_FEATURES));
         self
     }
 

@@ -37,7 +37,7 @@ macro_rules! method {
         Method {
             options: &[
                 &[&TOLERANCE, &MAX_PRODUCTS $(, $option)*],
-                &[&SPECTRUM.flag, &OUTLIERS.flag, &EIGENVECTORS.flag],
+                &[SPECTRUM.flag, OUTLIERS.flag, EIGENVECTORS.flag],
             ],
             measures: &[Measure::Converged, Measure::Outliers, Measure::Products],
             splits_noise: true,
@@ -96,7 +96,7 @@ fn run(matrix: Matrix, input: &MethodInput, given: &Parameters, rng: &mut Genera
                 nodes.map(move |((node, d), &x)| [rank, node.into(), d.into(), f64::NAN, x])
             })
         }));
-    Answer { labels: outliers.labels(input.groups, rng), record }
+    Answer::new(outliers.labels(input.groups, rng), record)
 }
 
 fn structure(options: &Parameters) -> Structure {
@@ -115,16 +115,16 @@ fn needs(matrix: Matrix, size: Size, options: &Parameters) -> Result<Needs, Refu
     if size.features.contains(Features::SNAPSHOTS) {
         bytes += 200.0 * size.nodes * size.groups as f64;
     }
-    if options.has(&SPECTRUM.flag) {
+    if options.has(SPECTRUM.flag) {
         if size.nodes > MAX_DENSE {
             let remedy = "Use fewer `nodes`, or ask for `outliers = true` instead";
             let why = format!("a whole spectrum takes up to {MAX_DENSE} nodes. {remedy}");
-            return Err(Refusal::of(&SPECTRUM.flag, why));
+            return Err(Refusal::of(SPECTRUM.flag, why));
         }
         seconds += matrix.spectrum_seconds(size.nodes);
         bytes += matrix.spectrum_memory(size.nodes);
     }
-    if options.has(&EIGENVECTORS.flag) {
+    if options.has(EIGENVECTORS.flag) {
         bytes += BYTES_PER_ROW * size.nodes * size.groups as f64;
     }
     Ok(Needs { seconds, bytes })

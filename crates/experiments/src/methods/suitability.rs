@@ -1,10 +1,9 @@
 //! Which methods and options suit which graphs. Sweeps and `detect` both ask here.
 
 use super::bp::{BETA, STABILITY};
-use super::learning::LEARN;
 use super::{Family, Knowledge, METHODS, Method, Refusal, assumed, start};
 use crate::input::Dataset;
-use crate::keys::{NODES, Parameters, WINDOW};
+use crate::keys::{LEARN, NODES, Parameters, WINDOW};
 use crate::models::Features;
 use crate::record::table::{LANDSCAPE, SPECTRUM, TRACE};
 use crate::words::listed;
@@ -54,10 +53,22 @@ pub fn check(method: &Method, options: &Parameters, features: Features) -> Resul
             &STABILITY,
             "it is measured only on undirected graphs whose edges are all alike. Leave it out",
         ),
+        () if features.intersects(Features::METADATA) && options.is_on(&LEARN) => (
+            &LEARN,
+            "`label_noise` and `features` are used only with given parameters. Leave it out",
+        ),
+        () if features.contains(Features::NODE_FEATURES)
+            && (is_heated || options.has(&STABILITY)) =>
+        {
+            (
+                if is_heated { &BETA } else { &STABILITY },
+                "it is for graphs with no `features`. Leave it out",
+            )
+        }
         () if is_rich && is_heated => (&BETA, only_plain),
-        () if is_rich && options.has(&LANDSCAPE.flag) => (&LANDSCAPE.flag, only_plain),
-        () if features.contains(Features::SNAPSHOTS) && options.has(&SPECTRUM.flag) => {
-            (&SPECTRUM.flag, "it is for static graphs. Ask for `outliers` instead")
+        () if is_rich && options.has(LANDSCAPE.flag) => (LANDSCAPE.flag, only_plain),
+        () if features.contains(Features::SNAPSHOTS) && options.has(SPECTRUM.flag) => {
+            (SPECTRUM.flag, "it is for static graphs. Ask for `outliers` instead")
         }
         () => return Ok(()),
     };
@@ -82,6 +93,9 @@ fn fault_of_method(method: &Method, features: Features) -> Option<String> {
         () if method.knows == Knowledge::Model && !unused.is_plain() => {
             "is for undirected block models with no `tail`, signs or weights"
         }
+        () if method.knows == Knowledge::Model && unused.intersects(Features::METADATA) => {
+            "is told the model, but cannot use its `label_noise` or `features`"
+        }
         () if method.is_theory()
             && unused.contains(Features::REGULAR)
             && !features.contains(Features::NO_GROUPS) =>
@@ -99,7 +113,7 @@ pub fn check_truth(
     options: &Parameters,
     (dataset, groups, alpha): (&Dataset, usize, f64),
 ) -> Result<(), &'static str> {
-    let uses_all = start::informed(options) > 0.0 || options.has(&TRACE.flag);
+    let uses_all = start::informed(options) > 0.0 || options.has(TRACE.flag);
     let (uses_some, classes) =
         (alpha > 0.0 || method.knows == Knowledge::Oracle, dataset.classes.len());
     if (uses_some || uses_all) && !(1..=groups).contains(&classes) {

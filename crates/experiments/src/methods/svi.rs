@@ -13,7 +13,7 @@ static TOLERANCE: Key = iteration::tolerance(|| Options::default().tolerance.int
 static MAX_SWEEPS: Key = iteration::max_sweeps(|| Options::default().max_sweeps.into());
 
 pub static SVI: Method = Method {
-    options: &[&[&STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
+    options: &[&[&STARTS, &TOLERANCE, &MAX_SWEEPS], &[PARTITIONS.flag, MEMBERSHIPS.flag]],
     measures: &[Measure::Sweeps, Measure::SweepsTotal, Measure::Converged, Measure::Objective],
     splits_noise: true,
     in_detect: Some(detect::Method::Svi),

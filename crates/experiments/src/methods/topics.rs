@@ -24,7 +24,7 @@ static TOLERANCE: Key = iteration::tolerance(|| Options::OF_TEXT.tolerance.into(
 static MAX_SWEEPS: Key = iteration::max_sweeps(|| Options::OF_TEXT.max_sweeps.into());
 
 pub static LINK_EM: Method = Method {
-    options: &[&[&LINK_STARTS, &TOLERANCE, &MAX_SWEEPS], &[&PARTITIONS.flag, &MEMBERSHIPS.flag]],
+    options: &[&[&LINK_STARTS, &TOLERANCE, &MAX_SWEEPS], &[PARTITIONS.flag, MEMBERSHIPS.flag]],
     measures: &[Measure::Sweeps, Measure::SweepsTotal, Measure::Converged, Measure::Objective],
     splits_noise: true,
     in_detect: Some(detect::Method::LinkEm),
@@ -37,7 +37,7 @@ pub static TEXT_LINK_EM: Method = Method {
     title: "text and links",
     options: &[
         &[&TEXT_WEIGHT, &LOCAL_SEARCH, &STARTS, &TOLERANCE, &MAX_SWEEPS],
-        &[&PARTITIONS.flag, &MEMBERSHIPS.flag, &TOPICS.flag],
+        &[PARTITIONS.flag, MEMBERSHIPS.flag, TOPICS.flag],
     ],
     uses: Features::TEXT,
     requires: Features::TEXT,

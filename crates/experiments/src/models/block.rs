@@ -6,8 +6,8 @@ use super::form::Built;
 use super::{Features, Form, Schema};
 use crate::keys::{
     C_IN, C_OUT, DEGREE, DIFFERENCE, DIRECTED, GROUPS, Key, MATRIX, NODES, OF_ERRORS, OF_MARKS,
-    OF_TEXT, PERSISTENCE, Parameters, RATIO, SIGN_NOISE, SIGNAL, SIZES, SNAPSHOTS, TAIL, Value,
-    WEIGHT_CONTRAST,
+    OF_METADATA, OF_TEXT, PERSISTENCE, Parameters, RATIO, SIGN_NOISE, SIGNAL, SIZES, SNAPSHOTS,
+    SNR, TAIL, Value, WEIGHT_CONTRAST,
 };
 
 /// A drawn weight is 1 plus a binomial of this many trials, which fills the five bins of a file's weights.
@@ -15,7 +15,8 @@ const WEIGHT_TRIALS: u32 = 4;
 
 type Keys = &'static [&'static Key];
 
-const OPTIONAL: &[Keys] = &[&[&NODES, &TAIL, &DIRECTED], &OF_MARKS, &OF_ERRORS, &OF_TEXT];
+const OPTIONAL: &[Keys] =
+    &[&[&NODES, &TAIL, &DIRECTED], &OF_MARKS, &OF_ERRORS, &OF_TEXT, &OF_METADATA];
 
 pub const BY_RATIO: Form = Form {
     schema: Schema { model: "planted", keys: &[&GROUPS, &DEGREE, &RATIO], optional: OPTIONAL },
@@ -51,6 +52,14 @@ pub const BY_SIGNAL: Form = Form {
     ..BY_RATIO
 };
 
+pub const BY_SNR: Form = Form {
+    schema: Schema { model: "planted", keys: &[&GROUPS, &DEGREE, &SNR], optional: OPTIONAL },
+    build: |p| with_difference(p.number(&GROUPS) * p.number(&DEGREE) * signal_of_snr(p), p),
+    remedy: "Keep `snr` between −c/(q − 1)² and c, for q groups and the lowest degree c",
+    formula: None,
+    ..BY_RATIO
+};
+
 pub const COLORING: Form = Form {
     schema: Schema { model: "coloring", keys: &[&GROUPS, &DEGREE], optional: OPTIONAL },
     build: |p| ensemble(BlockModel::coloring(p.count(&GROUPS), p.number(&DEGREE))?, p),
@@ -81,11 +90,21 @@ pub const BY_SIZES: Form = Form {
     ..BY_MATRIX
 };
 
-pub const DYNAMIC: [Form; 4] = [
+pub const BY_SIZES_AND_SNR: Form = Form {
+    schema: Schema { model: "block", keys: &[&SIZES, &DEGREE, &SNR], optional: OPTIONAL },
+    build: |p| {
+        ensemble(BlockModel::with_signal(&sizes(p), p.number(&DEGREE), signal_of_snr(p))?, p)
+    },
+    remedy: "Keep `snr` between −c s²/(1 − s)² and c, for the smallest size s and the lowest degree c",
+    ..BY_MATRIX
+};
+
+pub const DYNAMIC: [Form; 5] = [
     dynamic(BY_RATIO, const { &[&GROUPS, &SNAPSHOTS, &PERSISTENCE, &DEGREE, &RATIO] }),
     dynamic(BY_DIFFERENCE, const { &[&GROUPS, &SNAPSHOTS, &PERSISTENCE, &DEGREE, &DIFFERENCE] }),
     dynamic(BY_RATES, const { &[&GROUPS, &SNAPSHOTS, &PERSISTENCE, &C_IN, &C_OUT] }),
     dynamic(BY_SIGNAL, const { &[&GROUPS, &SNAPSHOTS, &PERSISTENCE, &DEGREE, &SIGNAL] }),
+    dynamic(BY_SNR, const { &[&GROUPS, &SNAPSHOTS, &PERSISTENCE, &DEGREE, &SNR] }),
 ];
 
 const fn dynamic(snapshot: Form, keys: Keys) -> Form {
@@ -94,6 +113,14 @@ const fn dynamic(snapshot: Form, keys: Keys) -> Form {
         schema: Schema { model: "dynamic", keys, optional: OPTIONAL },
         formula: None,
         ..snapshot
+    }
+}
+
+/// λ, from c λ² with the sign of λ.
+fn signal_of_snr(point: &Parameters) -> f64 {
+    match point.number(&SNR) {
+        0.0 => 0.0,
+        snr => (snr.abs() / point.number(&DEGREE)).sqrt().copysign(snr),
     }
 }
 

@@ -18,6 +18,10 @@ bitflags::bitflags! {
         const TEXT = 1 << 7;
         /// Some links are missing or false.
         const LINK_ERRORS = 1 << 8;
+        /// Each node shows a label, which may be wrong.
+        const NOISY_LABELS = 1 << 9;
+        /// Each node has the Gaussian features of the contextual model.
+        const NODE_FEATURES = 1 << 10;
     }
 }
 
@@ -27,6 +31,9 @@ impl Features {
 
     /// Those that leave the degrees free of the groups.
     pub const ANY_DEGREES: Self = Self::HEAVY_TAIL.union(Self::FILE);
+
+    /// Those that enter a node's prior.
+    pub const METADATA: Self = Self::NOISY_LABELS.union(Self::NODE_FEATURES);
 
     /// Whether the posterior is that of a plain block model.
     pub fn is_plain(self) -> bool {

@@ -1,11 +1,13 @@
 //! One way to specify a model: its keys, and the ensemble that they describe.
 
 use bp_core::links::Errors;
-use bp_core::theory::{self, Root};
-use bp_core::{Ensemble, ModelError};
+use bp_core::{Affinity, Ensemble, ModelError, rounded, theory};
 
 use super::Features;
-use crate::keys::{ALPHA, GROUPS, Key, NODES, OF_ERRORS, OF_FILES, PATH, Parameters};
+use crate::keys::{
+    ALPHA, C_IN, C_OUT, DEGREE, DIFFERENCE, FEATURE_STRENGTH, GROUPS, Key, NODE_FEATURES, NODES,
+    OF_ERRORS, OF_FILES, PATH, Parameters, RATIO, SIGNAL, SNR,
+};
 
 pub type Built = Result<Box<dyn Ensemble>, ModelError>;
 
@@ -54,16 +56,45 @@ impl Form {
         }
     }
 
-    /// The predicted thresholds as `axis` varies from `point`, within `range` and far to either side.
-    /// A point with no `nodes` is infinite.
-    pub fn thresholds(&self, point: &Parameters, axis: &Key, range: [f64; 2]) -> Vec<Root> {
-        let snr = |x: f64| {
-            let ensemble = self.observed(&point.with(axis, x)).ok()?;
-            let Some(n) = point.given(&NODES) else { return theory::kesten_stigum(&*ensemble) };
-            ensemble.parameters().group_counts(n as usize).ok()?;
-            theory::kesten_stigum_on(&*ensemble, n)
+    /// The number that passes 1 at the predicted threshold, if the model at `point` has one: c λ², plus
+    /// μ² P / n if the nodes' features are used. A point with no `nodes` is infinite.
+    pub fn kesten_stigum(&self, point: &Parameters, uses_features: bool) -> Option<f64> {
+        let ensemble = self.observed(point).ok()?;
+        let Some(n) = point.given(&NODES) else { return theory::kesten_stigum(&*ensemble) };
+        let model = ensemble.parameters();
+        model.group_counts(n as usize).ok()?;
+        let of_features = match point.given(&NODE_FEATURES).filter(|_| uses_features) {
+            Some(count) => {
+                let strength = point.given(&FEATURE_STRENGTH).filter(|&mu| mu >= 0.0)?;
+                theory::snr_of_features(model, n, count, strength)?
+            }
+            None => 0.0,
         };
-        theory::roots(snr, range)
+        Some(theory::kesten_stigum_on(&*ensemble, n)? + of_features)
+    }
+
+    /// The number that passes 1 where every node comes out right: D / log n.
+    pub fn exact_recovery(&self, point: &Parameters) -> Option<f64> {
+        let ensemble = self.observed(point).ok().filter(|_| self.features.is_empty())?;
+        Some(theory::chernoff_hellinger(ensemble.parameters())? / libm::log(point.given(&NODES)?))
+    }
+
+    /// The value that one of the [`QUANTITIES`](crate::keys::QUANTITIES) would have in a spec of the model at
+    /// `point`, if that model can be written with it.
+    pub fn quantity(&self, key: &Key, point: &Parameters) -> Option<f64> {
+        let model = (self.build)(point).ok()?.parameters().clone().with_tail(None);
+        let (c, signal) = (model.degree(), || theory::signal(&model));
+        let value = match *model.affinity() {
+            _ if key == &DEGREE => c,
+            _ if key == &SIGNAL => signal()?,
+            _ if key == &SNR => signal().map(|signal| c * signal * signal.abs())?,
+            Affinity::Potts { within, .. } if key == &C_IN => within,
+            Affinity::Potts { between, .. } if key == &C_OUT => between,
+            Affinity::Potts { within, between } if key == &RATIO => between / within,
+            Affinity::Potts { within, between } if key == &DIFFERENCE => within - between,
+            _ => return None,
+        };
+        value.is_finite().then(|| rounded(value, 12))
     }
 }
 

@@ -15,15 +15,18 @@ pub static FORMS: &[&Form] = &[
     &block::BY_DIFFERENCE,
     &block::BY_RATES,
     &block::BY_SIGNAL,
+    &block::BY_SNR,
     &block::COLORING,
     &block::BY_MATRIX,
     &block::BY_SIZES,
+    &block::BY_SIZES_AND_SNR,
     &regular::REGULAR,
     &regular_planted::BY_RATIO,
     &block::DYNAMIC[0],
     &block::DYNAMIC[1],
     &block::DYNAMIC[2],
     &block::DYNAMIC[3],
+    &block::DYNAMIC[4],
 ];
 
 /// The names of the models that are drawn.

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use bp_core::theory::{self, Root};
-use bp_core::{BlockModel, Ensemble};
+use bp_core::model::NodeFeatures;
+use bp_core::{BlockModel, Ensemble, theory};
 
 use super::naming::Content;
 use super::{Identity, Job, assumed, curves, limits};
 use crate::error::BadInput;
-use crate::keys::{ALPHA, Axis, Key, NODES, Parameters, TRUTH};
+use crate::keys::{ALPHA, Axis, Key, LABEL_NOISE, NODES, Parameters, TRUTH};
 use crate::methods::{Family, Knowledge, Needs, Refusal, Size, effect, modularity, suitability};
+use crate::models::Features;
 use crate::spec::{GraphEntry, MethodEntry, Replicates, Source, Spec};
 use crate::version::Version;
 
@@ -20,7 +21,9 @@ pub struct Case<'a> {
     pub version: Version,
     pub graph: &'a GraphEntry,
     pub method: &'a MethodEntry,
-    /// For the theory it has no `nodes`.
+    /// Its place on the graph's grid, with expressions as their text. For the theory it has no `nodes`.
+    pub written: Arc<Parameters>,
+    /// The same, with their values.
     pub point: Arc<Parameters>,
     pub options: Arc<Parameters>,
     /// How many runs it needs, as far as is known.
@@ -98,9 +101,13 @@ impl<'a> Case<'a> {
         version: Version,
         graph: &'a GraphEntry,
         method: &'a MethodEntry,
-        point: Arc<Parameters>,
+        written: Arc<Parameters>,
         options: Arc<Parameters>,
     ) -> Result<Self, BadInput> {
+        let point = match graph.expressions.is_empty() {
+            true => written.clone(),
+            false => graph.expressions.evaluate(&written)?.into(),
+        };
         let (size, nodes) = (graph.size(&point)?, point.given(&NODES));
         limits::check_arcs(graph, size)?;
         let refusal = |Refusal { key, message }| method.origin(key).error(message);
@@ -134,14 +141,21 @@ impl<'a> Case<'a> {
             options: &options,
         };
         let (identity, seed) = (content.identity(), content.seed());
+        // Features are drawn only for a method that uses them.
+        let features =
+            f64::from(method.method.uses.contains(Features::NODE_FEATURES)) * size.node_features;
+        let attached = 16.0 * size.words + NodeFeatures::memory(size.nodes, features);
         Ok(Self {
             replicates: method.replicates_on(graph).min,
             needs: Needs {
-                seconds: method_needs.seconds + 5e-8 * size.edges + 5e-5,
-                bytes: 16.0 * size.words
+                seconds: method_needs.seconds
+                    + 5e-8 * size.edges
+                    + 4e-9 * size.nodes * features
+                    + 5e-5,
+                bytes: attached
                     + sampling_bytes.max(16.0 * size.nodes + 8.0 * size.edges + method_needs.bytes),
             },
-            graph_bytes: 16.0 * size.words + sampling_bytes,
+            graph_bytes: attached + sampling_bytes,
             method_seconds: method_needs.seconds,
             seed,
             version,
@@ -149,6 +163,7 @@ impl<'a> Case<'a> {
             is_extra: false,
             graph,
             method,
+            written,
             point,
             options,
             size,
@@ -157,16 +172,16 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// The same method and options at another `point`, if that describes a graph.
-    pub fn at(&self, spec: &Spec, point: Parameters) -> Option<Self> {
-        Self::new(spec, self.version, self.graph, self.method, point.into(), self.options.clone())
-            .ok()
+    /// The same method and options where `axis` is `x`, if that describes a graph.
+    pub fn at(&self, spec: &Spec, axis: &Key, x: f64) -> Option<Self> {
+        let written = self.written.with(axis, x).into();
+        Self::new(spec, self.version, self.graph, self.method, written, self.options.clone()).ok()
     }
 
     /// The same case as another `version` has it, if that accepts it.
     pub fn in_version(&self, spec: &Spec, version: Version) -> Result<Self, BadInput> {
         let options = self.method.options_in(version, &self.options).into();
-        Self::new(spec, version, self.graph, self.method, self.point.clone(), options)
+        Self::new(spec, version, self.graph, self.method, self.written.clone(), options)
     }
 
     pub fn jobs(&'a self) -> impl Iterator<Item = Job<'a>> {
@@ -183,14 +198,14 @@ impl<'a> Case<'a> {
         Some(self.ensemble()?.parameters().clone())
     }
 
-    /// The predicted thresholds as `axis` varies from `point`, within `range` and far to either side.
-    pub fn predictions(&self, point: &Parameters, axis: &Key, range: [f64; 2]) -> Vec<Root> {
-        self.graph.form().map_or(Vec::new(), |form| form.thresholds(point, axis, range))
-    }
-
     /// Whether it is of two equal groups, for which the Kesten–Stigum bound is proved to be tight.
     pub fn has_two_equal_groups(&self) -> bool {
         self.model().is_some_and(|model| model.sizes() == [0.5, 0.5])
+    }
+
+    /// Whether its groups are known to differ in size.
+    pub fn has_unequal_groups(&self) -> bool {
+        self.model().is_some_and(|model| model.largest_size() * model.groups() as f64 > 1.0 + 1e-9)
     }
 
     /// The β of `modularity-bp`, if it is given one. Its phases then lie along that.
@@ -222,9 +237,23 @@ impl<'a> Case<'a> {
         self.refine() > 0 || self.rule().target.is_some()
     }
 
-    /// Whether it can find nothing. With any labels to go on, a method always finds something.
+    /// Whether it can find nothing. With any labels to go on, a method that knows the model always finds
+    /// something. So it does along a variable that gives the groups different degrees.
     pub fn has_onset(&self) -> bool {
-        self.point.number(&ALPHA) == 0.0 || self.method.method.knows != Knowledge::Model
+        let says_nothing =
+            |noise: f64| ((1.0 - noise) * self.size.groups as f64 - 1.0).abs() < 1e-9;
+        let has_labels = self.point.number(&ALPHA) > 0.0
+            || !self.point.given(&LABEL_NOISE).is_none_or(says_nothing);
+        let has_telling_degrees = || {
+            !self.graph.expressions.is_empty()
+                && self.model().is_some_and(|model| !model.has_equal_degrees())
+        };
+        self.method.method.knows != Knowledge::Model || !(has_labels || has_telling_degrees())
+    }
+
+    /// Whether its graphs have some `features`, and its method draws on them.
+    pub fn uses(&self, features: Features) -> bool {
+        (self.size.features & self.method.method.uses).contains(features)
     }
 
     pub fn is_theory(&self) -> bool {

@@ -3,15 +3,18 @@
 use figures::Text;
 
 use super::Case;
-use crate::keys::{NODES, Value};
+use crate::keys::{Key, NODES, Parameters, QUANTITIES, Value};
 use crate::spec::Column;
 
 impl Column {
+    /// What tells a case from others. For an expression that is its text, so cases that differ only in a
+    /// variable agree in all other columns.
     pub fn of(self, case: &Case) -> Option<Value> {
         match self {
             Self::Graph => Some(case.graph.name.as_str().into()),
             Self::Model => Some(case.graph.schema().model.into()),
-            Self::Parameter(key) => case.point.get(key).cloned(),
+            Self::Parameter(key) => case.written.get(key).cloned(),
+            Self::Quantity(key) => case.quantity(key, &case.point),
             Self::Method => Some(case.method.method.name.into()),
             Self::Label => Some(case.method.label.as_str().into()),
             Self::Option(key) => case.options.get(key).cloned(),
@@ -20,6 +23,11 @@ impl Column {
             }
             Self::Entry(_) => None,
         }
+    }
+
+    /// What the tables show. For an expression that is its value.
+    pub fn cell(self, case: &Case) -> Option<Value> {
+        if let Self::Parameter(key) = self { case.point.get(key).cloned() } else { self.of(case) }
     }
 
     /// Whether a case has this value of the column. The theory stands beside every size.
@@ -41,11 +49,21 @@ impl Column {
 }
 
 impl Case<'_> {
+    /// The value of `key` at a `point` of its graph, or else the one that the model there implies.
+    pub fn quantity(&self, key: &Key, point: &Parameters) -> Option<Value> {
+        point.get(key).cloned().or_else(|| Some(self.graph.form()?.quantity(key, point)?.into()))
+    }
+
     pub fn column_named(&self, name: &str) -> Option<Column> {
         let parameters = self.point.0.iter().map(|(key, _)| Column::Parameter(key));
         let options = self.options.0.iter().map(|(key, _)| Column::Option(key));
         let fixed = [Column::Graph, Column::Model, Column::Method, Column::Label, Column::Granted];
-        fixed.into_iter().chain(parameters).chain(options).find(|column| column.name() == name)
+        let mut all = fixed
+            .into_iter()
+            .chain(parameters)
+            .chain(options)
+            .chain(QUANTITIES.map(Column::Quantity));
+        all.find(|column| column.name() == name)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The curves along which transitions are looked for. A case lies on at most one.
 
 use super::{Case, partition};
-use crate::keys::{ALPHA, Axis, CONTROLS, Key};
+use crate::keys::{Axis, CONTROLS, GROUPS, Key, MATRIX, NODES, SIDE_INFORMATION, SIZES};
 use crate::models::Features;
 use crate::spec::{Column, GraphEntry, Spec};
 
@@ -17,21 +17,42 @@ pub const ORDERED_STEPS: usize = 2;
 /// The most points that one round adds to one curve, which has up to two crossings.
 pub const POINTS_PER_ROUND: usize = 2 * (1 + NULL_STEPS + ORDERED_STEPS);
 
-/// The axis along which a graph's groups are lost: its most finely swept control.
+/// The axis along which a graph's groups are lost: its most finely swept control, or variable in one.
+/// Failing that, it is a variable in the groups' sizes.
 pub fn control(graph: &GraphEntry) -> Option<&'static Key> {
-    finest(graph, &CONTROLS, 2)
+    finest(graph, &[&CONTROLS[..], &[&MATRIX]].concat(), 2).or_else(|| finest(graph, &[&SIZES], 2))
 }
 
-/// The axis along which to look for jumps when labels are revealed.
+/// The axis along which more and more of the labels is given away.
+pub fn side_information(graph: &GraphEntry) -> Option<&'static Key> {
+    finest(graph, &SIDE_INFORMATION, 2)
+}
+
+/// The axis along which to look for jumps when something of the labels is given away.
 pub fn jump_axis(graph: &GraphEntry) -> Option<&'static Key> {
-    finest(graph, &[&[&ALPHA], &CONTROLS[..]].concat(), FEWEST_FOR_A_JUMP)
+    finest(
+        graph,
+        &[&SIDE_INFORMATION[..], &CONTROLS, &[&MATRIX, &SIZES]].concat(),
+        FEWEST_FOR_A_JUMP,
+    )
 }
 
-fn finest(graph: &GraphEntry, keys: &[&Key], fewest: usize) -> Option<&'static Key> {
+/// The longest axis among `keys` and the variables in them. The graphs along it must be of one size.
+fn finest(graph: &GraphEntry, keys: &[&'static Key], fewest: usize) -> Option<&'static Key> {
     let has_signal = graph.form().is_some_and(|form| !form.features.contains(Features::NO_GROUPS));
-    let is_swept = |axis: &&Axis| axis.values.len() >= fewest && has_signal;
-    let swept = keys.iter().filter_map(|key| graph.grid.axis(key)).filter(is_swept);
-    swept.min_by_key(|axis| std::cmp::Reverse(axis.values.len())).map(|axis| axis.key)
+    let inputs = keys.iter().flat_map(|key| graph.expressions.inputs(key));
+    let axes = keys
+        .iter()
+        .chain(inputs.filter(|key| key.is_variable()))
+        .filter_map(|key| graph.grid.axis(key));
+    let is_swept = |axis: &&Axis| {
+        let sets_size =
+            graph.expressions.users(axis.key).any(|key| key == &NODES || key == &GROUPS);
+        axis.is_swept_number() && axis.values.len() >= fewest && has_signal && !sets_size
+    };
+    axes.filter(is_swept)
+        .min_by_key(|axis| std::cmp::Reverse(axis.values.len()))
+        .map(|axis| axis.key)
 }
 
 /// The items whose cases differ only along the axis that they are searched on, each in order along it.

@@ -36,7 +36,7 @@ impl Identity {
         ))
     }
 
-    /// Of this ensemble's graphs with the errors and the text that are `added` to them, if any.
+    /// Of this ensemble's graphs with the errors, text and metadata that are `added` to them, if any.
     pub fn with_observation_model(self, added: &Parameters) -> Self {
         let settings = added.0.iter().map(|(key, value)| format!(" {}={value}", key.name));
         match String::from_iter(settings).as_str() {

@@ -1,9 +1,11 @@
 //! How large a sweep may be. One that is larger is refused before any work.
 
+use bp_core::model::NodeFeatures;
+
 use super::Case;
 use super::curves::{POINTS_PER_ROUND, control, jump_axis};
 use crate::error::BadInput;
-use crate::keys::{Axis, NODES};
+use crate::keys::{Axis, NODE_FEATURES, NODES};
 use crate::methods::Size;
 use crate::spec::{GraphEntry, MAX_CASES, MAX_JOBS, REPLICATES, Spec};
 
@@ -66,7 +68,13 @@ pub fn check_memory(case: &Case, bytes: f64, limit: f64) -> Result<(), BadInput>
     }
     let [needed, present] = [bytes, limit].map(crate::words::bytes);
     let fault = format!("a job would need about {needed}, and this process may use {present}");
+    let Size { nodes, node_features, .. } = case.size;
     Err(match case.is_theory() {
+        false if NodeFeatures::memory(nodes, node_features) > bytes / 2.0 => {
+            case.graph.origin(&NODE_FEATURES).error(format_args!(
+                "with {node_features} `features` on each of {nodes} nodes, {fault}. Use fewer of either"
+            ))
+        }
         true => {
             case.method.origin(&NODES).error(format_args!("{fault}. Use a smaller `population`"))
         }

@@ -20,10 +20,11 @@ pub fn further_columns(spec: &Spec) -> Vec<Measure> {
     let scores = SCORES.iter().filter(|(_, keys)| keys.iter().any(is_given));
     let mut measures = Vec::from_iter(scores.map(|(score, _)| *score));
     for measure in spec.methods.iter().flat_map(|entry| entry.method.measures) {
-        if !Measure::ALWAYS.contains(measure) && !measures.contains(measure) {
+        if ![&Measure::ALWAYS[..], &Measure::LAST, &measures].concat().contains(measure) {
             measures.push(*measure);
         }
     }
+    measures.extend(Measure::LAST);
     measures
 }
 
@@ -42,8 +43,15 @@ pub fn is_recorded(case: &Case, measure: Measure) -> bool {
         Measure::Seconds => true,
         Measure::Edges => !case.is_theory(),
         _ if method.finds_no_groups() => false,
-        Measure::Overlap | Measure::OverlapAll | Measure::Accuracy => true,
-        Measure::Nmi => !case.is_theory(),
+        Measure::Overlap | Measure::OverlapAll | Measure::Accuracy | Measure::BalancedOverlap => {
+            true
+        }
+        Measure::Nmi | Measure::Errors | Measure::ExactRecovery => !case.is_theory(),
+        // The free energy must be that of the law which drew the graph.
+        Measure::MutualInformation => {
+            case.is_optimal()
+                && !case.size.features.intersects(Features::ANY_DEGREES | Features::REGULAR)
+        }
         _ => method.measures.contains(&measure) && !is_unasked,
     }
 }

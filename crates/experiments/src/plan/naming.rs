@@ -7,7 +7,7 @@ use bp_core::BlockModel;
 
 use super::Identity;
 use crate::keys::{
-    ALPHA, DEFAULT_VOCABULARY, Key, OF_ERRORS, OF_TEXT, Parameters, VOCABULARY, Value,
+    ALPHA, DEFAULT_VOCABULARY, Key, OF_ERRORS, OF_METADATA, OF_TEXT, Parameters, VOCABULARY, Value,
 };
 use crate::methods::assumed::ASSUMED;
 use crate::methods::{Method, effect, revisions};
@@ -37,7 +37,7 @@ impl Content<'_> {
 
     fn name(&self, revision: usize, is_left_out: fn(&Key) -> bool) -> Identity {
         let is_as_written = self.version == Version::FIRST;
-        let added = OF_ERRORS.iter().chain(&OF_TEXT).filter_map(|&key| {
+        let added = OF_ERRORS.iter().chain(&OF_TEXT).chain(&OF_METADATA).filter_map(|&key| {
             let value = self.point.get(key)?;
             (is_as_written || !is_implied(key, value)).then(|| (key, value.clone()))
         });

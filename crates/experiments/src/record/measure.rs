@@ -43,6 +43,11 @@ pub enum Measure {
     Energy,
     ReplicaOverlap,
     Objective,
+    Mmse,
+    MutualInformation,
+    BalancedOverlap,
+    Errors,
+    ExactRecovery,
 }
 
 impl Measure {
@@ -59,6 +64,15 @@ impl Measure {
         Self::FreeEnergy,
         Self::Seconds,
         Self::Accuracy,
+    ];
+
+    /// Those that it always ends with, after any that only some methods record.
+    pub(crate) const LAST: [Self; 5] = [
+        Self::Mmse,
+        Self::MutualInformation,
+        Self::BalancedOverlap,
+        Self::Errors,
+        Self::ExactRecovery,
     ];
 
     /// Its name in tables and specs.

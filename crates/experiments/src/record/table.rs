@@ -1,9 +1,9 @@
-//! The tables that a run may record, such as a spectrum. Each is asked for by a flag of its name.
+//! The tables that a run may record, such as a spectrum. Each is asked for by an option.
 
 use bp_core::rounded;
 
 use super::DIGITS;
-use crate::keys::{Key, Kind, Parameters};
+use crate::keys::{Key, Kind, LEARN, Parameters};
 
 const fn column(name: &'static str, symbol: &'static str) -> Key {
     Key::new(name, symbol, name, Kind::Real(f64::MIN..=f64::MAX))
@@ -35,59 +35,82 @@ static SHARE: Key = column("share", "share of the node in that group");
 pub static WORD: Key = column("word", "word");
 pub static ASKED: Key = column("asked", "labels asked for");
 pub static ACCURACY: Key = column("accuracy", "accuracy on the other nodes");
+pub static FROM_GROUP: Key = column("from_group", "*a*");
+pub static TO_GROUP: Key = column("to_group", "*b*");
+pub static LEARNED_SIZE: Key = column("learned_size", "learned size *n*_{*a*}");
+pub static LEARNED_AFFINITY: Key = column("learned_affinity", "learned affinity *c*_{*ab*}");
 
 #[derive(Debug, PartialEq)]
 pub struct Layout {
-    pub flag: Key,
+    pub name: &'static str,
+    /// The option that asks for it.
+    pub flag: &'static Key,
     pub columns: &'static [&'static Key],
 }
 
 pub static TRACE: Layout = Layout {
-    flag: Key::flag("trace", "record every sweep"),
+    name: "trace",
+    flag: &Key::flag("trace", "record every sweep"),
     columns: &[&SWEEP, &OVERLAP, &CONFIDENCE, &CHANGE],
 };
 pub static SPECTRUM: Layout = Layout {
-    flag: Key::flag("spectrum", "record every eigenvalue"),
+    name: "spectrum",
+    flag: &Key::flag("spectrum", "record every eigenvalue"),
     columns: &[&RANK, &REAL, &IMAGINARY],
 };
 pub static OUTLIERS: Layout = Layout {
-    flag: Key::flag("outliers", "record the eigenvalues that the method used"),
+    name: "outliers",
+    flag: &Key::flag("outliers", "record the eigenvalues that the method used"),
     columns: &[&RANK, &EIGENVALUE, &LOCALISATION],
 };
 pub static EIGENVECTORS: Layout = Layout {
-    flag: Key::flag("eigenvectors", "record the eigenvectors that the method used"),
+    name: "eigenvectors",
+    flag: &Key::flag("eigenvectors", "record the eigenvectors that the method used"),
     columns: &[&RANK, &NODE, &NODE_DEGREE, &GROUP, &ENTRY],
 };
 pub static PARTITIONS: Layout = Layout {
-    flag: Key::flag("partitions", "record each node's group, in every optimum"),
+    name: "partitions",
+    flag: &Key::flag("partitions", "record each node's group, in every optimum"),
     columns: &[&RANK, &NODE, &GROUP, &FOUND, &PROBABILITY],
 };
 pub static OPTIMA: Layout = Layout {
-    flag: Key::flag("optima", "record the distinct optima of EM"),
+    name: "optima",
+    flag: &Key::flag("optima", "record the distinct optima of EM"),
     columns: &[&RANK, &FREE_ENERGY, &STARTS, &MODULARITY],
 };
 pub static LANDSCAPE: Layout = Layout {
-    flag: Key::flag("landscape", "record the free energy between the two best optima"),
+    name: "landscape",
+    flag: &Key::flag("landscape", "record the free energy between the two best optima"),
     columns: &[&POSITION, &FREE_ENERGY],
 };
 pub static HIERARCHY: Layout = Layout {
-    flag: Key::flag("hierarchy", "record the groups within the groups"),
+    name: "hierarchy",
+    flag: &Key::flag("hierarchy", "record the groups within the groups"),
     columns: &[&LEVEL, &NODE, &GROUP, &FOUND],
 };
 pub static MEMBERSHIPS: Layout = Layout {
-    flag: Key::flag("memberships", "record each node's shares in overlapping groups"),
+    name: "memberships",
+    flag: &Key::flag("memberships", "record each node's shares in overlapping groups"),
     columns: &[&NODE, &GROUP, &FOUND, &SHARE],
 };
 pub static TOPICS: Layout = Layout {
-    flag: Key::flag("topics", "record the top words of each topic"),
+    name: "topics",
+    flag: &Key::flag("topics", "record the top words of each topic"),
     columns: &[&FOUND, &RANK, &WORD, &PROBABILITY],
 };
 pub static CURVE: Layout = Layout {
-    flag: Key::flag("curve", "record each question, and the accuracy after it"),
+    name: "curve",
+    flag: &Key::flag("curve", "record each question, and the accuracy after it"),
     columns: &[&ASKED, &NODE, &GROUP, &ACCURACY],
 };
 
-pub static LAYOUTS: [&Layout; 11] = [
+pub static PARAMETERS: Layout = Layout {
+    name: "parameters",
+    flag: &LEARN,
+    columns: &[&FROM_GROUP, &TO_GROUP, &LEARNED_SIZE, &LEARNED_AFFINITY],
+};
+
+pub static LAYOUTS: [&Layout; 12] = [
     &TRACE,
     &SPECTRUM,
     &OUTLIERS,
@@ -99,6 +122,7 @@ pub static LAYOUTS: [&Layout; 11] = [
     &MEMBERSHIPS,
     &TOPICS,
     &CURVE,
+    &PARAMETERS,
 ];
 
 #[derive(Clone, Debug)]
@@ -110,7 +134,7 @@ pub struct Table {
 
 impl Layout {
     pub fn named(name: &str) -> Option<&'static Self> {
-        LAYOUTS.into_iter().find(|layout| layout.flag.name == name)
+        LAYOUTS.into_iter().find(|layout| layout.name == name)
     }
 
     /// The table of these rows, if `options` ask for it.
@@ -121,7 +145,7 @@ impl Layout {
     ) -> Option<Table> {
         assert_eq!(N, self.columns.len());
         let cells = || rows().into_iter().flatten().map(|x| rounded(x, DIGITS));
-        options.has(&self.flag).then(|| Table::new(self, cells()))
+        options.is_on(self.flag).then(|| Table::new(self, cells()))
     }
 
     pub fn position(&self, column: &Key) -> Option<usize> {

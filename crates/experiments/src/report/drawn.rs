@@ -21,7 +21,7 @@ pub struct File {
     pub write: fn(&mut dyn Write, &Sample) -> io::Result<()>,
 }
 
-pub const FILES: [File; 6] = [
+pub const FILES: [File; 8] = [
     File { name: "labels.csv", is_for: |_| true, write: labels },
     File { name: "edges.txt", is_for: |_| true, write: edges },
     File { name: "graph.graphml", is_for: |_| true, write: graphml },
@@ -39,6 +39,16 @@ pub const FILES: [File; 6] = [
         name: "false.txt",
         is_for: |case| case.point.has(&FALSE_LINKS),
         write: |out, sample| pairs(out, sample.mistakes.iter().flat_map(|wrong| &wrong.spurious)),
+    },
+    File {
+        name: "noisy_labels.csv",
+        is_for: |case| case.uses(Features::NOISY_LABELS),
+        write: noisy_labels,
+    },
+    File {
+        name: "features.csv",
+        is_for: |case| case.uses(Features::NODE_FEATURES),
+        write: features,
     },
 ];
 
@@ -98,6 +108,23 @@ fn words(out: &mut dyn Write, sample: &Sample) -> io::Result<()> {
     writeln!(out, "node,word,count")?;
     let mut counts = sample.corpus.iter().flat_map(|corpus| corpus.counts());
     counts.try_for_each(|[node, word, count]| writeln!(out, "{node},w{word},{count}"))
+}
+
+fn noisy_labels(out: &mut dyn Write, sample: &Sample) -> io::Result<()> {
+    writeln!(out, "node,label")?;
+    let shown = sample.noisy_labels.iter().flat_map(|labels| labels.shown.as_slice());
+    shown.enumerate().try_for_each(|(node, label)| writeln!(out, "{node},{label}"))
+}
+
+fn features(out: &mut dyn Write, sample: &Sample) -> io::Result<()> {
+    let Some(features) = &sample.node_features else { return Ok(()) };
+    write!(out, "node")?;
+    (0..features.count()).try_for_each(|k| write!(out, ",f{k}"))?;
+    for node in 0..features.nodes() {
+        write!(out, "\n{node}")?;
+        features.of(node).try_for_each(|value| write!(out, ",{value}"))?;
+    }
+    writeln!(out)
 }
 
 /// Unlike a list of edges, this keeps the nodes that have none. Groups that change are left out.

@@ -58,7 +58,7 @@ pub fn check_nothing_is_in_the_way(
     let _turn = folder.lock_for_reading();
     let Earlier { owned, .. } = Earlier::read(folder, cases)?;
     owned.check(ALWAYS.into_iter().chain([checksums::FILE]))?;
-    owned.check(wanted_tables(spec).map(|layout| table_file(layout.flag.name)))?;
+    owned.check(wanted_tables(spec).map(|layout| table_file(layout.name)))?;
     // A figure that only the results call for is checked when it is written.
     if with_figures && folder.join("figures").exists() {
         let nothing = Records::new();

@@ -21,7 +21,7 @@ use crate::analysis::Results;
 use crate::analysis::summary::{self, Row};
 use crate::analysis::thresholds::{self, Threshold};
 use crate::record::table::{LAYOUTS, Layout};
-use crate::spec::{Column, Spec};
+use crate::spec::{MethodEntry, Spec};
 use crate::store::{Folder, Journal, Lock, Provenance, Update};
 use checksums::Checksums;
 use earlier::Earlier;
@@ -66,9 +66,8 @@ impl Results<'_> {
         update.write("summary.csv", |out| tables::summary(out, spec, &rows))?;
         update.write("thresholds.csv", |out| tables::thresholds(out, spec, &thresholds))?;
         for layout in wanted_tables(spec) {
-            update.write(&table_file(layout.flag.name), |out| {
-                tables::of_runs(out, spec, &rows, layout)
-            })?;
+            update
+                .write(&table_file(layout.name), |out| tables::of_runs(out, spec, &rows, layout))?;
         }
 
         let figures =
@@ -95,7 +94,7 @@ impl Results<'_> {
             partial: !jobs.is_complete(),
             verdict,
             figures: drawn,
-            tables: wanted_tables(spec).map(|layout| layout.flag.name).collect(),
+            tables: wanted_tables(spec).map(|layout| layout.name).collect(),
             computed_by: Journal::of(folder).writers()?,
             checksums: update.checksums().remove(checksums::FILE),
         };
@@ -110,7 +109,10 @@ impl Results<'_> {
 
 /// The runs' own tables that the spec asks for.
 fn wanted_tables(spec: &Spec) -> impl Iterator<Item = &'static Layout> {
-    LAYOUTS.into_iter().filter(|layout| spec.columns.contains(&Column::Option(&layout.flag)))
+    let asks = |method: &MethodEntry, layout: &Layout| {
+        method.grid.axis(layout.flag).is_some_and(|axis| axis.values.contains(&true.into()))
+    };
+    LAYOUTS.into_iter().filter(move |layout| spec.methods.iter().any(|method| asks(method, layout)))
 }
 
 fn table_file(name: &str) -> String {

@@ -22,7 +22,7 @@ pub fn runs(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
         [REPLICATE.name].into_iter().chain(measures.iter().map(|measure| measure.name())),
     )?;
     for row in rows {
-        let case: Vec<String> = columns.iter().map(|column| cell(column.of(row.case))).collect();
+        let case: Vec<String> = columns.iter().map(|column| cell(column.cell(row.case))).collect();
         for &(replicate, run) in &row.runs {
             let measured = measures.iter().map(|&measure| match measure {
                 Measure::Converged => cell(run.flag(measure).map(Value::from)),
@@ -40,7 +40,7 @@ pub fn summary(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()>
     let names = STATISTICS.iter().map(|statistic| statistic.name.to_owned()).chain(averages);
     let mut table = Table::begin(out, &spec.columns, names.chain(["complete".into()]))?;
     for row in rows {
-        let case = spec.columns.iter().map(|column| column.of(row.case));
+        let case = spec.columns.iter().map(|column| column.cell(row.case));
         let averages = further.iter().flat_map(|&measure| [row.mean(measure), row.sem(measure)]);
         let numbers = STATISTICS.iter().map(|statistic| (statistic.compute)(row)).chain(averages);
         let numbers = numbers.map(|number| number.map(|x| rounded(x, DIGITS).into()));
@@ -76,7 +76,7 @@ pub fn of_runs(out: &mut dyn Write, spec: &Spec, rows: &[Row], layout: &Layout) 
     let names = [&REPLICATE].into_iter().chain(layout.columns.iter().copied()).map(|key| key.name);
     let mut table = Table::begin(out, &spec.columns, names)?;
     for row in rows {
-        let case = Vec::from_iter(spec.columns.iter().map(|column| cell(column.of(row.case))));
+        let case = Vec::from_iter(spec.columns.iter().map(|column| cell(column.cell(row.case))));
         for (replicate, entries) in row.tables(layout) {
             for entry in entries.rows() {
                 // A file's nodes, words and true groups go by their names.

@@ -151,15 +151,23 @@ impl Verdict {
     /// For a sweep that has no threshold to look for.
     fn of_overlaps(rows: &[Row], columns: &[Column]) -> Self {
         let is_scored = |&measure: &Measure| {
-            let is_wanted = |row: &Row| {
-                measure != Measure::Nmi || row.case.size.features.contains(Features::FILE)
+            let is_wanted = |row: &Row| match measure {
+                Measure::Nmi => row.case.size.features.contains(Features::FILE),
+                Measure::BalancedOverlap => row.case.has_unequal_groups(),
+                _ => true,
             };
             rows.iter().any(|row| is_wanted(row) && row.mean(measure).is_some())
         };
         let scores = Vec::from_iter(
-            [Measure::Overlap, Measure::Nmi, Measure::Auc, Measure::AucFalse]
-                .into_iter()
-                .filter(is_scored),
+            [
+                Measure::Overlap,
+                Measure::BalancedOverlap,
+                Measure::Nmi,
+                Measure::Auc,
+                Measure::AucFalse,
+            ]
+            .into_iter()
+            .filter(is_scored),
         );
         let line = |row: &Row| {
             let score = |&measure: &Measure| match (row.mean(measure), row.sem(measure)) {
@@ -229,6 +237,9 @@ fn uncrossed(threshold: &Threshold, side: Option<Side>) -> String {
 fn own_formula(case: &Case) -> Option<String> {
     let features = case.size.features;
     let is_plain = features.is_plain() && !features.contains(Features::LINK_ERRORS);
+    if is_plain && case.uses(Features::NODE_FEATURES) {
+        return Some("cλ² + μ²P/n = 1".into());
+    }
     let formula =
         case.graph.form()?.formula.filter(|_| is_plain && case.temperature().is_none())?;
     Some(formula(case.size.groups))
@@ -237,7 +248,9 @@ fn own_formula(case: &Case) -> Option<String> {
 /// Whether its threshold is not cλ² = 1, even on a sparse graph.
 fn departs_from_poisson_bound(case: &Case) -> bool {
     let other = Features::MARKS | Features::SNAPSHOTS | Features::REGULAR;
-    case.temperature().is_some() || case.size.features.intersects(other)
+    case.temperature().is_some()
+        || case.uses(Features::NODE_FEATURES)
+        || case.size.features.intersects(other)
 }
 
 fn agrees(threshold: &Threshold) -> bool {
@@ -263,10 +276,11 @@ fn describe(case: &Case, columns: &[Column], free: &[Column]) -> [String; 2] {
         };
         let (Some(key), Some(value)) = (column.key(), column.of(case)) else { continue };
         let is_swept = grid.axis(key).is_some_and(|axis| axis.values.len() > 1);
+        let is_number = value.number().is_some();
         if is_swept
-            || (matches!(column, Column::Parameter(_)) && key.default.is_none() && key.is_numeric())
+            || (matches!(column, Column::Parameter(_)) && key.default.is_none() && is_number)
         {
-            *text = format!("{text} {}={value}", key.name).trim_start().to_owned();
+            *text = format!("{text} {}={}", key.name, value.shortened()).trim_start().to_owned();
         }
     }
     [method, graph]

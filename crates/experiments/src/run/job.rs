@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use bp_core::links::Rating;
-use bp_core::{BlockModel, Generator, Labels, Revealed};
+use bp_core::{BlockModel, Generator, Revealed};
 
+use super::Sample;
 use super::oracle::TrueLabels;
+use super::score::score;
 use super::trace::Trace;
-use super::{Sample, guess};
 use crate::keys::{ALPHA, Parameters};
 use crate::methods::{Answer, Knowledge, MethodInput, Oracle, Run, start};
 use crate::models::Features;
@@ -73,47 +74,34 @@ impl Job<'_> {
                 .filter(|_| method.is_told_parameters(&case.options, case.size.features)),
             revealed: if method.knows == Knowledge::Model { revealed } else { &nothing },
             planted: (start::informed(&case.options) > 0.0).then_some(truth),
-            watcher: case.options.has(&TRACE.flag).then_some(&watcher),
+            watcher: case.options.has(TRACE.flag).then_some(&watcher),
             judge: sample.mistakes.is_some().then_some(&judge),
             corpus: sample.corpus.as_deref().filter(|_| method.uses.contains(Features::TEXT)),
+            noisy_labels: sample.noisy_labels.as_ref(),
+            node_features: sample.node_features.as_ref(),
             oracle: may_ask.then_some(&oracle),
         };
         let clock = Instant::now();
-        let Answer { labels, record } = run(&input, &case.options, &mut rng);
+        let mut answer = run(&input, &case.options, &mut rng);
         let Trace { rows, time, .. } = trace.into_inner();
         let seconds = (clock.elapsed() - time - judging.get()).as_secs_f64();
         let revealed = if may_ask { &oracle.answers() } else { revealed };
-        let mut record = record.with_table(CURVE.if_asked(&case.options, || oracle.curve()));
-        for table in &mut record.tables {
-            table.derive(&NODE, &GROUP, |node| {
-                sample.group(node as usize).map_or(f64::NAN, f64::from)
-            });
-        }
-
-        let record = record
+        answer.record = answer
+            .record
+            .with_table(CURVE.if_asked(&case.options, || oracle.curve()))
+            .with_table(TRACE.if_asked(&case.options, || rows))
             .with(Measure::Edges, graph.edges().len() as f64)
             .with(Measure::Auc, aucs.get()[0])
             .with(Measure::AucFalse, aucs.get()[1])
             .with(Measure::Seconds, seconds);
-        if method.finds_no_groups() {
-            return record;
+        for table in &mut answer.record.tables {
+            table.derive(&NODE, &GROUP, |node| {
+                sample.group(node as usize).map_or(f64::NAN, f64::from)
+            });
         }
-        let is_noise = |labels: &Labels| {
-            method.splits_noise
-                && guess::is_noise(graph, labels, model.as_ref().map_or(&equal, BlockModel::sizes))
-        };
-        let guess = (labels.filter(|labels| !is_noise(labels)))
-            .unwrap_or_else(|| guess::largest_group(graph, groups));
-        let hidden = sample.compare(&guess, revealed);
-        let overlap = hidden.overlap();
-        let overlap_all =
-            if revealed.is_empty() { overlap } else { sample.compare(&guess, &nothing).overlap() };
-        record
-            .with(Measure::Overlap, overlap)
-            .with(Measure::OverlapAll, overlap_all)
-            .with(Measure::Nmi, hidden.nmi())
-            .with(Measure::Accuracy, hidden.accuracy())
-            .with(Measure::OverlapPerSnapshot, sample.overlap_per_snapshot(&guess, revealed))
-            .with_table(TRACE.if_asked(&case.options, || rows))
+        match method.finds_no_groups() {
+            true => answer.record,
+            false => score(case, &sample, revealed, answer, &mut rng),
+        }
     }
 }

@@ -7,6 +7,7 @@ mod guess;
 mod job;
 mod oracle;
 mod sample;
+mod score;
 mod trace;
 
 pub use runner::{Cancel, Progress};

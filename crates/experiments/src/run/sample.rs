@@ -4,11 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bp_core::links::Observed;
+use bp_core::model::{NodeFeatures, NoisyLabels};
 use bp_core::topics::Corpus;
 use bp_core::{Confusion, Graph, Group, Labels, Revealed, mean_and_sem};
 
-use crate::keys::{ALPHA, DEFAULT_VOCABULARY, NODES, TOPICALITY, VOCABULARY, WORDS};
-use crate::models::link_errors;
+use crate::keys::{
+    ALPHA, DEFAULT_VOCABULARY, FEATURE_STRENGTH, LABEL_NOISE, NODE_FEATURES, NODES, TOPICALITY,
+    VOCABULARY, WORDS,
+};
+use crate::models::{Features, link_errors};
 use crate::plan::Case;
 use crate::spec::Source;
 
@@ -21,6 +25,9 @@ pub struct Sample {
     /// The links that are missing from the graph, and those that are false.
     pub mistakes: Option<Observed>,
     pub corpus: Option<Arc<Corpus>>,
+    /// These two are drawn only for a method that uses them.
+    pub noisy_labels: Option<NoisyLabels>,
+    pub node_features: Option<Arc<NodeFeatures>>,
 }
 
 impl Sample {
@@ -53,7 +60,21 @@ impl Sample {
                 .into()
         });
         let corpus = written.or_else(|| file?.corpus.clone());
-        Self { graph, truth, unlabelled, revealed, mistakes, corpus }
+        let noisy_labels = case.uses(Features::NOISY_LABELS).then(|| {
+            let rng = &mut case.graphs.generator_of("noisy labels", replicate);
+            NoisyLabels::sample(&truth, point.number(&LABEL_NOISE), rng)
+        });
+        let node_features = case.uses(Features::NODE_FEATURES).then(|| {
+            let rng = &mut case.graphs.generator_of("features", replicate);
+            NodeFeatures::sample(
+                &truth,
+                point.count(&NODE_FEATURES),
+                point.number(&FEATURE_STRENGTH),
+                rng,
+            )
+            .into()
+        });
+        Self { graph, truth, unlabelled, revealed, mistakes, corpus, noisy_labels, node_features }
     }
 
     /// A node's true group, if it has one.

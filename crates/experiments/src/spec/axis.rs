@@ -1,57 +1,70 @@
 //! The values that a spec gives to a key: one, a range, or a list of either.
 
-use rust_decimal::{Decimal, prelude::ToPrimitive};
-
 use super::MAX_CASES;
+use super::range::Range;
 use super::tree::{Item, Node, Table};
 use crate::error::BadInput;
 use crate::keys::{Axis, Grid, Key, Kind, Value};
 
+/// Reads one number of a key. That of a graph also takes an expression, and returns its text.
+pub type Reader<'a> = &'a mut dyn FnMut(&'static Key, &Node) -> Result<Value, BadInput>;
+
+/// The [`Reader`] of plain numbers.
+pub fn number(key: &Key, node: &Node) -> Result<Value, BadInput> {
+    node.number(key.name).map(Value::from)
+}
+
 /// The grid of `keys` in `table`. Those that it does not give take their defaults, or else are
 /// left out.
-pub fn grid(table: &Table, keys: impl IntoIterator<Item = &'static Key>) -> Result<Grid, BadInput> {
-    let mut axes = Vec::new();
-    for key in keys {
-        let given = table.get(key.name).map(|node| values(key, node)).transpose()?;
-        let values = given.unwrap_or_else(|| Vec::from_iter(key.default_value()));
-        axes.extend((!values.is_empty()).then_some(Axis { key, values }));
-    }
+pub fn grid(
+    table: &Table,
+    keys: impl IntoIterator<Item = &'static Key>,
+    reader: Reader,
+) -> Result<Grid, BadInput> {
+    let axis = |key: &'static Key| match table.get(key.name) {
+        Some(node) => read(key, node, reader),
+        None => Ok(Axis::new(key, key.default_value())),
+    };
+    let mut axes = keys.into_iter().map(axis).collect::<Result<Vec<_>, _>>()?;
+    axes.retain(|axis| !axis.values.is_empty());
     Ok(Grid(axes))
 }
 
 /// The number given for a key that cannot be swept, or else its default.
 pub fn single(table: &Table, key: &Key) -> Result<Option<f64>, BadInput> {
-    match table.get(key.name) {
-        Some(node) => Ok(checked(key, node.number(key.name)?, node)?.number()),
-        None => Ok(key.default_value().and_then(|value| value.number())),
-    }
+    let given = table.get(key.name).map(|node| checked_at(key, number(key, node)?, node));
+    Ok(given.transpose()?.or(key.default_value()).and_then(|value| value.number()))
 }
 
-/// In increasing order, each once.
-pub fn values(key: &Key, node: &Node) -> Result<Vec<Value>, BadInput> {
-    match key.kind {
-        Kind::Array(depth) => return Ok(vec![array(key, node, depth)?]),
-        Kind::Flag => return Ok(Vec::from_iter(node.flag(key.name)?.then_some(true.into()))),
-        Kind::Switch => return Ok(vec![node.flag(key.name)?.into()]),
+/// The values that `node` gives to `key`.
+pub fn read(key: &'static Key, node: &Node, reader: Reader) -> Result<Axis, BadInput> {
+    let only = match key.kind {
+        Kind::Array(depth) => Some(array(key, node, depth, reader)?),
+        Kind::Flag => node.flag(key.name)?.then_some(true.into()),
+        Kind::Switch => Some(node.flag(key.name)?.into()),
         Kind::Text => {
             // A window or a column may be a bare number.
             let number = node.number(key.name).map(|x| x.to_string());
-            return Ok(vec![
-                number.or_else(|_| node.text(key.name).map(String::from))?.as_str().into(),
-            ]);
+            Some(number.or_else(|_| node.text(key.name).map(String::from))?.as_str().into())
         }
-        _ => {}
-    }
-    let mut values = Vec::new();
+        _ => return swept(key, node, reader),
+    };
+    Ok(Axis::new(key, only))
+}
+
+fn swept(key: &'static Key, node: &Node, reader: Reader) -> Result<Axis, BadInput> {
+    let Axis { mut values, mut is_log, .. } = Axis::new(key, None);
     for node in node.one_or_many() {
         match (&key.kind, &node.item) {
             (Kind::Word(words), _) => values.push(node.word(key.name, words)?.into()),
             (_, Item::Table(ends)) => {
-                for number in range(key, ends, MAX_CASES.saturating_sub(values.len()))? {
-                    values.push(checked(key, number, node)?);
+                let range = Range::read(key, ends, MAX_CASES.saturating_sub(values.len()), reader)?;
+                is_log |= range.is_log;
+                for number in range.values {
+                    values.push(checked_at(key, number.into(), node)?);
                 }
             }
-            _ => values.push(checked(key, node.number(key.name)?, node)?),
+            _ => values.push(checked_at(key, reader(key, node)?, node)?),
         }
     }
     values.sort();
@@ -61,15 +74,15 @@ pub fn values(key: &Key, node: &Node) -> Result<Vec<Value>, BadInput> {
             .origin
             .error(format_args!("`{}` is an empty list. Give at least one value", key.name)));
     }
-    Ok(values)
+    Ok(Axis { key, values, is_log })
 }
 
-fn array(key: &Key, node: &Node, depth: usize) -> Result<Value, BadInput> {
+fn array(key: &'static Key, node: &Node, depth: usize, reader: Reader) -> Result<Value, BadInput> {
     match (&node.item, depth) {
-        (_, 0) => Ok(node.number(key.name)?.into()),
+        (_, 0) => reader(key, node),
         (Item::List(items), _) => items
             .iter()
-            .map(|item| array(key, item, depth - 1))
+            .map(|item| array(key, item, depth - 1, reader))
             .collect::<Result<_, _>>()
             .map(Value::List),
         _ if matches!(key.kind, Kind::Array(1)) => {
@@ -79,10 +92,14 @@ fn array(key: &Key, node: &Node, depth: usize) -> Result<Value, BadInput> {
     }
 }
 
-fn checked(key: &Key, number: f64, node: &Node) -> Result<Value, BadInput> {
-    let (Kind::Whole(allowed) | Kind::Real(allowed)) = &key.kind else {
-        unreachable!("it is numeric")
-    };
+/// An expression is checked later, at each point.
+fn checked_at(key: &Key, value: Value, node: &Node) -> Result<Value, BadInput> {
+    value.number().map_or(Ok(value), |x| checked(key, x)).map_err(|why| node.origin.error(why))
+}
+
+/// The `number` as a value of `key`, or else why it cannot be one.
+pub fn checked(key: &Key, number: f64) -> Result<Value, String> {
+    let (Kind::Whole(allowed) | Kind::Real(allowed)) = &key.kind else { return Ok(number.into()) };
     let is_whole = matches!(key.kind, Kind::Whole(_));
     if allowed.contains(&number) && (!is_whole || number.fract() == 0.0) {
         return Ok(number.into());
@@ -94,34 +111,5 @@ fn checked(key: &Key, number: f64, node: &Node) -> Result<Value, BadInput> {
     } else {
         format!("from {low} to {high}")
     };
-    Err(node.origin.error(format_args!("`{}` is {given}. Give {kind} {bounds}", key.name)))
-}
-
-/// Steps are taken in decimal, so that 0.1 + 0.2 is the 0.3 that a user would type.
-fn range(key: &Key, table: &Table, most: usize) -> Result<impl Iterator<Item = f64>, BadInput> {
-    let place = format!("the range of `{}`", key.name);
-    let refuse = |why: &str| table.origin.error(format_args!("{place} {why}"));
-    table.allow(&["from", "to", "step"], &place)?;
-    let decimal = |part: &str| {
-        let missing =
-            || refuse(&format!("has no `{part}`. Write it as {{ from = 0, to = 1, step = 0.1 }}"));
-        let number =
-            table.get(part).ok_or_else(missing)?.number(&format!("{}.{part}", key.name))?;
-        let decimal =
-            Decimal::from_str_exact(&number.to_string()).ok().filter(|_| number.abs() < 1e15);
-        decimal.ok_or_else(|| {
-            refuse(&format!("has a `{part}` too large or too small to step with. Use a list"))
-        })
-    };
-    let (from, to, step) = (decimal("from")?, decimal("to")?, decimal("step")?);
-    if step.is_zero() {
-        return Err(refuse("has a step of 0. Give the distance between its values"));
-    }
-    let step = if to < from { -step.abs() } else { step.abs() };
-    let steps = (to - from).checked_div(step).and_then(|steps| steps.floor().to_usize());
-    let too_long = || refuse(&format!("has more than {MAX_CASES} values. Use a larger step"));
-    let steps = steps.filter(|&steps| steps < most).ok_or_else(too_long)?;
-    Ok((0..=steps).map(move |k| {
-        (from + step * Decimal::from(k)).to_string().parse().expect("a decimal is a number")
-    }))
+    Err(format!("`{}` is {given}. Give {kind} {bounds}", key.name))
 }

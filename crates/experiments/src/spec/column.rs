@@ -9,7 +9,10 @@ use crate::keys::{CONTROLS, KEYS, Key, Kind, NODES, Value, is_optional};
 pub enum Column {
     Graph,
     Model,
+    /// A key of the graph as it is written, which may be an expression.
     Parameter(&'static Key),
+    /// The number that such a key comes to, or would have if the model were written with it.
+    Quantity(&'static Key),
     Method,
     Label,
     Option(&'static Key),
@@ -26,6 +29,11 @@ impl Column {
             false => *key == &NODES || graphs.iter().any(|graph| graph.schema().takes(key)),
         };
         let mut columns = vec![Self::Graph, Self::Model];
+        for key in graphs.iter().flat_map(|graph| &graph.grid.0).map(|axis| axis.key) {
+            if key.is_variable() && !columns.contains(&Self::Parameter(key)) {
+                columns.push(Self::Parameter(key));
+            }
+        }
         columns.extend(KEYS.into_iter().filter(is_used).map(Self::Parameter));
         columns.extend([Self::Method, Self::Label]);
         for key in methods.iter().flat_map(|entry| &entry.grid.0).map(|axis| axis.key) {
@@ -41,7 +49,7 @@ impl Column {
         match self {
             Self::Graph => "graph".into(),
             Self::Model => "model".into(),
-            Self::Parameter(key) | Self::Entry(key) => key.name.into(),
+            Self::Parameter(key) | Self::Quantity(key) | Self::Entry(key) => key.name.into(),
             Self::Method => "method".into(),
             Self::Label => "label".into(),
             Self::Option(key) => format!("method.{}", key.name),
@@ -51,15 +59,17 @@ impl Column {
 
     pub fn key(self) -> Option<&'static Key> {
         match self {
-            Self::Parameter(key) | Self::Option(key) | Self::Entry(key) => Some(key),
+            Self::Parameter(key) | Self::Quantity(key) | Self::Option(key) | Self::Entry(key) => {
+                Some(key)
+            }
             _ => None,
         }
     }
 
-    /// Its key, if thresholds lie along it.
+    /// Its key, if thresholds may lie along it.
     pub fn control(self) -> Option<&'static Key> {
         match self {
-            Self::Parameter(key) if CONTROLS.contains(&key) => Some(key),
+            Self::Parameter(key) if CONTROLS.contains(&key) || key.is_variable() => Some(key),
             _ => None,
         }
     }
@@ -67,6 +77,7 @@ impl Column {
     /// Its name along an axis, such as "mean degree *c*".
     pub fn axis_label(self) -> Text {
         match self.key() {
+            Some(key) if key.is_variable() => Text::markup(key.symbol),
             Some(key) if key.symbol.contains('*') && !key.symbol.contains('_') => {
                 Text::plain(key.meaning) + Text::markup(&format!(" {}", key.symbol))
             }
@@ -81,7 +92,10 @@ impl Column {
         {
             return Text::plain(&format!("{}{symbol}", if *is_on { "" } else { "not " }));
         }
-        let shown = value.number().map_or_else(|| Text::plain(&value.to_string()), Text::number);
+        let shown = value
+            .shortened()
+            .number()
+            .map_or_else(|| Text::plain(&value.to_string()), Text::number);
         // The spaces do not break, so a caption stays on one line.
         let name = self.key().map(|key| Text::markup(&format!("{}\u{a0}=\u{a0}", key.symbol)));
         name.unwrap_or_default() + shown

@@ -94,7 +94,7 @@ impl Design {
             View::Race(measure) => vec![measure.name(), Measure::Seconds.name()],
             View::Phases(_) => vec!["phase"],
             View::Collapse => vec!["collapse"],
-            View::Table(layout, y) => vec![layout.flag.name, y.map_or("density", |key| key.name)],
+            View::Table(layout, y) => vec![layout.name, y.map_or("density", |key| key.name)],
             View::Picture(picture) => vec![picture.into()],
         };
         let axes = [Some(x), view.y()].into_iter().flatten().filter_map(Column::key);

@@ -4,15 +4,15 @@ use figures::{Scale, Text};
 
 use super::design::{AxisStyle, Design, Picture, View};
 use super::filter::{Filter, column};
+use super::range::SCALES;
 use super::tree::{Item, Node, Table};
 use super::{Column, axis};
 use crate::error::{BadInput, Origin};
-use crate::keys::{Key, Kind};
+use crate::keys::{Key, Kind, QUANTITIES};
 use crate::record::Measure;
 use crate::record::table::{LAYOUTS, Layout, REPLICATE};
 
 pub const AXES: [&str; 3] = ["x", "y", "color"];
-pub const SCALES: [&str; 2] = ["linear", "log"];
 
 pub static SIZE: [Key; 3] = [
     Key::new("width", "", "the width in mm", Kind::Real(30.0..=600.0)),
@@ -42,6 +42,9 @@ impl FigureEntry {
         let entries = layout
             .into_iter()
             .flat_map(|layout| layout.columns.iter().copied().chain([&REPLICATE]));
+        let implied =
+            QUANTITIES.into_iter().filter(|key| !columns.contains(&Column::Parameter(key)));
+        let columns = &Vec::from_iter(columns.iter().copied().chain(implied.map(Column::Quantity)));
         let all: Vec<Column> = columns.iter().copied().chain(entries.map(Column::Entry)).collect();
         let (x, view) = match picture {
             Some(picture) => (Column::Graph, View::Picture(picture)),
@@ -94,16 +97,17 @@ fn layout(
     columns: &[Column],
 ) -> Result<Option<&'static Layout>, BadInput> {
     let (key, name) = match (picture, table.get("table")) {
-        (Some(picture), _) => ("picture", picture.layout().flag.name),
-        (None, Some(node)) => {
-            ("table", node.word("table", &LAYOUTS.map(|layout| layout.flag.name))?)
-        }
+        (Some(picture), _) => ("picture", picture.layout().name),
+        (None, Some(node)) => ("table", node.word("table", &LAYOUTS.map(|layout| layout.name))?),
         (None, None) => return Ok(None),
     };
-    match Layout::named(name).filter(|layout| columns.contains(&Column::Option(&layout.flag))) {
-        None => Err(table.origin_of(key).error(format_args!(
-            "`{key}`: no method records \"{name}\". Add {name} = true to a [[method]]"
-        ))),
+    match Layout::named(name) {
+        Some(Layout { flag, .. }) if !columns.contains(&Column::Option(flag)) => {
+            Err(table.origin_of(key).error(format_args!(
+                "`{key}`: no method records \"{name}\". Add {} = true to a [[method]]",
+                flag.name
+            )))
+        }
         layout => Ok(layout),
     }
 }

@@ -4,13 +4,14 @@ use bp_core::{MAX_GROUPS, ModelError};
 
 use super::axis;
 use super::replicates::{REFINE, Replicates};
-use super::tree::Table;
+use super::tree::{Item, Node, Table};
+use super::variables::{Expressions, VARIABLES};
 use crate::error::{BadInput, Origin};
 use crate::input::Dataset;
 use crate::keys::{
     ALTERNATIVES, Axis, C_IN, C_OUT, DEGREE, FALSE_LINKS, GROUPS, Grid, KEYS, Key, MATRIX, MISSING,
-    NEEDS, NODES, PATH, Parameters, SIGN_NOISE, SIGNED, SIZES, TEXT, WEIGHT_CONTRAST, WEIGHTED,
-    WINDOW,
+    NEEDS, NODE_FEATURES, NODES, PATH, Parameters, SIGN_NOISE, SIGNED, SIZES, TEXT,
+    WEIGHT_CONTRAST, WEIGHTED, WINDOW,
 };
 use crate::methods::{Size, suitability};
 use crate::models::{self, FILE, FORMS, Features, Form, Schema};
@@ -19,7 +20,9 @@ pub struct GraphEntry {
     /// Empty if the spec's only graph has none.
     pub name: String,
     pub source: Source,
+    /// Its variables and keys. An expression stands there as its text.
     pub grid: Grid,
+    pub expressions: Expressions,
     pub replicates: Replicates,
     /// How many times the steps near each transition are halved.
     pub refine: u32,
@@ -50,13 +53,16 @@ impl GraphEntry {
     /// `replicates` and `refine` are the spec's, which a graph may replace with its own. A file is
     /// read at once. It sets `nodes`, and by default `groups`.
     pub fn read(table: Table, replicates: Replicates, refine: u32) -> Result<Self, BadInput> {
-        let mut known = vec!["name", "model", "replicates", "refine"];
+        let mut known = vec!["name", "model", VARIABLES, "replicates", "refine"];
         known.extend(KEYS.map(|key| key.name));
         table.allow(&known, "[graph]")?;
         let (schema, form) = choose_form(&table)?;
         check_conflicts(&table)?;
         let name = table.text("name")?.unwrap_or_default().to_owned();
-        let mut grid = axis::grid(&table, KEYS.into_iter().filter(|key| schema.takes(key)))?;
+        let mut expressions = Expressions::default();
+        let mut grid = Grid(expressions.read_variables(&table)?);
+        let keys = KEYS.into_iter().filter(|key| schema.takes(key));
+        grid.0.extend(axis::grid(&table, keys, &mut |key, node| expressions.read(key, node))?.0);
         let replicates = replicates.replaced_by(&table)?;
         let refine = axis::single(&table, &REFINE)?.map_or(refine, |rounds| rounds as u32);
         let source = match form {
@@ -66,7 +72,7 @@ impl GraphEntry {
                 let dataset = Dataset::load(&keys, table.origin_of(PATH.name))?;
                 let mut set = |key: &'static Key, value: usize| {
                     grid.0.retain(|axis| axis.key != key);
-                    grid.0.push(Axis { key, values: vec![value.into()] });
+                    grid.0.push(Axis::new(key, Some(value.into())));
                 };
                 set(&NODES, dataset.graph.individuals());
                 if table.get(GROUPS.name).is_none() {
@@ -75,7 +81,20 @@ impl GraphEntry {
                 Source::File(dataset.into())
             }
         };
-        Ok(Self { name, source, grid, replicates, refine, table })
+        expressions.resolve(&grid)?;
+        let graph = Self { name, source, grid, expressions, replicates, refine, table };
+        let is_idle = |axis: &&Axis| {
+            axis.key.is_variable()
+                && axis.values.len() > 1
+                && !graph.expressions.users(axis.key).any(|key| !key.is_variable())
+        };
+        if let Some(Axis { key, .. }) = graph.grid.0.iter().find(is_idle) {
+            return Err(graph.origin(key).error(format_args!(
+                "the variable `{}` is swept, but no key depends on it. Use it in an expression, or leave it out",
+                key.name
+            )));
+        }
+        Ok(graph)
     }
 
     pub fn schema(&self) -> &'static Schema {
@@ -92,7 +111,12 @@ impl GraphEntry {
 
     /// Where `key` was set, or else where the table begins.
     pub fn origin(&self, key: &Key) -> &Origin {
-        self.table.origin_of(key.name)
+        match self.table.get(VARIABLES) {
+            Some(Node { item: Item::Table(table), .. }) if key.is_variable() => {
+                table.origin_of(key.name)
+            }
+            _ => self.table.origin_of(key.name),
+        }
     }
 
     /// The size of the graphs at one point of the grid, if there are such graphs.
@@ -108,7 +132,14 @@ impl GraphEntry {
                 _ => Ok(Size::of_dataset(dataset, point)),
             },
         };
-        size.map_err(|error| self.blame(&error, point))
+        match size.map_err(|error| self.blame(&error, point))? {
+            Size { groups: groups @ 3.., .. } if point.has(&NODE_FEATURES) => {
+                Err(self.origin(&NODE_FEATURES).error(format_args!(
+                    "`features` are for two groups, and the graph has {groups}. Use `label_noise` or `words` for more"
+                )))
+            }
+            size => Ok(size),
+        }
     }
 
     /// The message for an `error` at a `point`, on the line of the key that is most at fault.
@@ -133,10 +164,8 @@ impl GraphEntry {
                 "Use more `nodes`, or fewer `groups`",
             ),
         };
-        let numbers =
-            point.0.iter().filter(|(k, _)| k.is_numeric() && (keys.contains(k) || *k == &NODES));
-        let at =
-            Vec::from_iter(numbers.map(|(k, value)| format!("{} = {value}", k.name))).join(", ");
+        let describes = |k: &Key| k.is_variable() || keys.contains(&k) || k == &NODES;
+        let at = point.without(|k| !k.is_numeric() || !describes(k));
         self.origin(key).error(format_args!("`{}`: with {at}, {error}. {remedy}", key.name))
     }
 

@@ -88,7 +88,7 @@ impl MethodEntry {
             label: String::new(),
             caption: String::new(),
             method,
-            grid: axis::grid(table, method.options())?,
+            grid: axis::grid(table, method.options(), &mut axis::number)?,
             graphs: chosen_graphs(table, graphs)?,
             replicates: has_own.then(|| Replicates::THEORY.replaced_by(table)).transpose()?,
             refine: axis::single(table, &REFINE)?.map(|rounds| rounds as u32),

@@ -5,15 +5,18 @@ pub mod examples;
 mod axis;
 mod column;
 mod design;
+mod expression;
 mod figure;
 mod filter;
 mod graph;
 mod method;
 mod overrides;
+mod range;
 mod replicates;
 mod schema;
 mod source;
 mod tree;
+mod variables;
 
 pub use column::Column;
 pub use design::{AxisStyle, Design, Picture, View};
@@ -168,6 +171,15 @@ impl Spec {
         for graph in graphs.iter().filter(|graph| graph.grid.axis(&NODES).is_none()) {
             if methods.iter().any(|entry| entry.runs_on(graph) && !entry.method.is_theory()) {
                 return Err(graph.origin(&NODES).error("`nodes` is missing. Add it to this table"));
+            }
+        }
+        for theory in methods.iter().filter(|entry| entry.method.is_theory()) {
+            let mut own = graphs.iter().filter(|graph| theory.runs_on(graph));
+            if let Some(key) = own.find_map(|graph| graph.expressions.users(&NODES).next()) {
+                return Err(theory.origin(&NODES).error(format_args!(
+                    "\"{}\" is at n = ∞, and `{}` depends on `nodes`. Keep it off that graph, with `graphs`",
+                    theory.method.name, key.name
+                )));
             }
         }
 

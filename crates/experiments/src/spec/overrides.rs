@@ -1,6 +1,7 @@
 //! `KEY=VALUE` settings, which change a spec for one run.
 
 use super::tree::{Item, Node, Table};
+use super::variables::VARIABLES;
 use crate::error::{BadInput, Origin, suggest};
 
 /// Applies one setting to `document`, whose graphs and methods first had these `names` and `labels`.
@@ -35,6 +36,7 @@ pub fn apply(
 
     let no_value = || origin.error("there is no value. Write KEY=VALUE, such as graph.nodes=1000");
     let (key, value) = assignment.split_once('=').ok_or_else(no_value)?;
+    let key = key.strip_prefix("variables.").unwrap_or(key);
     if let (Some("graph"), None, Some((name, _))) = (kind, index, key.split_once('.')) {
         return Err(origin.error(format_args!("no graph is called \"{name}\". Write graph.KEY=VALUE, or graph.NAME.KEY=VALUE for one graph")));
     }
@@ -44,11 +46,14 @@ pub fn apply(
         return Ok(());
     };
     let mut tables = document.tables(kind)?;
-    for (_, table) in
-        tables.iter_mut().enumerate().filter(|(k, _)| index.is_none_or(|index| index == *k))
-    {
-        table.set(&key, value.clone());
+    let chosen = index.map_or(0..tables.len(), |k| k..k + 1);
+    // A variable is set only in the graphs that have it.
+    let variables = tables[chosen.clone()].iter_mut().filter_map(|table| table.inner(VARIABLES));
+    let mut targets = Vec::from_iter(variables.filter(|variables| variables.get(&key).is_some()));
+    if targets.is_empty() {
+        targets = tables[chosen].iter_mut().collect();
     }
+    targets.into_iter().for_each(|table| table.set(&key, value.clone()));
     let nodes = tables
         .into_iter()
         .map(|table| Node { origin: table.origin.clone(), item: Item::Table(table) });

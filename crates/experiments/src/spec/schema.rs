@@ -3,8 +3,10 @@
 use serde_json::{Map, Value as Json, json};
 use strum::VariantNames;
 
-use super::figure::{AXES, SCALES, SIZE};
+use super::figure::{AXES, SIZE};
+use super::range::{POINTS, SCALES};
 use super::replicates::{ADAPTIVE, REFINE, REPLICATES};
+use super::variables::VARIABLES;
 use super::{Picture, SEED};
 use crate::keys::{KEYS, Key, Kind};
 use crate::methods::{METHODS, Method};
@@ -21,12 +23,11 @@ pub fn schema() -> Json {
         ("method", one_or_many(reference("method"))),
         ("figure", one_or_many(reference("figure"))),
     ]));
-    let number = json!({ "type": "number" });
-    let range = table(
-        properties(["from", "to", "step"].map(|end| (end, number.clone()))),
-        &["from", "to", "step"],
-    );
-
+    let mut parts = properties(["from", "to", "step"].map(|part| (part, number_or_text())));
+    parts
+        .extend(properties([(POINTS.name, single(&POINTS)), ("scale", json!({ "enum": SCALES }))]));
+    let mut range = table(parts, &["from", "to"]);
+    range["oneOf"] = json!([{ "required": ["step"] }, { "required": [POINTS.name] }]);
     let adaptive = table(singles(&ADAPTIVE), &["overlap_sem", "max"]);
 
     let mut schema = table(top, &["graph", "method"]);
@@ -45,7 +46,9 @@ pub fn schema() -> Json {
 fn graph() -> Json {
     let mut keys = properties([("name", text()), ("model", json!({ "enum": models::names() }))]);
     keys.extend(replication());
-    keys.extend(properties(KEYS.map(|key| (key.name, swept(key)))));
+    let variable = swept(Key::variable("x"), true);
+    keys.insert(VARIABLES.into(), json!({ "type": "object", "additionalProperties": variable }));
+    keys.extend(properties(KEYS.map(|key| (key.name, swept(key, true)))));
     table(keys, &[])
 }
 
@@ -56,7 +59,7 @@ fn method(method: &Method) -> Json {
         ("graphs", one_or_many(text())),
     ]);
     keys.extend(replication());
-    keys.extend(properties(method.options().map(|key| (key.name, swept(key)))));
+    keys.extend(properties(method.options().map(|key| (key.name, swept(key, false)))));
     table(keys, &["name"])
 }
 
@@ -68,7 +71,7 @@ fn figure() -> Json {
     let mut keys = properties([
         ("name", text()),
         ("title", caption.clone()),
-        ("table", json!({ "enum": LAYOUTS.map(|layout| layout.flag.name) })),
+        ("table", json!({ "enum": LAYOUTS.map(|layout| layout.name) })),
         ("picture", json!({ "enum": Picture::VARIANTS })),
         ("collapse", json!({ "type": "boolean" })),
         ("phases", json!({ "type": "boolean" })),
@@ -101,8 +104,10 @@ fn single(key: &Key) -> Json {
         Kind::Flag | Kind::Switch => json!({ "type": "boolean" }),
         Kind::Text => text(),
         Kind::Word(words) => json!({ "enum": words }),
-        Kind::Array(depth) => (0..*depth)
-            .fold(json!({ "type": "number" }), |item, _| json!({ "type": "array", "items": item })),
+        Kind::Variable => return json!({ "type": "number" }),
+        Kind::Array(depth) => {
+            (0..*depth).fold(number_or_text(), |item, _| json!({ "type": "array", "items": item }))
+        }
         Kind::Whole(allowed) | Kind::Real(allowed) => {
             // A whole number may be written as the float 1e5, which is not an "integer" to every editor.
             let mut schema = json!({ "type": "number" });
@@ -124,10 +129,13 @@ fn single(key: &Key) -> Json {
 }
 
 /// The values of `key`, if it can be an axis.
-fn swept(key: &Key) -> Json {
+fn swept(key: &Key, takes_expressions: bool) -> Json {
     match key.kind {
         Kind::Array(_) | Kind::Flag | Kind::Switch | Kind::Text => single(key),
         Kind::Word(_) => one_or_many(single(key)),
+        _ if takes_expressions => {
+            one_or_many(json!({ "anyOf": [single(key), reference("range"), text()] }))
+        }
         _ => one_or_many(json!({ "anyOf": [single(key), reference("range")] })),
     }
 }
@@ -150,6 +158,11 @@ fn properties<'a>(pairs: impl IntoIterator<Item = (&'a str, Json)>) -> Propertie
 
 fn reference(name: &str) -> Json {
     json!({ "$ref": format!("#/definitions/{name}") })
+}
+
+/// In a graph, text is an expression.
+fn number_or_text() -> Json {
+    json!({ "type": ["number", "string"] })
 }
 
 fn text() -> Json {

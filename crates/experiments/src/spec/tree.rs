@@ -68,6 +68,12 @@ impl Table {
         self.entries.push((key.to_owned(), node));
     }
 
+    /// The table that is the value of `key`, if one is.
+    pub fn inner(&mut self, key: &str) -> Option<&mut Self> {
+        let (_, node) = self.entries.iter_mut().find(|(k, _)| k == key)?;
+        if let Item::Table(table) = &mut node.item { Some(table) } else { None }
+    }
+
     /// The text of `key`, if it is given.
     pub fn text(&self, key: &str) -> Result<Option<&str>, BadInput> {
         self.get(key).map(|node| node.text(key)).transpose()

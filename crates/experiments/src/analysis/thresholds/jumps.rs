@@ -1,11 +1,11 @@
-//! With revealed labels: where the overlap jumps, and where a line of such jumps ends.
+//! With revealed or noisy labels: where the overlap jumps, and where a line of such jumps ends.
 
 use bp_core::threshold::{self, Step};
 
 use super::curve::Curve;
 use super::{Kind, Status, Threshold};
 use crate::keys::{ALPHA, Key};
-use crate::plan::control;
+use crate::plan::{control, side_information};
 use crate::spec::{Column, Spec};
 
 pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
@@ -24,8 +24,8 @@ pub fn critical_points<'a>(spec: &Spec, curves: &[&Curve<'_, 'a>]) -> Vec<Thresh
     let mut found = Vec::new();
     for graph in &spec.graphs {
         let curves = || curves.iter().copied().filter(|curve| curve.case.graph.name == graph.name);
-        let across =
-            |curve: &Curve| if curve.axis == &ALPHA { control(graph) } else { Some(&ALPHA) };
+        let aid = side_information(graph).unwrap_or(&ALPHA);
+        let across = |curve: &Curve| if curve.axis == aid { control(graph) } else { Some(aid) };
         let Some(across) = curves().next().and_then(across) else { continue };
         for mut family in Curve::families(spec, curves(), &[Column::Parameter(across)]) {
             family.sort_by_key(|curve| curve.case.point.get(across));

@@ -107,7 +107,13 @@ impl Threshold<'_> {
     }
 
     pub(crate) fn fixed(&self, column: Column) -> Option<Value> {
-        column.of(self.case).filter(|_| !self.free.contains(&column))
+        let inputs = match column {
+            Column::Parameter(key) => self.case.graph.expressions.inputs(key),
+            Column::Quantity(_) => return None,
+            _ => &[],
+        };
+        let mut columns = inputs.iter().map(|key| Column::Parameter(key)).chain([column]);
+        column.cell(self.case).filter(|_| !columns.any(|column| self.free.contains(&column)))
     }
 
     /// Whether `case` is among those that finite-size scaling fitted for it.

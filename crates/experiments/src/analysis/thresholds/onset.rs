@@ -14,7 +14,7 @@ pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
     let (mut found, [low, high]) = (Vec::new(), curve.span());
     let is_hidden = curve.noise.hides_thresholds();
     for crossing in curve.crossings().into_iter().filter(|_| !is_hidden) {
-        let threshold = crossed(curve, &curve.case.point, crossing);
+        let threshold = crossed(curve, &curve.case.written, crossing);
         let is_spinodal = threshold.kind == Kind::Spinodal && threshold.theory.is_none();
         found.push(threshold);
         if is_spinodal && curve.case.is_optimal() {
@@ -26,7 +26,7 @@ pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
         let is_clear = curve.points.iter().all(|point| point.is_ordered(curve.noise.floor));
         let is_too_small = is_hidden && side != Side::Undetectable && !is_clear;
         let status = if is_too_small { Status::TooSmall } else { Status::NotBracketed(Some(side)) };
-        found.push(compared(curve, &curve.case.point, status, low.midpoint(high), None));
+        found.push(compared(curve, &curve.case.written, status, low.midpoint(high), None));
     }
     found
 }

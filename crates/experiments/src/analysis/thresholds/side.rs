@@ -42,10 +42,11 @@ pub(super) fn findings(curve: &Curve) -> Vec<(f64, bool)> {
         let (level, _) =
             mean_and_sem(&Vec::from_iter(row.runs.iter().filter_map(|(_, run)| order(run))))?;
         // The theory has no labels, and a small group can show in the marginals before it does in any.
-        let model = row.case.model()?;
-        let is_unequal = model.largest_size() * model.groups() as f64 > 1.0 + 1e-9;
+        let is_unequal = row.case.has_unequal_groups();
         let is_found = row.mean(Measure::Nmi)
-            > Some(LEAST_NMI + chance_nmi(row.case.size.nodes, model.groups(), row.runs.len()))
+            > Some(
+                LEAST_NMI + chance_nmi(row.case.size.nodes, row.case.size.groups, row.runs.len()),
+            )
             || ((row.case.is_theory() || is_unequal) && level > 2.0 * curve.noise.floor);
         Some((row.case.point.number(curve.axis), is_found))
     };

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::curve::Curve;
 use super::{Status, Threshold, onset};
-use crate::keys::NODES;
-use crate::plan::partition;
+use crate::keys::{NODE_FEATURES, NODES};
+use crate::plan::{Case, partition};
 use crate::spec::{Column, Spec};
 
 /// Two sizes would fix the exponent, and leave nothing to check it.
@@ -19,7 +19,8 @@ pub fn extrapolated<'a>(spec: &Spec, curves: &[&Curve<'_, 'a>]) -> Vec<Threshold
     let simulated = curves
         .iter()
         .copied()
-        .filter(|curve| !curve.case.is_theory() && curve.points.len() >= FEWEST_POINTS);
+        .filter(|curve| !curve.case.is_theory() && curve.points.len() >= FEWEST_POINTS)
+        .filter(|curve| is_one_model_at_every_size(curve.case));
     // Each size may be a graph of its own, with its own points and replicates.
     let families = Curve::families(spec, simulated, &[Column::Graph, Column::Parameter(&NODES)]);
     let extrapolate = |mut family: Vec<&Curve<'_, 'a>>| {
@@ -33,11 +34,16 @@ pub fn extrapolated<'a>(spec: &Spec, curves: &[&Curve<'_, 'a>]) -> Vec<Threshold
     families.into_par_iter().flat_map_iter(extrapolate).collect()
 }
 
+/// Otherwise there is no fixed threshold for the sizes to approach.
+fn is_one_model_at_every_size(case: &Case) -> bool {
+    case.graph.expressions.users(&NODES).next().is_none() && !case.point.has(&NODE_FEATURES)
+}
+
 /// `family` is in order of size.
 fn in_the_limit<'a>(family: &[&Curve<'_, 'a>], rising: bool) -> Option<Threshold<'a>> {
     let crossing = |curve: &&Curve| curve.crossings().into_iter().find(|c| c.rising == rising);
     let largest = family.last().filter(|curve| !curve.noise.hides_thresholds())?;
-    let infinite = largest.case.point.without(|key| key == &NODES);
+    let infinite = largest.case.written.without(|key| key == &NODES);
     let mut threshold = onset::crossed(largest, &infinite, crossing(largest)?);
     let crossings: Vec<Crossing> = family.iter().filter_map(crossing).collect();
     let curves = Vec::from_iter(family.iter().map(|c| (c.case.size.nodes, c.points.clone())));

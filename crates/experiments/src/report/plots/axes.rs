@@ -3,11 +3,12 @@
 use figures::{Axis, Scale};
 
 use super::{Plot, table};
+use crate::analysis::summary::Row;
 use crate::keys::{Kind, NODES};
 use crate::spec::{AxisStyle, Column, View};
 
 impl Plot<'_> {
-    /// The axis of a column: logarithmic for sizes, and for values that span decades unevenly.
+    /// The axis of a column: logarithmic for sizes, for a log range, and for values that span decades unevenly.
     pub(super) fn axis(&self, column: Column) -> Axis {
         if let Column::Entry(key) = column {
             return table::axis(self, key);
@@ -17,8 +18,17 @@ impl Plot<'_> {
         values.sort_by(f64::total_cmp);
         let (low, middle, high) =
             (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
+        let is_log_range = |row: &&Row| {
+            let grid = if let Column::Option(_) = column {
+                &row.case.method.grid
+            } else {
+                &row.case.graph.grid
+            };
+            column.key().and_then(|key| grid.axis(key)).is_some_and(|axis| axis.is_log)
+        };
         let is_log = low > 0.0
-            && (column == Column::Parameter(&NODES)
+            && (column.key() == Some(&NODES)
+                || self.rows.iter().all(is_log_range)
                 || (high >= 100.0 * low && high >= 5.0 * middle));
         let mut axis =
             Axis::new(column.axis_label(), if is_log { Scale::Log } else { Scale::Linear });

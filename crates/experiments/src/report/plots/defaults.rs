@@ -11,8 +11,8 @@ use crate::keys::{CONTROLS, NODES};
 use crate::plan::{Case, measures, partition};
 use crate::record::Measure;
 use crate::record::table::{
-    ACCURACY, ASKED, CURVE, EIGENVALUE, FREE_ENERGY, IMAGINARY, LANDSCAPE, OUTLIERS, OVERLAP,
-    POSITION, RANK, REAL, SPECTRUM, SWEEP, TRACE,
+    ACCURACY, ASKED, CURVE, EIGENVALUE, FREE_ENERGY, IMAGINARY, LANDSCAPE, LEARNED_AFFINITY,
+    OUTLIERS, OVERLAP, PARAMETERS, POSITION, RANK, REAL, SPECTRUM, SWEEP, TRACE,
 };
 use crate::spec::{Column, Design, Picture, Spec, View};
 use strum::VariantArray;
@@ -35,6 +35,9 @@ pub fn suited_to<'r>(
     for entry in &entries {
         let swept = swept(entry[0].case);
         let Some(&(x, _)) = swept.first() else { continue };
+        // Among unequal groups, the overlap can stay at 0 well past the threshold.
+        let is_unequal = entry.iter().any(|row| row.case.has_unequal_groups());
+        let is_telling = |measure: &Measure| *measure != Measure::BalancedOverlap || is_unequal;
         let second = swept.get(1).filter(|(column, _)| *column != Column::Parameter(&NODES));
         if second.is_none_or(|&(_, count)| count <= FEW) {
             let mut shared = vec![x, Column::Parameter(&NODES)];
@@ -46,21 +49,28 @@ pub fn suited_to<'r>(
             {
                 for measure in [
                     Measure::Overlap,
+                    Measure::BalancedOverlap,
                     Measure::Sweeps,
                     Measure::Modularity,
                     Measure::Auc,
                     Measure::AucFalse,
-                ] {
+                ]
+                .into_iter()
+                .filter(is_telling)
+                {
                     add_lines(spec, &mut candidates, rows, measure, &shared);
                 }
             }
         }
         if let Some(&(across, _)) = second {
             let apart = spec.columns_but(&[x, across]);
-            let planes = partition(entry.iter().copied(), &apart, |row| row.case).into_iter();
-            candidates.extend(
-                planes.map(|rows| (Design::new(across, View::Map(Measure::Overlap, x)), rows)),
-            );
+            for measure in
+                [Measure::Overlap, Measure::BalancedOverlap].into_iter().filter(is_telling)
+            {
+                let planes = partition(entry.iter().copied(), &apart, |row| row.case).into_iter();
+                candidates
+                    .extend(planes.map(|rows| (Design::new(across, View::Map(measure, x)), rows)));
+            }
         }
     }
     candidates.extend(
@@ -87,7 +97,7 @@ fn swept(case: &Case) -> Vec<(Column, usize)> {
     let options = case.method.grid.0.iter().map(|axis| (Column::Option(axis.key), axis));
     let mut axes: Vec<_> = parameters
         .chain(options)
-        .filter(|(column, axis)| column.number(case).is_some() && axis.values.len() > 1)
+        .filter(|(column, axis)| column.of(case).is_some() && axis.is_swept_number())
         .collect();
     axes.sort_by_key(|(_, axis)| {
         let rank = CONTROLS.iter().position(|&key| key == axis.key).unwrap_or(CONTROLS.len());
@@ -160,11 +170,12 @@ fn tables<'r>(entry: &[&'r Row<'r>]) -> Vec<Candidate<'r>> {
         design(Column::Entry(&POSITION), &LANDSCAPE, Some(&FREE_ENERGY)),
         design(Column::Entry(&ASKED), &CURVE, Some(&ACCURACY)),
     ];
+    let learned = axes.first().map(|&x| design(x, &PARAMETERS, Some(&LEARNED_AFFINITY)));
     let pictures = Picture::VARIANTS.iter().copied();
     let pictures =
         pictures.filter(|&picture| entry.len() == 1 && can_show(View::Picture(picture), case));
-    let is_recorded = |design: &Design| matches!(design.view, View::Table(layout, _) if case.options.has(&layout.flag));
-    let designs = designs.into_iter().filter(is_recorded);
+    let is_recorded = |design: &Design| matches!(design.view, View::Table(layout, _) if case.options.is_on(layout.flag));
+    let designs = designs.into_iter().chain(learned).filter(is_recorded);
     designs
         .chain(pictures.map(|picture| Design::new(Column::Graph, View::Picture(picture))))
         .map(|design| (design, entry.to_vec()))

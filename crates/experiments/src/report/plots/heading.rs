@@ -50,7 +50,9 @@ impl Plot<'_> {
                 _ => false,
             };
             let is_common = || self.rows.iter().all(|row| column.admits(row.case, Some(&value)));
+            let is_shown = |other: &Column| other.key().is_some() && other.name() == column.name();
             is_notable
+                && !self.series.iter().chain(&self.panels).any(is_shown)
                 && !self.series.contains(column)
                 && !self.panels.contains(column)
                 && is_common()

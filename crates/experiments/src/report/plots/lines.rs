@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bp_core::modularity::end_of_paramagnet;
-use figures::{Panel, Point, Rule, Series, Style, Text};
+use figures::{Panel, Point, Region, Rule, Series, Style, Text};
 
 use super::phases::{self, Phases, Stretch};
 use super::{Plot, captions, measure, span};
@@ -12,6 +12,7 @@ use crate::analysis::thresholds::Threshold;
 use crate::keys::NODES;
 use crate::methods::modularity::BETA;
 use crate::methods::start;
+use crate::models::Features;
 use crate::plan::{Case, partition};
 use crate::record::Measure;
 use crate::spec::Column;
@@ -99,17 +100,15 @@ pub fn panel(
             false => Style::Joined(line.index),
         };
         panel.series.push(Series { label: line.label.clone(), style, points });
-        for x in predictions(plot, &rows).into_iter().chain(temperatures(plot, &rows)) {
-            if !panel.rules.iter().any(|rule| (rule.x - x).abs() <= SAME_RULE * (high - low)) {
-                panel.rules.push(Rule { x, label: Text::plain("predicted threshold") });
+        for rule in rules(plot, measure, &rows) {
+            if !panel.rules.iter().any(|other| (other.x - rule.x).abs() <= SAME_RULE * (high - low))
+            {
+                panel.rules.push(rule);
             }
         }
     }
-    let ensembles = partition(rows, &phases::ensemble_columns(plot.spec, x), |row| row.case);
-    if plot.design.has_phases && ensembles.len() == 1 {
-        let stretches = Phases::of(plot.spec, rows, x, thresholds).stretches;
-        let is_seen = |s: &Stretch| s.has_width() && s.ends[0] < high && s.ends[1] > low;
-        panel.regions.extend(stretches.into_iter().flatten().filter(is_seen).map(Stretch::band));
+    if plot.design.has_phases {
+        panel.regions = bands(plot, rows, thresholds);
     }
     panel
 }
@@ -128,7 +127,8 @@ fn applies(plot: &Plot, case: &Case, limits: &[(&Case, bool)]) -> bool {
     if !case.is_theory() || limits.iter().all(|(_, is_sparse)| *is_sparse) {
         return true;
     }
-    let (x, columns) = (plot.design.x, phases::ensemble_columns(plot.spec, plot.design.x));
+    let x = plot.design.x;
+    let columns = phases::ensemble_columns(plot.spec, plot.swept(x, case));
     let alike =
         limits.iter().filter(|(other, _)| columns.iter().all(|c| c.of(other) == c.of(case)));
     let distance =
@@ -155,7 +155,7 @@ pub fn race(measure: Measure, lines: &[Line], rows: &[&Row]) -> Panel {
 
 /// Whether one line is the limit of another as n grows.
 fn is_theory_of(plot: &Plot, theory: &Case, simulation: &Case) -> bool {
-    let is_of_graph = |column: &&Column| matches!(column, Column::Model | Column::Parameter(_) if column.key() != Some(&NODES));
+    let is_of_graph = |column: &&Column| matches!(column, Column::Model | Column::Parameter(_) | Column::Quantity(_) if column.key() != Some(&NODES));
     (theory.is_theory() && !simulation.is_theory() && simulation.is_optimal())
         && start::informed(&theory.options) == start::informed(&simulation.options)
         && plot.series.iter().filter(is_of_graph).all(|c| c.of(theory) == c.of(simulation))
@@ -170,13 +170,42 @@ fn temperatures(plot: &Plot, line: &[&Row]) -> Vec<f64> {
     ends.map(|(_, beta)| beta).filter(|beta| (low..=high).contains(beta)).collect()
 }
 
-/// The predicted thresholds that fall within one line. Revealed labels leave none.
-fn predictions(plot: &Plot, line: &[&Row]) -> Vec<f64> {
-    let case = line[0].case;
-    let Some(axis) = plot.design.x.control().filter(|_| case.has_onset()) else {
-        return Vec::new();
+/// The predicted transitions that fall within one line. Revealed or noisy labels leave none.
+pub fn rules(plot: &Plot, measure: Measure, line: &[&Row]) -> Vec<Rule> {
+    let (case, axis) = (line[0].case, plot.swept(plot.design.x, line[0].case));
+    let ([low, high], is_exact) =
+        (span(line, axis), [Measure::Errors, Measure::ExactRecovery].contains(&measure));
+    let roots = match axis.control().filter(|_| case.has_onset()) {
+        Some(axis) if is_exact && !case.uses(Features::NODE_FEATURES) => {
+            case.predicted_recovery(axis, [low, high])
+        }
+        Some(axis) if !is_exact => case.predictions(&case.written, axis, [low, high]),
+        _ => Vec::new(),
     };
-    let [low, high] = span(line, plot.design.x);
-    let all = case.predictions(&case.point, axis, [low, high]);
-    all.iter().map(|prediction| prediction.value).filter(|x| (low..=high).contains(x)).collect()
+    let within = roots.iter().map(|root| root.value).filter(|x| (low..=high).contains(x));
+    let places = within.filter_map(|x| Some(plot.position(case, [plot.design.x], [x])?[0]));
+    let label =
+        Text::plain(if is_exact { "predicted exact recovery" } else { "predicted threshold" });
+    places.chain(temperatures(plot, line)).map(|x| Rule { x, label: label.clone() }).collect()
+}
+
+/// The phases behind the lines, if all `rows` are of one ensemble.
+fn bands(plot: &Plot, rows: &[&Row], thresholds: &[Threshold]) -> Vec<Region> {
+    let (case, x) = (rows[0].case, plot.design.x);
+    let axis = plot.swept(x, case);
+    if partition(rows, &phases::ensemble_columns(plot.spec, axis), |row| row.case).len() > 1 {
+        return Vec::new();
+    }
+    let [low, high] = span(rows, axis);
+    let carried = |mut stretch: Stretch| {
+        if axis != x {
+            let [from, to] =
+                stretch.ends.map(|end| plot.position(case, [x], [end.clamp(low, high)]));
+            stretch.ends = [from?[0].min(to?[0]), from?[0].max(to?[0])];
+        }
+        Some(stretch.band())
+    };
+    let is_seen = |s: &Stretch| s.has_width() && s.ends[0] < high && s.ends[1] > low;
+    let stretches = Phases::of(plot.spec, rows, axis, thresholds).stretches;
+    stretches.into_iter().flatten().filter(is_seen).filter_map(carried).collect()
 }

@@ -4,11 +4,13 @@ mod axes;
 mod collapse;
 mod defaults;
 mod heading;
+mod learned;
 mod lines;
 mod measure;
 mod phases;
 mod picture;
 mod plane;
+mod quantities;
 mod selection;
 mod spectra;
 mod table;
@@ -26,6 +28,7 @@ use crate::record::Measure;
 use crate::report::pictures::PAGE_WIDTH;
 use crate::spec::{Column, Design, Spec, View};
 use axes::styled;
+use quantities::Carrier;
 
 /// A design, with the rows that it shows.
 pub struct Plot<'r> {
@@ -35,6 +38,7 @@ pub struct Plot<'r> {
     /// The columns that tell lines apart, and panels.
     series: Vec<Column>,
     panels: Vec<Column>,
+    carriers: Vec<Carrier<'r>>,
 }
 
 /// The spec's own figures or, if it has none, those that suit its axes.
@@ -90,11 +94,16 @@ impl Plot<'_> {
         let Design { x, view, ref styles, .. } = self.design;
         let lines = lines::all(self);
         let panel = |rows: Vec<&Row>| {
+            let swept = |y: Column| [x, y].map(|column| self.swept(column, rows[0].case));
             let contents = match view {
                 View::Lines(measure) => lines::panel(self, measure, &lines, &rows, thresholds),
                 View::Race(measure) => lines::race(measure, &lines, &rows),
-                View::Map(measure, y) => plane::map(self, measure, y, &rows, thresholds),
-                View::Phases(y) => plane::phases(self, y, &rows, thresholds),
+                View::Map(measure, y) => {
+                    self.carried(plane::map(self, measure, swept(y), &rows, thresholds), &rows, y)
+                }
+                View::Phases(y) => {
+                    self.carried(plane::phases(self, swept(y), &rows, thresholds), &rows, y)
+                }
                 View::Collapse => collapse::panel(self, &lines, &rows, thresholds),
                 View::Table(layout, y) => table::panel(self, (layout, y), &lines, &rows),
                 View::Picture(_) => unreachable!("a picture has no axes"),

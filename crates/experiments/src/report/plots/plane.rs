@@ -8,10 +8,10 @@ use super::phases::{self, Phases, Stretch};
 use super::{Plot, measure, span};
 use crate::analysis::summary::Row;
 use crate::analysis::thresholds::{self, Threshold};
-use crate::keys::{ALPHA, DEGREE, DIFFERENCE, Key, Kind};
+use crate::keys::{DEGREE, DIFFERENCE, Key, Kind};
 use crate::methods::modularity::BETA;
 use crate::models::Features;
-use crate::plan::{control, partition};
+use crate::plan::{control, partition, side_information};
 use crate::record::Measure;
 use crate::spec::Column;
 
@@ -32,11 +32,10 @@ const CRITICAL_POINT: Style = Style::Markers(Style::BLACK);
 pub fn map(
     plot: &Plot,
     measure: Measure,
-    y: Column,
+    [x, y]: [Column; 2],
     rows: &[&Row],
     thresholds: &[Threshold],
 ) -> Panel {
-    let x = plot.design.x;
     let cell = |row: &&Row| {
         let point = measure::point(measure, row, 0.0);
         Some(Cell {
@@ -53,8 +52,7 @@ pub fn map(
     Panel { cells: rows.iter().filter_map(cell).collect(), series, ..Panel::default() }
 }
 
-pub fn phases(plot: &Plot, y: Column, rows: &[&Row], thresholds: &[Threshold]) -> Panel {
-    let x = plot.design.x;
+pub fn phases(plot: &Plot, [x, y]: [Column; 2], rows: &[&Row], thresholds: &[Threshold]) -> Panel {
     let is_upright = control(rows[0].case.graph).map(Column::Parameter) == Some(y);
     let (along, across) = if is_upright { (y, x) } else { (x, y) };
     let (mut shown, mut slices) = (Vec::new(), Vec::new());
@@ -126,20 +124,24 @@ fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
     if rows[0].case.temperature().is_some() {
         return end_of_paramagnet(rows, x, y);
     }
-    // The curve is solved for along a control, at each value of the other axis.
-    let (along, across, is_upright) = match (y.control(), x.control()) {
-        (Some(key), _) => (key, x, true),
-        (None, Some(key)) => (key, y, false),
-        _ => return Vec::new(),
-    };
-    if across == Column::Parameter(&ALPHA) {
+    // A variable may have no bearing on the threshold, so both axes are tried.
+    let ways = [(y, x, true), (x, y, false)].into_iter();
+    let mut curves = ways.filter_map(|(along, across, is_upright)| {
+        Some(solved(rows, along.control()?, across, is_upright))
+    });
+    curves.find(|branches| !branches.is_empty()).unwrap_or_default()
+}
+
+/// That curve, solved for `along` a control at each value of the axis `across` it.
+fn solved(rows: &[&Row], along: &'static Key, across: Column, is_upright: bool) -> Vec<Series> {
+    if side_information(rows[0].case.graph).map(Column::Parameter) == Some(across) {
         return Vec::new();
     }
     let (case, [low, high], range) =
         (rows[0].case, span(rows, across), span(rows, Column::Parameter(along)));
     let mut branches = [Vec::new(), Vec::new()];
     for u in positions(across.key(), low, high) {
-        let point = across.key().map_or((*case.point).clone(), |key| case.point.with(key, u));
+        let point = across.key().map_or((*case.written).clone(), |key| case.written.with(key, u));
         for prediction in case.predictions(&point, along, range) {
             let (x, y) = if is_upright { (u, prediction.value) } else { (prediction.value, u) };
             branches[usize::from(prediction.rising)].push((Point::at(x, y), prediction.value));
@@ -148,7 +150,9 @@ fn predicted(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
     let is_sparse = rows.iter().all(|row| row.case.is_sparse());
     let has_formula = is_sparse && along == &DIFFERENCE && across == Column::Parameter(&DEGREE);
     let label = match (has_formula, case.size.groups) {
-        (true, groups) => Text::markup(&format!("predicted, ±{groups}√*c*")),
+        (true, groups) if !case.uses(Features::NODE_FEATURES) => {
+            Text::markup(&format!("predicted, ±{groups}√*c*"))
+        }
         _ => Text::plain("predicted threshold"),
     };
     let is_visible =
@@ -169,7 +173,7 @@ fn end_of_paramagnet(rows: &[&Row], x: Column, y: Column) -> Vec<Series> {
     let ([low, high], range) = (span(rows, across), span(rows, along));
     let branch = |sign: f64| {
         let point = |u: f64| {
-            let ensemble = case.graph.form()?.observed(&case.point.with(key, u)).ok()?;
+            let ensemble = case.graph.form()?.observed(&case.point_at(key, u)?).ok()?;
             let (_, beta) = modularity::end_of_paramagnet(&*ensemble, sign)?;
             Some(if is_upright { Point::at(u, beta) } else { Point::at(beta, u) })
         };

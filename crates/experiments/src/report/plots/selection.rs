@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Plot;
+use super::{Plot, quantities};
 use crate::analysis::summary::Row;
 use crate::analysis::thresholds::FEWEST_SIZES;
 use crate::error::BadInput;
@@ -28,7 +28,7 @@ impl<'r> Plot<'r> {
         for (column, choice) in of_cases.flat_map(|f| f.choices.iter().map(|c| (f.column, c))) {
             if !rows
                 .iter()
-                .any(|row| column.of(row.case).is_some_and(|value| choice.admits(&value)))
+                .any(|row| column.cell(row.case).is_some_and(|value| choice.admits(&value)))
             {
                 let (name, value) = (column.name(), &choice.low);
                 let what = if choice.low == choice.high {
@@ -52,6 +52,7 @@ impl<'r> Plot<'r> {
         design: Design,
         mut rows: Vec<&'r Row<'r>>,
     ) -> Result<Self, String> {
+        let design = quantities::resolved(design, &rows);
         let (view, is_plane) = (design.view, design.view.y().is_some());
         let axes: Vec<Column> = [Some(design.x), view.y()].into_iter().flatten().collect();
         rows.retain(|row| {
@@ -64,11 +65,15 @@ impl<'r> Plot<'r> {
             View::Race(_) => spec.columns.iter().copied().filter(is_option).collect(),
             _ => axes,
         };
+        let carriers = quantities::carriers(&design, &rows);
+        let axes =
+            Vec::from_iter(axes.into_iter().chain(carriers.iter().map(|carrier| carrier.axis)));
         if rows.is_empty() {
             return Err(
                 "has no points. Check that a method within `where` records what it shows".into()
             );
         }
+        quantities::fault_of_plane(&design, &carriers, &rows).map_or(Ok(()), Err)?;
         if let View::Picture(picture) = view {
             let is_one_graph = |row: &&Row| {
                 row.case.graphs == rows[0].case.graphs
@@ -94,7 +99,9 @@ impl<'r> Plot<'r> {
         }
         let is_of_ensemble = matches!(view, View::Phases(_));
         let free = |taken: &[Column]| -> Vec<Column> {
-            let is_free = |column: &Column| !axes.contains(column) && !taken.contains(column);
+            let is_free = |column: &Column| {
+                !axes.iter().chain(taken).any(|other| other.name() == column.name())
+            };
             let tells_apart = |column: &Column| match column {
                 // The phases belong to the ensemble, whichever method and size found them.
                 Column::Label | Column::Option(_) if is_of_ensemble => false,
@@ -132,7 +139,7 @@ impl<'r> Plot<'r> {
             }
         }
         if is_of_ensemble {
-            return Ok(Self { spec, design, rows, series, panels });
+            return Ok(Self { spec, design, rows, series, panels, carriers });
         }
         // Two graphs of a spec may have points in common, which are drawn once.
         let mut hidden = HashSet::new();
@@ -157,14 +164,14 @@ impl<'r> Plot<'r> {
             hidden.extend(stack[..stack.len() - 1].iter().map(|&row| std::ptr::from_ref(row)));
         }
         rows.retain(|&row| !hidden.contains(&std::ptr::from_ref(row)));
-        Ok(Self { spec, design, rows, series, panels })
+        Ok(Self { spec, design, rows, series, panels, carriers })
     }
 }
 
 /// A condition on an option leaves the methods without that option alone, and one on the size
 /// leaves the theory.
 fn admits(filter: &Filter, case: &Case) -> bool {
-    match filter.column.of(case) {
+    match filter.column.cell(case) {
         Some(value) => filter.admits_value(&value),
         None => {
             matches!(filter.column, Column::Option(_) | Column::Entry(_))
@@ -181,9 +188,9 @@ pub(super) fn can_show(view: View, case: &Case) -> bool {
         View::Map(measure, _) => measures::is_recorded(case, measure) && !case.is_extra,
         View::Phases(_) => case.is_optimal(),
         View::Collapse => !case.is_theory(),
-        View::Table(layout, _) => case.options.has(&layout.flag),
+        View::Table(layout, _) => case.options.is_on(layout.flag),
         View::Picture(picture) => {
-            case.options.has(&picture.layout().flag)
+            case.options.is_on(picture.layout().flag)
                 && case.size.features.contains(Features::SNAPSHOTS)
                     == (picture == Picture::Timeline)
         }

@@ -64,7 +64,7 @@ pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
             let along = |of: &dyn Fn(f64, f64, f64) -> Option<f64>| {
                 curve("predicted outlier and edge of the bulk", |t| {
                     let value = low + t * (high - low);
-                    let point = case.point.with(x, value);
+                    let point = case.point_at(x, value)?;
                     let model = case.graph.form()?.observed(&point).ok()?.parameters().clone();
                     let c = model.degree();
                     Some((value, of(c, variance(c, &point), c * theory::signal(&model)?)?))

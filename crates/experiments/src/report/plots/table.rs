@@ -6,12 +6,13 @@ use bp_core::mean_and_sem;
 use figures::{Axis, Panel, Point, Scale, Series, Style, Text};
 
 use super::lines::{self, Line};
-use super::{Plot, spectra};
+use super::{Plot, learned, spectra};
 use crate::analysis::summary::Row;
 use crate::keys::{Key, Value};
 use crate::plan::Case;
+use crate::record::Measure;
 use crate::record::table::{
-    ASKED, CHANGE, CURVE, GROUP, LANDSCAPE, Layout, RANK, REAL, REPLICATE, TRACE,
+    ASKED, CHANGE, CURVE, GROUP, LANDSCAPE, Layout, PARAMETERS, RANK, REAL, REPLICATE, TRACE,
 };
 use crate::spec::Column;
 
@@ -95,6 +96,10 @@ pub fn panel(
             panel.series.push(Series { label, style, points });
         }
         panel.series.extend(spectra::predicted(&plot.design, &rows));
+        if layout == &PARAMETERS && !rows.is_empty() {
+            panel.series.extend(learned::true_values(plot, &rows));
+            panel.rules.extend(lines::rules(plot, Measure::Overlap, &rows));
+        }
     }
     panel
 }

@@ -113,7 +113,7 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
     let parameters = spec
         .columns
         .iter()
-        .filter_map(|column| Some((column.name(), as_written(column.of(job.case)?))));
+        .filter_map(|column| Some((column.name(), as_written(column.cell(job.case)?))));
     let written = Written {
         format: FORMAT,
         version: record.version.to_string(),
@@ -127,7 +127,7 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
             .iter()
             .map(|&(measure, x)| (measure.name().into(), x.into()))
             .collect(),
-        tables: record.tables.iter().map(|t| (t.layout.flag.name, StoredTable::of(t))).collect(),
+        tables: record.tables.iter().map(|t| (t.layout.name, StoredTable::of(t))).collect(),
     };
     serde_json::to_vec(&written).expect("names are text, and numbers are finite")
 }
