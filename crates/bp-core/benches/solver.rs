@@ -16,6 +16,7 @@ use std::str::FromStr;
 use std::time::Instant;
 
 use bp_core::bp::{self, InstructionSet, Model, Start};
+use bp_core::model::NodeFeatures;
 use bp_core::spectral::{self, Matrix, Structure};
 use bp_core::{Affinity, BlockModel, Confusion, Graph, Group, Labels, Marginals, cavity, seeded};
 use rand::RngExt;
@@ -79,6 +80,8 @@ impl Settings {
                 ("sweeps", found.history.len() as f64),
                 ("overlap", overlap),
             ]);
+        } else if task == "contextual" {
+            return contextual(&model, nodes, self.get("features")?);
         } else if task == "generate" {
             return Ok(vec![("seconds", timed(|| model.sample(nodes, &mut seeded(1))).0)]);
         }
@@ -165,6 +168,23 @@ fn plain(graph: &Graph, model: &BlockModel) -> (f64, (usize, Option<Labels>)) {
     let options = bp::Options { max_sweeps: 2000, ..Default::default() };
     let (seconds, found) = timed(|| bp::reference::infer(graph, model, prior, &start, &options));
     (seconds, (found.sweeps, Some(found.marginals.labels(&mut seeded(3)))))
+}
+
+/// The seconds of a sweep of AMP-BP at μ²P/n = 1, with its share of the set-up, and of one plain pass over
+/// as many floats as the features have.
+fn contextual(model: &BlockModel, nodes: usize, count: usize) -> Result<Vec<(&'static str, f64)>> {
+    let (graph, truth) = model.sample(nodes, &mut seeded(1))?;
+    let strength = (nodes as f64 / count as f64).sqrt();
+    let features = NodeFeatures::sample(&truth, count, strength, &mut seeded(2));
+    let model = Model::new(model).with_features(features.into());
+    let options = bp::Options { restarts: 0, ..Default::default() };
+    let (seconds, found) =
+        timed(|| bp::infer(&graph, &model, Start::Random, &options, &mut seeded(3)));
+
+    let mut floats = buffer::Buffer::<u32>::zeroed(nodes * count);
+    floats.fill(1);
+    let (read, _) = timed(|| black_box(&*floats).iter().fold(0, |all, float| all | float));
+    Ok(vec![("sweep", seconds / found.sweeps_total as f64), ("read", read)])
 }
 
 /// The least seconds that it takes to make so many `reads` at random among `entries` of this `width`,

@@ -53,6 +53,6 @@ impl Model {
             .features
             .as_ref()
             .map_or(0.0, |features| features.log_likelihood_ratio(truth));
-        Some(free_energy + log_w / graph.nodes() as f64)
+        Some((free_energy + log_w / graph.nodes() as f64).max(0.0))
     }
 }

@@ -57,7 +57,7 @@ pub fn snr_of_features(
 /// point of a plain `model` has this `free_energy`: f + ½ Σ_ab n_a n_b c_ab (log c_ab − 1).
 pub fn mutual_information(model: &BlockModel, free_energy: f64) -> f64 {
     let terms = model.affinity().map(|c| if c > 0.0 { c * (libm::log(c) - 1.0) } else { 0.0 });
-    free_energy + terms.quadratic_form(model.sizes()) / 2.0
+    (free_energy + terms.quadratic_form(model.sizes()) / 2.0).max(0.0)
 }
 
 /// Whether the theory of sparse graphs holds on so many `nodes`: the density moves c λ² by at most 2%,

@@ -29,6 +29,7 @@ impl Value {
     pub fn shortened(&self) -> Self {
         match *self {
             Self::Number(x) if x.fract() != 0.0 && rounded(x, 10) != x => rounded(x, 4).into(),
+            Self::List(ref items) => Self::List(items.iter().map(Self::shortened).collect()),
             _ => self.clone(),
         }
     }

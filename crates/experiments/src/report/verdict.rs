@@ -214,7 +214,7 @@ fn too_small(threshold: &Threshold) -> String {
 fn uncrossed(threshold: &Threshold, side: Option<Side>) -> String {
     match (side, threshold.kind) {
         (Some(Side::Undetectable), _) => "finds no groups at any point".into(),
-        (Some(Side::Detectable(None)), _) => "finds the groups at every point".into(),
+        (Some(Side::Detectable(None | Some(0.0))), _) => "finds the groups at every point".into(),
         (Some(Side::Detectable(Some(end))), Kind::Retrieval) => {
             format!("finds the groups from the first point; sweep nearer 0 than {end}")
         }

@@ -33,7 +33,7 @@ fn values_out_of_range() {
     refuse_edit("0.1,", "inf,", &["line 5", "`ratio`", "coloring"]);
     refuse_edit("500", "500\nalpha = 1.5", &["line 4", "`alpha`", "from 0 to 1"]);
     refuse_edit("500", "500.5", &["line 3", "`nodes`", "whole"]);
-    refuse_edit("500", "'500'", &["line 3", "`nodes`", "text"]);
+    refuse_edit("500", "'5,000'", &["line 3", "`nodes`", "text"]);
     refuse_edit("500", "[]", &["line 3", "`nodes`", "empty"]);
     refuse_edit("500", "500\ngroups = 129", &["line 4", "`groups`", "to 128"]);
     refuse_edit("= 3", "= 0", &["line 1", "`replicates`"]);

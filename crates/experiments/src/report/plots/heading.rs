@@ -45,18 +45,25 @@ impl Plot<'_> {
                 Column::Parameter(key) => {
                     key.default_value() != Some(0.0.into()) || value != 0.0.into()
                 }
+                Column::Quantity(key) => key != &MATRIX || value.items().len() <= 3,
                 Column::Option(key) if key.is_flag() => false,
                 Column::Option(key) => first.options.changed().any(|(option, _)| *option == key),
                 _ => false,
             };
             let is_common = || self.rows.iter().all(|row| column.admits(row.case, Some(&value)));
-            let is_shown = |other: &Column| other.key().is_some() && other.name() == column.name();
-            is_notable
-                && !self.series.iter().chain(&self.panels).any(is_shown)
-                && !self.series.contains(column)
-                && !self.panels.contains(column)
-                && is_common()
+            let is_shown = |other: &Column| other.name() == column.name();
+            is_notable && !self.series.iter().chain(&self.panels).any(is_shown) && is_common()
         };
-        captions(&Vec::from_iter(self.spec.columns.iter().copied().filter(is_worth_saying)), first)
+        // An expression is given by its value, if that is the same throughout.
+        let evaluated = |&column: &Column| match column {
+            Column::Parameter(key) if column.of(first) != column.cell(first) => {
+                Column::Quantity(key)
+            }
+            _ => column,
+        };
+        captions(
+            &Vec::from_iter(self.spec.columns.iter().map(evaluated).filter(is_worth_saying)),
+            first,
+        )
     }
 }

@@ -5,9 +5,19 @@ use figures::{Point, Series, Style, Text};
 use super::Plot;
 use super::table::{Entry, entries};
 use crate::analysis::summary::Row;
+use crate::models::Features;
 use crate::plan::partition;
 use crate::record::table::{FROM_GROUP, LEARNED_AFFINITY, LEARNED_SIZE, PARAMETERS, TO_GROUP};
 use crate::spec::{Column, View};
+
+/// Whether an `entry` only repeats another, as c_ba does c_ab on an undirected graph.
+pub fn is_repeat(plot: &Plot, entry: &Entry) -> bool {
+    let [a, b] = [&FROM_GROUP, &TO_GROUP].map(|key| entry.number(Column::Entry(key)));
+    plot.design.view == View::Table(&PARAMETERS, Some(&LEARNED_AFFINITY))
+        && !entry.case.size.features.contains(Features::DIRECTIONS)
+        && !plot.design.filters.iter().any(|filter| matches!(filter.column, Column::Entry(_)))
+        && a > b
+}
 
 /// A line for each distinct size or affinity that the figure shows of these `rows`.
 pub fn true_values(plot: &Plot, rows: &[&Row]) -> Vec<Series> {
@@ -38,7 +48,7 @@ pub fn true_values(plot: &Plot, rows: &[&Row]) -> Vec<Series> {
     }
     let series = |line: Vec<(f64, f64)>| Series {
         label: Text::plain("true value"),
-        style: Style::Theory,
+        style: Style::Curve(Style::BLACK),
         points: line.into_iter().map(|(x, y)| Point::at(x, y)).collect(),
     };
     lines.into_iter().map(series).collect()

@@ -21,7 +21,7 @@ const MOST_BINS: usize = 80;
 
 /// One row of one run's table.
 pub struct Entry<'a> {
-    case: &'a Case<'a>,
+    pub case: &'a Case<'a>,
     pub replicate: u32,
     layout: &'a Layout,
     cells: &'a [f64],
@@ -119,6 +119,7 @@ pub fn entries<'a>(
         let mut filters =
             plot.design.filters.iter().filter(|f| matches!(f.column, Column::Entry(_)));
         filters.all(|f| entry.number(f.column).is_some_and(|x| f.admits_value(&x.into())))
+            && !learned::is_repeat(plot, entry)
     })
 }
 
