@@ -27,7 +27,7 @@ pub struct BlockModel {
 pub enum ModelError {
     #[error("the number of groups is {0}, and must be from 2 to {MAX_GROUPS}")]
     Groups(usize),
-    #[error("the sizes add up to {0}, and must be positive fractions that add up to 1")]
+    #[error("the sizes must each be above 0, and add up to 1; their sum is {0}")]
     Sizes(f64),
     #[error("the matrix must have {0} rows of {0} numbers, one for each group")]
     Shape(usize),

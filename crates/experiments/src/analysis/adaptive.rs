@@ -66,7 +66,7 @@ fn refine<'a>(
         let is_current = first.version == Version::CURRENT;
         let values = match is_current {
             true => near_transitions(axis, &curve, records),
-            false => midpoints(curve.iter().map(|case| case.point.number(axis))),
+            false => midpoints(first, axis, curve.iter().map(|case| case.point.number(axis))),
         };
         for x in values {
             let Some(case) = first.at(spec, axis, x) else { continue };
@@ -93,11 +93,16 @@ fn near_transitions(axis: &'static Key, curve: &[Case], records: &Records) -> Ve
         let (below, above) =
             if rising { (NULL_STEPS, ORDERED_STEPS) } else { (ORDERED_STEPS, NULL_STEPS) };
         let near = &points[step.saturating_sub(below)..points.len().min(step + above + 2)];
-        midpoints(near.iter().map(|point| point.x))
+        midpoints(&curve[0], axis, near.iter().map(|point| point.x))
     };
     steps.into_iter().flat_map(around).collect()
 }
 
-fn midpoints(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    Vec::from_iter(values).windows(2).map(|ends| rounded(ends[0].midpoint(ends[1]), 12)).collect()
+/// On a log range they are the geometric means.
+fn midpoints(case: &Case, axis: &Key, values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let is_log = case.graph.grid.axis(axis).is_some_and(|axis| axis.is_log);
+    let middle = |x: f64, y: f64| {
+        if is_log && x * y > 0.0 { (x * y).sqrt().copysign(x) } else { x.midpoint(y) }
+    };
+    Vec::from_iter(values).windows(2).map(|ends| rounded(middle(ends[0], ends[1]), 12)).collect()
 }

@@ -62,8 +62,9 @@ pub static TOPICALITY: Key = Key::new("topicality", "*τ*", "fraction of words o
 pub static LABEL_NOISE: Key = Key::new("label_noise", "*η*", "fraction of wrong labels", FRACTION);
 pub static NODE_FEATURES: Key =
     Key::new("features", "*P*", "features of each node", Kind::Whole(1.0..=1e9));
+/// Features are stored in single precision, and stronger ones would blur the free energy.
 pub static FEATURE_STRENGTH: Key =
-    Key::new("feature_strength", "*μ*", "strength of the features", Kind::Real(0.0..=1e6));
+    Key::new("feature_strength", "*μ*", "strength of the features", Kind::Real(0.0..=1e4));
 pub static SIGNED: Key = Key::new("signed", "signed", "whether signs are used", Kind::Switch);
 pub static WEIGHTED: Key =
     Key::new("weighted", "weighted", "whether weights are used", Kind::Switch);
@@ -156,7 +157,7 @@ pub static KEYS: [&Key; 36] = [
 ];
 
 /// The keys that set how strong the structure is, along which thresholds are looked for.
-pub static CONTROLS: [&Key; 13] = [
+pub static CONTROLS: [&Key; 14] = [
     &RATIO,
     &DIFFERENCE,
     &SIGNAL,
@@ -170,6 +171,7 @@ pub static CONTROLS: [&Key; 13] = [
     &MISSING,
     &FALSE_LINKS,
     &FEATURE_STRENGTH,
+    &NODE_FEATURES,
 ];
 
 /// The keys that give away something of the labels, after which a method always finds something.

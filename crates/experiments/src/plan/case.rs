@@ -8,7 +8,9 @@ use bp_core::{BlockModel, Ensemble, theory};
 use super::naming::Content;
 use super::{Identity, Job, assumed, curves, limits};
 use crate::error::BadInput;
-use crate::keys::{ALPHA, Axis, Key, LABEL_NOISE, NODES, Parameters, TRUTH};
+use crate::keys::{
+    ALPHA, Axis, FEATURE_STRENGTH, Key, Kind, LABEL_NOISE, NODES, Parameters, TRUTH,
+};
 use crate::methods::{Family, Knowledge, Needs, Refusal, Size, effect, modularity, suitability};
 use crate::models::Features;
 use crate::spec::{GraphEntry, MethodEntry, Replicates, Source, Spec};
@@ -174,6 +176,7 @@ impl<'a> Case<'a> {
 
     /// The same method and options where `axis` is `x`, if that describes a graph.
     pub fn at(&self, spec: &Spec, axis: &Key, x: f64) -> Option<Self> {
+        let x = if matches!(axis.kind, Kind::Whole(_)) { x.round() } else { x };
         let written = self.written.with(axis, x).into();
         Self::new(spec, self.version, self.graph, self.method, written, self.options.clone()).ok()
     }
@@ -238,17 +241,24 @@ impl<'a> Case<'a> {
     }
 
     /// Whether it can find nothing. With any labels to go on, a method that knows the model always finds
-    /// something. So it does along a variable that gives the groups different degrees.
+    /// something. So it does from the features of unequal groups, and along a variable that gives the groups
+    /// different degrees.
     pub fn has_onset(&self) -> bool {
         let says_nothing =
             |noise: f64| ((1.0 - noise) * self.size.groups as f64 - 1.0).abs() < 1e-9;
         let has_labels = self.point.number(&ALPHA) > 0.0
             || !self.point.given(&LABEL_NOISE).is_none_or(says_nothing);
+        let has_telling_features = || {
+            self.uses(Features::NODE_FEATURES)
+                && self.point.number(&FEATURE_STRENGTH) > 0.0
+                && self.has_unequal_groups()
+        };
         let has_telling_degrees = || {
             !self.graph.expressions.is_empty()
                 && self.model().is_some_and(|model| !model.has_equal_degrees())
         };
-        self.method.method.knows != Knowledge::Model || !(has_labels || has_telling_degrees())
+        self.method.method.knows != Knowledge::Model
+            || !(has_labels || has_telling_features() || has_telling_degrees())
     }
 
     /// Whether its graphs have some `features`, and its method draws on them.

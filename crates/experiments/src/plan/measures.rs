@@ -1,7 +1,10 @@
 //! Which measures a spec's jobs record.
 
+use bp_core::bp::NonEdges;
+
 use super::Case;
 use crate::keys::{FALSE_LINKS, Key, MISSING, SNAPSHOTS, WINDOW};
+use crate::methods::non_edges;
 use crate::models::Features;
 use crate::record::Measure;
 use crate::record::table::Layout;
@@ -50,6 +53,7 @@ pub fn is_recorded(case: &Case, measure: Measure) -> bool {
         // The free energy must be that of the law which drew the graph.
         Measure::MutualInformation => {
             case.is_optimal()
+                && (non_edges(&case.options) == NonEdges::Exact || case.is_sparse())
                 && !case.size.features.intersects(Features::ANY_DEGREES | Features::REGULAR)
         }
         _ => method.measures.contains(&measure) && !is_unasked,

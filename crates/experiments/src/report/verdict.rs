@@ -5,12 +5,12 @@ use bp_core::threshold::{Estimate, FEWEST_RUNS};
 
 use crate::analysis::summary::{self, Row};
 use crate::analysis::thresholds::{AGREEMENT, Kind, Side, Status, Threshold};
-use crate::keys::NODES;
+use crate::keys::{NODES, Value};
 use crate::models::Features;
 use crate::plan::{Case, partition};
 use crate::record::Measure;
 use crate::spec::Column;
-use crate::words::{aligned, with_error};
+use crate::words::{aligned, count, with_error};
 
 /// An error above this fraction of the threshold would agree with almost anything.
 const VAGUE: f64 = 0.2;
@@ -113,7 +113,7 @@ impl Verdict {
                 }
                 (Status::TooCoarse([low, high]), _) => (
                     "too coarse".into(),
-                    format!("add points or replicates around [{low}, {high}]"),
+                    format!("add points or replicates around [{}, {}]", short(low), short(high)),
                 ),
                 (Status::TooSmall, _) => ("too small".into(), too_small(threshold)),
                 (Status::NotBracketed(side), _) => {
@@ -145,7 +145,11 @@ impl Verdict {
             "{agreeing} of {} measured thresholds agree with {formula}, to within {AGREEMENT} errors.",
             compared.len()
         );
-        Self { table, remarks: vec![remark] }
+        let vague =
+            compared.iter().filter(|t| !agrees(t) && t.deviation() <= Some(AGREEMENT)).count();
+        let others =
+            (vague > 0).then(|| format!("{} too uncertain to tell.", count(vague, "is|are")));
+        Self { table, remarks: [remark].into_iter().chain(others).collect() }
     }
 
     /// For a sweep that has no threshold to look for.
@@ -195,12 +199,16 @@ impl std::fmt::Display for Verdict {
     }
 }
 
+fn short(x: f64) -> Value {
+    Value::from(x).shortened()
+}
+
 /// The least and the greatest value at which the groups are found.
 fn found_between(threshold: &Threshold) -> String {
     let found = || threshold.findings.iter().filter(|(_, is_found)| *is_found).map(|(x, _)| *x);
     match found().next().zip(found().next_back()) {
-        Some((low, high)) if low < high => format!("between {low} and {high}"),
-        Some((only, _)) => format!("at {only}"),
+        Some((low, high)) if low < high => format!("between {} and {}", short(low), short(high)),
+        Some((only, _)) => format!("at {}", short(only)),
         None => "on some graphs".to_owned(),
     }
 }
@@ -212,15 +220,21 @@ fn too_small(threshold: &Threshold) -> String {
 
 /// What a sweep shows that does not cross `threshold`.
 fn uncrossed(threshold: &Threshold, side: Option<Side>) -> String {
+    // Strong features reveal the groups whatever the graph is.
+    let may_have_none = threshold.theory.is_none() && threshold.case.uses(Features::NODE_FEATURES);
+    let side = match side {
+        Some(Side::Detectable(_)) if may_have_none => Some(Side::Detectable(None)),
+        side => side,
+    };
     match (side, threshold.kind) {
         (Some(Side::Undetectable), _) => "finds no groups at any point".into(),
-        (Some(Side::Detectable(None | Some(0.0))), _) => "finds the groups at every point".into(),
+        (Some(Side::Detectable(None)), _) => "finds the groups at every point".into(),
         (Some(Side::Detectable(Some(end))), Kind::Retrieval) => {
-            format!("finds the groups from the first point; sweep nearer 0 than {end}")
+            format!("finds the groups from the first point; sweep nearer 0 than {}", short(end))
         }
         (Some(Side::Detectable(Some(end))), _) => {
             let way = if end == threshold.findings[0].0 { "below" } else { "above" };
-            format!("finds the groups at every point; sweep {way} {end}")
+            format!("finds the groups at every point; sweep {way} {}", short(end))
         }
         (Some(Side::Mixed), _) => format!(
             "finds the groups {}, with no clear end; sweep further, or add nodes",

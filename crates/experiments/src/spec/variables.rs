@@ -39,7 +39,7 @@ impl Expressions {
     /// One number of `key`, or else the text of an expression that has names in it.
     pub fn read(&mut self, key: &'static Key, node: &Node) -> Result<Value, BadInput> {
         let text = match &node.item {
-            Item::Text(text) if !text.contains(',') => text.trim(),
+            Item::Text(text) if !text.contains(',') || text.contains('(') => text.trim(),
             _ => return axis::number(key, node),
         };
         let refuse =

@@ -3,7 +3,7 @@
 use crate::support::{Project, SMALL};
 
 #[track_caller]
-fn refuse(spec: &str, words: &[&str]) {
+pub fn refuse(spec: &str, words: &[&str]) {
     let project = Project::new(spec);
     project.fail(&["spec.toml"], 2, words);
     assert_eq!(project.files_in(""), ["spec.toml"]);

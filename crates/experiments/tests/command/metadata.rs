@@ -33,6 +33,29 @@ fn features_move_the_threshold_of_the_method_that_uses_them() {
 }
 
 #[test]
+fn the_features_of_unequal_groups_leave_no_threshold() {
+    let spec = |sizes: &str| {
+        format!(
+            "replicates = 2
+            [graph]
+            model = 'block'
+            nodes = 400
+            sizes = {sizes}
+            degree = 4
+            snr = 0.5
+            features = {{ from = 20, to = 640, points = 6, scale = 'log' }}
+            feature_strength = 2
+            [[method]]
+            name = 'bp'
+            max_sweeps = 40"
+        )
+    };
+    assert_eq!(Project::finished(&spec("[0.3, 0.7]")).column("thresholds.csv", "kind"), ["jump"]);
+    let equal = Project::finished(&spec("[0.5, 0.5]")).table("thresholds.csv");
+    assert!((number(&equal[0], "theory") - 49.5).abs() < 0.1, "{equal:?}");
+}
+
+#[test]
 fn noisy_labels_add_to_the_graph_and_leave_no_threshold() {
     let project = Project::finished(
         "replicates = 3
@@ -74,7 +97,7 @@ fn what_cannot_use_metadata_is_refused() {
 fn generate_writes_the_metadata() {
     let project = Project::new("");
     let keys =
-        "--nodes 2000 --degree 3 --snr 1 --label-noise 0.2 --features 3 --feature-strength 1e5";
+        "--nodes 2000 --degree 3 --snr 1 --label-noise 0.2 --features 20 --feature-strength 1e4";
     project.succeed(&Vec::from_iter(
         ["generate", "--out", "results/spec"].into_iter().chain(keys.split(' ')),
     ));
@@ -83,10 +106,13 @@ fn generate_writes_the_metadata() {
     let wrong = truth.iter().zip(&shown).filter(|(a, b)| a != b).count();
     assert!((340..460).contains(&wrong), "{wrong}");
     let rows = project.table("features.csv");
-    assert_eq!((rows.len(), rows[0].len()), (2000, 4));
+    assert_eq!((rows.len(), rows[0].len()), (2000, 21));
     // At this strength, nodes of one group point the same way.
     let dot = |k: usize| {
-        ["f0", "f1", "f2"].map(|f| number(&rows[0], f) * number(&rows[k], f)).iter().sum::<f64>()
+        (0..20)
+            .map(|f| format!("f{f}"))
+            .map(|f| number(&rows[0], &f) * number(&rows[k], &f))
+            .sum::<f64>()
     };
     assert!((1..2000).filter(|&k| (dot(k) > 0.0) == (truth[k] == truth[0])).count() > 1900);
 }

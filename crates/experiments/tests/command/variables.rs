@@ -8,9 +8,7 @@ fn spec(graph: &str) -> String {
 
 #[track_caller]
 fn refuse(graph: &str, words: &[&str]) {
-    let project = Project::new(spec(graph));
-    project.fail(&["spec.toml"], 2, words);
-    assert_eq!(project.files_in(""), ["spec.toml"]);
+    crate::bad_specs::refuse(&spec(graph), words);
 }
 
 /// The second way of writing a graph finds all its jobs done, and gives the same numbers.
@@ -167,4 +165,19 @@ fn a_figure_may_use_a_quantity_that_the_spec_does_not_give() {
     project.run(&[]);
     project.write("spec.toml", self::spec(graph) + plane + "'snr'");
     project.fail(&["spec.toml"], 2, &["`snr` form no grid"]);
+}
+
+#[test]
+fn a_list_of_expressions_may_be_an_axis_or_be_chosen_from() {
+    let graph = "nodes = 400\ndegree = [3, 'log(nodes)', 'sqrt(nodes)']\nsnr = [1.5, 2]";
+    let figures =
+        "[[figure]]\nx = 'degree'\n[[figure]]\nx = 'snr'\nwhere = { degree = 'log(nodes)' }";
+    let project = Project::new(spec(graph) + figures);
+    project.run(&[]);
+    // The axis reaches √400, and the heading gives log 400.
+    assert!(project.result("figures/overlap-degree.svg").contains(">20<"));
+    assert!(project.result("figures/overlap-snr.svg").contains("5.991"));
+
+    project.write("spec.toml", spec(graph) + "[[figure]]\nx = 'ratio'\ncollapse = true");
+    project.fail(&["spec.toml"], 2, &["collapse", "`ratio` is not swept"]);
 }

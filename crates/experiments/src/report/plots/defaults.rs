@@ -170,7 +170,12 @@ fn tables<'r>(entry: &[&'r Row<'r>]) -> Vec<Candidate<'r>> {
         design(Column::Entry(&POSITION), &LANDSCAPE, Some(&FREE_ENERGY)),
         design(Column::Entry(&ASKED), &CURVE, Some(&ACCURACY)),
     ];
-    let learned = axes.first().map(|&x| design(x, &PARAMETERS, Some(&LEARNED_AFFINITY)));
+    // Results of earlier versions lack this table.
+    let has_learned = entry.iter().any(|row| row.tables(&PARAMETERS).next().is_some());
+    let learned = axes
+        .first()
+        .filter(|_| has_learned)
+        .map(|&x| design(x, &PARAMETERS, Some(&LEARNED_AFFINITY)));
     let pictures = Picture::VARIANTS.iter().copied();
     let pictures =
         pictures.filter(|&picture| entry.len() == 1 && can_show(View::Picture(picture), case));

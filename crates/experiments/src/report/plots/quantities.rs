@@ -14,28 +14,36 @@ use crate::spec::{Column, Design, GraphEntry, View};
 pub struct Carrier<'r> {
     graph: &'r GraphEntry,
     quantity: Column,
-    pub axis: Column,
+    axis: Column,
 }
 
 /// The `design`, with quantities in place of the keys that these `rows` do not give as numbers. Where some
 /// graphs give a key, a figure is of those alone, unless that is `snr`.
 pub fn resolved(mut design: Design, rows: &[&Row]) -> Design {
-    let resolve = |column: &mut Column| {
+    let resolve = |column: &mut Column, needs_numbers: bool| {
         let Column::Parameter(key) = *column else { return };
-        let is_expression = |row: &&Row| column.of(row.case) != column.cell(row.case);
         let lacking = rows.iter().filter(|row| column.of(row.case).is_none()).count();
         let is_implied = lacking == rows.len() || (lacking > 0 && key == &SNR);
+        // Lines and panels may be told apart by the expressions in a list, as by words.
         let is_listed =
-            |row: &&Row| row.case.graph.grid.axis(key).is_some_and(|axis| axis.values.len() > 1);
-        if is_implied || (rows.iter().any(is_expression) && !rows.iter().all(is_listed)) {
+            |case: &Case| case.graph.grid.axis(key).is_some_and(|axis| axis.values.len() > 1);
+        let is_expression = |case: &Case| {
+            column.of(case) != column.cell(case) && (needs_numbers || !is_listed(case))
+        };
+        if is_implied || rows.iter().any(|row| is_expression(row.case)) {
             *column = Column::Quantity(key);
         }
     };
-    resolve(&mut design.x);
+    resolve(&mut design.x, true);
     if let View::Map(_, y) | View::Phases(y) = &mut design.view {
-        resolve(y);
+        resolve(y, true);
     }
-    design.series.iter_mut().chain(&mut design.panels).flatten().for_each(resolve);
+    design
+        .series
+        .iter_mut()
+        .chain(&mut design.panels)
+        .flatten()
+        .for_each(|column| resolve(column, false));
     design
 }
 
@@ -68,6 +76,15 @@ pub fn carriers<'r>(design: &Design, rows: &[&'r Row<'r>]) -> Vec<Carrier<'r>> {
         }
     }
     carriers
+}
+
+/// The swept axes that a `column` on an axis of the figure stands for.
+pub fn swept_axes(column: Column, carriers: &[Carrier]) -> Vec<Column> {
+    let own = carriers.iter().filter(|carrier| carrier.quantity == column);
+    match (column, Vec::from_iter(own.map(|carrier| carrier.axis))) {
+        (Column::Quantity(key), axes) if axes.is_empty() => vec![Column::Parameter(key)],
+        (_, axes) => axes,
+    }
 }
 
 impl Plot<'_> {
@@ -139,10 +156,16 @@ impl Plot<'_> {
     }
 }
 
-/// Why a plane cannot have these `axes`, if it cannot.
-pub fn fault_of_plane(design: &Design, carriers: &[Carrier], rows: &[&Row]) -> Option<String> {
+/// Why the `design` cannot have the quantities that are on its axes, if it cannot.
+pub fn fault(design: &Design, carriers: &[Carrier], rows: &[&Row]) -> Option<String> {
     let count = |columns: &[Column]| partition(rows, columns, |row| row.case).len();
     let name = |column: Column| column.key().map_or("", |key: &Key| key.name);
+    if let (View::Collapse, Column::Quantity(key)) = (design.view, design.x) {
+        return Some(format!(
+            "is a collapse, and `{}` is not swept. Give the swept key as `x`",
+            key.name
+        ));
+    }
     let panels = design.panels.as_deref().unwrap_or_default();
     for quantity in [design.x, design.view.y()?]
         .into_iter()

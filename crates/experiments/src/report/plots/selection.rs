@@ -6,7 +6,7 @@ use super::{Plot, quantities};
 use crate::analysis::summary::Row;
 use crate::analysis::thresholds::FEWEST_SIZES;
 use crate::error::BadInput;
-use crate::keys::NODES;
+use crate::keys::{NODES, Value};
 use crate::models::Features;
 use crate::plan::{Case, measures, partition};
 use crate::spec::{Column, Design, FigureEntry, Filter, Picture, Spec, View};
@@ -28,7 +28,8 @@ impl<'r> Plot<'r> {
         for (column, choice) in of_cases.flat_map(|f| f.choices.iter().map(|c| (f.column, c))) {
             if !rows
                 .iter()
-                .any(|row| column.cell(row.case).is_some_and(|value| choice.admits(&value)))
+                .flat_map(|row| values(column, row.case))
+                .any(|value| choice.admits(&value))
             {
                 let (name, value) = (column.name(), &choice.low);
                 let what = if choice.low == choice.high {
@@ -66,14 +67,14 @@ impl<'r> Plot<'r> {
             _ => axes,
         };
         let carriers = quantities::carriers(&design, &rows);
-        let axes =
-            Vec::from_iter(axes.into_iter().chain(carriers.iter().map(|carrier| carrier.axis)));
+        let swept = axes.iter().flat_map(|&axis| quantities::swept_axes(axis, &carriers));
+        let axes = Vec::from_iter(axes.iter().copied().chain(swept));
         if rows.is_empty() {
             return Err(
                 "has no points. Check that a method within `where` records what it shows".into()
             );
         }
-        quantities::fault_of_plane(&design, &carriers, &rows).map_or(Ok(()), Err)?;
+        quantities::fault(&design, &carriers, &rows).map_or(Ok(()), Err)?;
         if let View::Picture(picture) = view {
             let is_one_graph = |row: &&Row| {
                 row.case.graphs == rows[0].case.graphs
@@ -99,9 +100,7 @@ impl<'r> Plot<'r> {
         }
         let is_of_ensemble = matches!(view, View::Phases(_));
         let free = |taken: &[Column]| -> Vec<Column> {
-            let is_free = |column: &Column| {
-                !axes.iter().chain(taken).any(|other| other.name() == column.name())
-            };
+            let is_free = |column: &Column| !axes.contains(column) && !taken.contains(column);
             let tells_apart = |column: &Column| match column {
                 // The phases belong to the ensemble, whichever method and size found them.
                 Column::Label | Column::Option(_) if is_of_ensemble => false,
@@ -171,13 +170,18 @@ impl<'r> Plot<'r> {
 /// A condition on an option leaves the methods without that option alone, and one on the size
 /// leaves the theory.
 fn admits(filter: &Filter, case: &Case) -> bool {
-    match filter.column.cell(case) {
-        Some(value) => filter.admits_value(&value),
-        None => {
+    match &values(filter.column, case)[..] {
+        values @ [_, ..] => values.iter().any(|value| filter.admits_value(value)),
+        [] => {
             matches!(filter.column, Column::Option(_) | Column::Entry(_))
                 || filter.column == Column::Parameter(&NODES)
         }
     }
+}
+
+/// An expression is selected by its value or by its text.
+fn values(column: Column, case: &Case) -> Vec<Value> {
+    [column.cell(case), column.of(case)].into_iter().flatten().collect()
 }
 
 /// Whether a case has what the view shows.

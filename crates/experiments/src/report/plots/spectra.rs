@@ -13,7 +13,7 @@ use bp_core::spectral::Matrix;
 use bp_core::theory;
 use figures::{Point, Series, Style, Text};
 
-use super::span;
+use super::{Plot, span};
 use crate::analysis::summary::Row;
 use crate::keys::{NODES, Parameters};
 use crate::methods::Family;
@@ -34,7 +34,8 @@ pub fn is_complex_plane(design: &Design) -> bool {
 }
 
 /// The curves that belong beside the eigenvalues of `rows`, which are of one method.
-pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
+pub fn predicted(plot: &Plot, rows: &[&Row]) -> Vec<Series> {
+    let design = &plot.design;
     let (Some(case), View::Table(_, y)) = (rows.first().map(|row| row.case), design.view) else {
         return Vec::new();
     };
@@ -52,7 +53,7 @@ pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
     }
     let variance = |c: f64, point: &Parameters| c * (1.0 - c / point.number(&NODES));
     let root = if is_b { model.degree() } else { variance(model.degree(), &case.point) }.sqrt();
-    let curves = match (design.x, y) {
+    let curves = match (plot.swept(design.x, case), y) {
         _ if is_b && is_complex_plane(design) => {
             vec![curve("radius √*c*", |t| Some((root * (TAU * t).cos(), root * (TAU * t).sin())))]
         }
@@ -60,14 +61,15 @@ pub fn predicted(design: &Design, rows: &[&Row]) -> Vec<Series> {
             Some((2.0 * root * (PI * t).cos(), (PI * t).sin() / (PI * root)))
         })],
         (Column::Parameter(x), Some(y)) if y == &REAL || y == &EIGENVALUE => {
-            let [low, high] = span(rows, design.x);
+            let [low, high] = span(rows, Column::Parameter(x));
             let along = |of: &dyn Fn(f64, f64, f64) -> Option<f64>| {
                 curve("predicted outlier and edge of the bulk", |t| {
                     let value = low + t * (high - low);
                     let point = case.point_at(x, value)?;
                     let model = case.graph.form()?.observed(&point).ok()?.parameters().clone();
                     let c = model.degree();
-                    Some((value, of(c, variance(c, &point), c * theory::signal(&model)?)?))
+                    let [place] = plot.position(case, [design.x], [value])?;
+                    Some((place, of(c, variance(c, &point), c * theory::signal(&model)?)?))
                 })
             };
             let edge = |c: f64, v: f64| if is_b { c.sqrt() } else { 2.0 * v.sqrt() };

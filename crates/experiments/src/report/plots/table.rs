@@ -95,7 +95,7 @@ pub fn panel(
             };
             panel.series.push(Series { label, style, points });
         }
-        panel.series.extend(spectra::predicted(&plot.design, &rows));
+        panel.series.extend(spectra::predicted(plot, &rows));
         if layout == &PARAMETERS && !rows.is_empty() {
             panel.series.extend(learned::true_values(plot, &rows));
             panel.rules.extend(lines::rules(plot, Measure::Overlap, &rows));
