@@ -71,8 +71,9 @@ impl Settings {
         } else if task == "vector-reads" {
             return Ok(vec![("seconds", random_reads(arcs, nodes, q.next_power_of_two()))]);
         } else if task == "cavity" {
+            let problem = cavity::Problem::new(&model, None)?;
             let (seconds, found) =
-                timed(|| cavity::solve(&model, 0.0, 0.0, &Default::default(), &mut seeded(1)));
+                timed(|| cavity::solve(&problem, 0.0, &Default::default(), &mut seeded(1)));
             let blind = model.largest_size();
             let overlap = (found.state.accuracy - blind) / (1.0 - blind);
             return Ok(vec![

@@ -7,10 +7,18 @@ pub trait Ensemble {
     /// The n_a and c_ab of its posterior.
     fn parameters(&self) -> &BlockModel;
 
-    /// The mean number of further neighbours at the end of an edge, over the mean degree. It is 1
-    /// for Poisson degrees, and multiplies c λ² in the Kesten–Stigum bound.
+    /// The law of its degrees, but for any [tail](BlockModel::tail).
+    fn degrees(&self) -> Degrees {
+        Degrees::Poisson
+    }
+
+    /// The mean number of further neighbours at the end of an edge, over the mean degree. It multiplies
+    /// c λ² in the Kesten–Stigum bound.
     fn relative_excess_degree(&self) -> f64 {
-        1.0
+        match self.degrees() {
+            Degrees::Regular => (1.0 - 1.0 / self.parameters().degree()).max(0.0),
+            Degrees::Poisson | Degrees::Infinite => 1.0,
+        }
     }
 
     /// Says why it has no graph of so many `nodes`, if it has none.
@@ -25,6 +33,17 @@ pub trait Ensemble {
     fn memory(&self, nodes: f64, edges: f64) -> f64 {
         16.0 * nodes + 16.0 * edges
     }
+}
+
+/// How the nodes' degrees scatter about their mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Degrees {
+    /// Each pair of nodes is joined independently.
+    Poisson,
+    /// Every node has the same degree.
+    Regular,
+    /// The limit c → ∞ at a fixed c λ².
+    Infinite,
 }
 
 impl Ensemble for BlockModel {
@@ -56,8 +75,8 @@ impl Ensemble for RandomRegular {
         &self.parameters
     }
 
-    fn relative_excess_degree(&self) -> f64 {
-        (1.0 - 1.0 / self.degree).max(0.0)
+    fn degrees(&self) -> Degrees {
+        Degrees::Regular
     }
 
     fn check(&self, nodes: usize) -> Result<(), ModelError> {
@@ -77,5 +96,35 @@ impl Ensemble for RandomRegular {
     /// It also holds the edges' stubs, and a hash table of them.
     fn memory(&self, nodes: f64, edges: f64) -> f64 {
         16.0 * nodes + 48.0 * edges
+    }
+}
+
+/// The limit of large degree, in which only the groups' sizes and c λ² matter. It has a theory, and no graphs.
+#[derive(Clone, Debug)]
+pub struct InfiniteDegree(BlockModel);
+
+impl InfiniteDegree {
+    /// Groups of these `sizes` and of equal mean degrees. The sign of `snr` makes no difference.
+    pub fn new(sizes: &[f64], snr: f64) -> Result<Self, ModelError> {
+        Ok(Self(BlockModel::with_signal(sizes, 4.0 * snr.abs(), 0.5)?))
+    }
+}
+
+impl Ensemble for InfiniteDegree {
+    /// A model of finite degree with the same sizes and c λ².
+    fn parameters(&self) -> &BlockModel {
+        &self.0
+    }
+
+    fn degrees(&self) -> Degrees {
+        Degrees::Infinite
+    }
+
+    fn check(&self, _: usize) -> Result<(), ModelError> {
+        Ok(())
+    }
+
+    fn draw(&self, nodes: usize, _: &mut Generator) -> Result<(Graph, Labels), ModelError> {
+        Err(ModelError::Degree { nodes, degree: f64::INFINITY })
     }
 }

@@ -11,6 +11,7 @@ mod ensemble;
 mod metadata;
 mod mixing;
 mod sampling;
+mod tail;
 
 pub use affinity::Affinity;
 pub(crate) use arc_kinds::{ArcKind, ArcKinds};
@@ -18,7 +19,8 @@ pub(crate) use block_model::probability;
 pub use block_model::{BlockModel, MAX_GROUPS, ModelError};
 pub use degrees::degree_law;
 pub use dynamics::Dynamics;
-pub use ensemble::{Ensemble, RandomRegular};
+pub use ensemble::{Degrees, Ensemble, InfiniteDegree, RandomRegular};
 pub use metadata::{NodeFeatures, NoisyLabels};
 pub use mixing::Mixing;
 pub(crate) use mixing::{PSEUDOCOUNT, mark_laws};
+pub(crate) use tail::WeightLaw;

@@ -14,7 +14,7 @@
 use rand::{RngExt, seq::SliceRandom};
 use rustc_hash::FxHashMap;
 
-use super::RandomRegular;
+use super::{Degrees, RandomRegular};
 use crate::numeric::pick;
 use crate::partition::renaming::pairs;
 use crate::{BlockModel, Ensemble, Generator, Graph, Group, Labels, ModelError};
@@ -80,8 +80,8 @@ impl Ensemble for RegularPlanted {
         &self.parameters
     }
 
-    fn relative_excess_degree(&self) -> f64 {
-        self.null.relative_excess_degree()
+    fn degrees(&self) -> Degrees {
+        Degrees::Regular
     }
 
     fn check(&self, nodes: usize) -> Result<(), ModelError> {

@@ -6,6 +6,7 @@
 use rand::{Rng, RngExt, seq::SliceRandom};
 use rand_distr::Exp1;
 
+use super::tail::power_law;
 use crate::numeric::pick;
 use crate::{BlockModel, Graph, Group, Labels, Mark, ModelError};
 
@@ -84,14 +85,6 @@ impl BlockModel {
             }
         }
     }
-}
-
-/// Falling weights of mean 1, at the quantiles of a Pareto law.
-fn power_law(count: usize, exponent: f64) -> Vec<f64> {
-    let weights =
-        Vec::from_iter((0..count).map(|k| libm::pow(k as f64 + 0.5, 1.0 / (1.0 - exponent))));
-    let mean = weights.iter().sum::<f64>() / count as f64;
-    weights.into_iter().map(|w| w / mean).collect()
 }
 
 /// Which trials succeed, if the k-th does with probability `p` × `falling[k]`, or 1 at most. Each

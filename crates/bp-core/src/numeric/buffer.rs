@@ -42,6 +42,13 @@ impl<T: Pod> Buffer<T> {
         let _ = memory.advise(memmap2::Advice::HugePage);
         Self { memory: Memory::Large(memory), bytes: 0..size, of: PhantomData }
     }
+
+    /// Makes it at least `len` long. If it must grow, its contents are lost.
+    pub fn reserve(&mut self, len: usize) {
+        if self.len() < len {
+            *self = Self::zeroed(len.max(LARGE / size_of::<T>()));
+        }
+    }
 }
 
 impl<T: Pod> Default for Buffer<T> {

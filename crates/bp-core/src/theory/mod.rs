@@ -13,28 +13,46 @@ pub use roots::{Root, roots};
 
 use faer::{Mat, Side};
 
+use crate::model::WeightLaw;
 use crate::{Affinity, BlockModel, Dynamics, Ensemble};
+
+/// The two largest hubs may expect this many links to each other, of which a simple graph keeps one. With
+/// more, hubs lose enough links to move the threshold.
+const HUB_LINKS: f64 = 2.0;
 
 /// The number c λ², if every group has the same mean degree. Otherwise the degrees already reveal
 /// something about the groups, and there is no threshold. Arcs in and arcs out both count in c.
 ///
 /// With marks it is Σ_l c_l λ_l², and snapshots multiply it by their [gain](crate::Dynamics::gain).
-/// Where the degrees are not Poisson, their excess degree stands for c.
+/// Where the degrees are not Poisson, their excess degree stands for c. That of a tail depends on the
+/// number of nodes, and is left to [`kesten_stigum_if_sparse`].
 pub fn kesten_stigum(ensemble: &dyn Ensemble) -> Option<f64> {
     let each = signals_by_mark(ensemble.parameters())?.into_iter();
     Some(each.map(|[c, signal]| c * signal * signal).sum::<f64>() * gain(ensemble))
 }
 
-/// The same on so many `nodes`, c λ² / (1 − c/n). An absent edge counts as one more mark, whose rates
-/// are n − c_ab.
-pub fn kesten_stigum_on(ensemble: &dyn Ensemble, nodes: f64) -> Option<f64> {
+/// The same for a sparse graph of so many `nodes`. A tail multiplies it by ⟨w²⟩, unless its hubs are too large for their
+/// degrees to be c w.
+pub fn kesten_stigum_if_sparse(ensemble: &dyn Ensemble, nodes: f64) -> Option<f64> {
     let model = ensemble.parameters();
+    if model.tail().is_none() {
+        return kesten_stigum(ensemble);
+    }
+    let weights = WeightLaw::of(model, nodes);
+    let has_room = weights.largest().powi(2) * model.degree() <= HUB_LINKS * nodes;
+    let light = kesten_stigum(&model.clone().with_tail(None)).filter(|_| has_room)?;
+    Some(light * weights.mean_square())
+}
+
+/// The same at any density, c λ² / (1 − c/n). An absent edge counts as one more mark, whose rates are n − c_ab.
+pub fn kesten_stigum_on(ensemble: &dyn Ensemble, nodes: f64) -> Option<f64> {
+    let model = ensemble.parameters().clone().with_tail(None);
     let (c, ends) = (model.degree(), if model.is_directed() { 2.0 } else { 1.0 });
     let of_absent = match c < nodes {
-        true => ends * (c * signal(model)?).powi(2) / (nodes - c),
+        true => ends * (c * signal(&model)?).powi(2) / (nodes - c),
         false => 0.0,
     };
-    Some(kesten_stigum(ensemble)? + of_absent * gain(ensemble))
+    Some(kesten_stigum_if_sparse(ensemble, nodes)? + of_absent * gain(ensemble))
 }
 
 /// The factor by which snapshots and the law of the degrees multiply c λ².
@@ -51,13 +69,6 @@ pub fn snr_of_features(
     strength: f64,
 ) -> Option<f64> {
     (strength == 0.0 || model.sizes() == [0.5, 0.5]).then(|| strength * strength * features / nodes)
-}
-
-/// The mutual information between labels and graph for each node at n = ∞, in nats, if the likeliest fixed
-/// point of a plain `model` has this `free_energy`: f + ½ Σ_ab n_a n_b c_ab (log c_ab − 1).
-pub fn mutual_information(model: &BlockModel, free_energy: f64) -> f64 {
-    let terms = model.affinity().map(|c| if c > 0.0 { c * (libm::log(c) - 1.0) } else { 0.0 });
-    (free_energy + terms.quadratic_form(model.sizes()) / 2.0).max(0.0)
 }
 
 /// Whether the theory of sparse graphs holds on so many `nodes`: the density moves c λ² by at most 2%,

@@ -7,7 +7,6 @@ pub mod temperature;
 
 mod condensation;
 mod continuous;
-mod critical;
 mod differential_evolution;
 mod fit;
 mod jump;
@@ -15,7 +14,6 @@ mod scaling;
 mod step;
 
 pub use condensation::condensation;
-pub use critical::critical_point;
 pub use jump::FEWEST_RUNS;
 pub use scaling::{Scaling, extrapolate};
 pub use step::{Step, steepest_steps};

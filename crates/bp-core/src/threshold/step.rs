@@ -17,8 +17,6 @@ const LOWEST: f64 = 0.1;
 pub struct Step {
     /// Where it is. It is a jump if it `is_abrupt`, and otherwise has no estimate.
     pub crossing: Crossing,
-    /// The order parameter halfway up it.
-    pub level: f64,
     /// How far the order parameter rises over it.
     pub height: f64,
 }
@@ -71,7 +69,6 @@ fn steepest(side: &[&Point], rising: bool) -> Option<Step> {
     let estimate = jump.and_then(|_| jump::place(side, level));
     Some(Step {
         crossing: Crossing { rising, between, estimate, is_abrupt },
-        level,
         height: ys[k] - ys[j],
     })
 }

@@ -8,6 +8,7 @@ mod bp_study;
 mod bp_theory;
 mod bp_traps;
 mod bp_variants;
+mod branches;
 mod cavity;
 mod detection;
 mod directions;

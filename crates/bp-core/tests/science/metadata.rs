@@ -121,9 +121,10 @@ fn the_mutual_information_and_the_balanced_overlap_meet_the_theory() {
         BlockModel::new(&[0.2, 0.8], Affinity::General(vec![vec![9.0, 3.0], vec![3.0, 2.0]]))
             .unwrap();
     for parameters in [planted(2, 3.0, 0.5), planted(2, 3.0, 0.15), core] {
-        let limit = cavity::solve(&parameters, 0.0, 0.0, &Default::default(), &mut seeded(1)).state;
+        let problem = cavity::Problem::new(&parameters, None).unwrap();
+        let limit = cavity::solve(&problem, 0.0, &Default::default(), &mut seeded(1)).state;
         let instance = Instance::new(&parameters, 50_000, 1);
-        let expected = theory::mutual_information(&parameters, limit.free_energy);
+        let expected = problem.mutual_information(limit.excess_free_energy).unwrap();
         assert_close(information(&instance, &instance.model()), expected, 0.012);
         let guess = instance.infer().marginals.balanced().labels(&mut seeded(2));
         let balanced = Confusion::new(&instance.truth, &guess).balanced_overlap().unwrap();

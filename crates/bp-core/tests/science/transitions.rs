@@ -1,4 +1,4 @@
-//! The finders of jumps, critical points, condensation and the limit of large n, on made-up data
+//! The finders of jumps, condensation and the limit of large n, on made-up data
 //! whose answers are known.
 
 use bp_core::threshold::{self, Crossing, Estimate, Noise, Point};
@@ -48,17 +48,6 @@ fn a_curve_jumps_only_beyond_the_critical_point_however_the_grid_falls() {
         let fold = 0.6 + 2.0 / 3.0 * 0.57 * (0.57f64 / 24.0).sqrt();
         assert_covers(step(1.0).estimate.unwrap(), fold - offset, 0.006);
     }
-}
-
-#[test]
-fn the_critical_point_is_where_the_surface_begins_to_fold() {
-    let rng = &mut seeded(1);
-    let at = |v: f64| (v, curve(steps(100, 0.01), 4, rng, |x, z| cusp(x, v) + 0.003 * z));
-    let curves: Vec<_> = steps(6, 0.15).map(at).collect();
-    let [v, x] = threshold::critical_point(&curves, 4, 0.45).unwrap();
-    assert_covers(v, 0.43, 0.05);
-    assert_covers(x, 0.543, 0.005);
-    assert!(threshold::critical_point(&curves[2..5], 2, 0.45).is_none());
 }
 
 #[test]

@@ -5,8 +5,7 @@
 //! others that happen to be there. So the jobs that a spec asks for do not depend on threads,
 //! shards or interruptions.
 
-use bp_core::rounded;
-
+use super::branches;
 use super::summary::Row;
 use super::thresholds::steps_to_refine;
 use crate::keys::Key;
@@ -21,8 +20,11 @@ const MAX_GROWTH: f64 = 1.5;
 
 /// The cases that `spec` asks for in the light of `records`, in the order of the tables' rows.
 pub fn wanted<'a>(spec: &Spec, base: &[Case<'a>], records: &Records) -> Vec<Case<'a>> {
-    let mut cases: Vec<Case> =
-        base.iter().map(|case| with_enough_replicates(case.clone(), records)).collect();
+    let (points, branches): (Vec<&Case>, Vec<&Case>) =
+        base.iter().partition(|case| case.span.is_none());
+    let mut cases = Vec::from_iter(
+        points.into_iter().map(|case| with_enough_replicates(case.clone(), records)),
+    );
     let refined = curves(spec, cases.iter().filter(|case| case.refine() > 0), |case| case);
     let extra: Vec<Case> =
         refined.into_iter().flat_map(|(axis, curve)| refine(spec, axis, curve, records)).collect();
@@ -33,6 +35,7 @@ pub fn wanted<'a>(spec: &Spec, base: &[Case<'a>], records: &Records) -> Vec<Case
             graphs.then_with(|| a.written.values().cmp(b.written.values()))
         });
     }
+    cases.extend(branches::wanted(spec, &branches, records));
     cases
 }
 
@@ -98,11 +101,7 @@ fn near_transitions(axis: &'static Key, curve: &[Case], records: &Records) -> Ve
     steps.into_iter().flat_map(around).collect()
 }
 
-/// On a log range they are the geometric means.
 fn midpoints(case: &Case, axis: &Key, values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let is_log = case.graph.grid.axis(axis).is_some_and(|axis| axis.is_log);
-    let middle = |x: f64, y: f64| {
-        if is_log && x * y > 0.0 { (x * y).sqrt().copysign(x) } else { x.midpoint(y) }
-    };
-    Vec::from_iter(values).windows(2).map(|ends| rounded(middle(ends[0], ends[1]), 12)).collect()
+    let axis = case.graph.grid.axis(axis).expect("it is swept");
+    Vec::from_iter(values).windows(2).map(|ends| axis.midpoint(ends[0], ends[1])).collect()
 }

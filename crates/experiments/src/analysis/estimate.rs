@@ -39,7 +39,7 @@ pub struct Part {
 impl Results<'_> {
     /// What is left to do. Finished jobs correct the estimates of time.
     pub fn plan(&self) -> Plan {
-        let rows = self.rows();
+        let rows = self.all_rows();
         let pace = Pace::of(&rows);
         let part = |rows: Vec<&Row>| Part {
             graph: rows[0].case.graph.name.clone(),

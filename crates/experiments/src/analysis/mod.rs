@@ -1,7 +1,9 @@
 //! From a journal's records to means, thresholds, and the further jobs that they call for.
 
 pub mod adaptive;
+pub mod branches;
 pub mod estimate;
+pub mod phases;
 pub mod summary;
 pub mod thresholds;
 
@@ -10,8 +12,11 @@ mod stored;
 
 pub use stored::Stored;
 
+use rayon::prelude::*;
+
 use crate::plan::{Case, Records};
 use crate::spec::Spec;
+use branches::Traced;
 use summary::{JobCount, Row};
 use thresholds::Threshold;
 
@@ -22,6 +27,14 @@ pub struct Results<'a> {
     /// The stored ones, with the replicates and points that the records call for.
     pub(crate) cases: Vec<Case<'a>>,
     pub(crate) records: Records,
+}
+
+/// All that the outputs are made from.
+#[derive(Default)]
+pub struct Analysis<'a> {
+    pub rows: Vec<Row<'a>>,
+    pub branches: Vec<Traced<'a>>,
+    pub thresholds: Vec<Threshold<'a>>,
 }
 
 impl<'a> Results<'a> {
@@ -36,12 +49,23 @@ impl<'a> Results<'a> {
 
     /// The rows of `thresholds.csv`.
     pub fn thresholds(&self) -> Vec<Threshold<'_>> {
-        thresholds::find(self.spec, &self.rows())
+        self.analysis().thresholds
+    }
+
+    pub(crate) fn analysis(&self) -> Analysis<'_> {
+        let traced = self.cases.par_iter().filter_map(|case| Traced::new(case, &self.records));
+        let (rows, branches) = (self.rows(), traced.collect::<Vec<_>>());
+        Analysis { thresholds: thresholds::find(self.spec, &rows, &branches), rows, branches }
+    }
+
+    /// A row for every case, the branches included.
+    fn all_rows(&self) -> Vec<Row<'_>> {
+        self.cases.iter().map(|case| Row::new(case, &self.records)).collect()
     }
 
     /// How many jobs are done, of those that are wanted so far.
     pub fn jobs(&self) -> JobCount {
-        summary::count_jobs(&self.rows())
+        summary::count_jobs(&self.all_rows())
     }
 
     /// What a reader should know of the versions behind these results, if earlier ones had a part.

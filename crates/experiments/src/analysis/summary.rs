@@ -40,8 +40,9 @@ pub static STATISTICS: [Statistic; 17] = [
     Statistic { name: "accuracy_sem", compute: |row| row.sem(Measure::Accuracy) },
 ];
 
+/// Those of `summary.csv`, which has none for a branch.
 pub fn rows<'a>(cases: &'a [Case<'a>], records: &'a Records) -> Vec<Row<'a>> {
-    cases.iter().map(|case| Row::new(case, records)).collect()
+    cases.iter().filter(|case| case.span.is_none()).map(|case| Row::new(case, records)).collect()
 }
 
 /// How far a sweep has come.

@@ -15,7 +15,7 @@ pub static SIZES: Key =
     Key::new("sizes", "*n*_{*a*}", "fractions of the nodes in each group", Kind::Array(1));
 pub static MATRIX: Key =
     Key::new("matrix", "*c*_{*ab*}", "edge probabilities times n", Kind::Array(2));
-pub static DEGREE: Key = Key::new("degree", "*c*", "mean degree", NOT_NEGATIVE);
+pub static DEGREE: Key = Key::new("degree", "*c*", "mean degree", Kind::Real(0.0..=f64::INFINITY));
 pub static C_IN: Key = Key::new("c_in", "*c*_{in}", "affinity within groups", NOT_NEGATIVE);
 pub static C_OUT: Key = Key::new("c_out", "*c*_{out}", "affinity between groups", NOT_NEGATIVE);
 pub static RATIO: Key = Key::new("ratio", "*c*_{out}/*c*_{in}", "c_out / c_in", NOT_NEGATIVE);

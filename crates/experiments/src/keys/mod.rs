@@ -68,6 +68,15 @@ impl Key {
         matches!(self.kind, Kind::Flag)
     }
 
+    /// Whether a number is between its least and its greatest value.
+    pub fn is_within_bounds(&self, x: f64) -> bool {
+        if let Kind::Whole(allowed) | Kind::Real(allowed) = &self.kind {
+            allowed.contains(&x)
+        } else {
+            true
+        }
+    }
+
     pub fn is_numeric(&self) -> bool {
         matches!(self.kind, Kind::Whole(_) | Kind::Real(_) | Kind::Variable)
     }
@@ -179,6 +188,19 @@ impl Axis {
     /// Whether it has several values, and all are numbers.
     pub fn is_swept_number(&self) -> bool {
         self.values.len() > 1 && self.values.iter().all(|value| value.number().is_some())
+    }
+
+    /// The value halfway between two. On a log range that is their geometric mean.
+    pub fn midpoint(&self, x: f64, y: f64) -> f64 {
+        let middle =
+            if self.is_log && x * y > 0.0 { (x * y).sqrt().copysign(x) } else { x.midpoint(y) };
+        bp_core::rounded(middle, 12)
+    }
+
+    /// Its least and greatest value, if it is a swept number and both are finite.
+    pub fn range(&self) -> Option<[f64; 2]> {
+        let ends = [self.values.first()?.number()?, self.values.last()?.number()?];
+        (self.is_swept_number() && ends[1].is_finite()).then_some(ends)
     }
 }
 

@@ -9,7 +9,7 @@ use bp_core::rounded;
 #[derive(Clone, Debug, PartialEq, PartialOrd, serde::Serialize)]
 #[serde(untagged)]
 pub enum Value {
-    /// Always finite.
+    /// Never NaN, and finite unless it is a `degree`.
     Number(f64),
     /// A switch or a flag.
     Bool(bool),
@@ -45,13 +45,13 @@ impl Value {
     }
 }
 
-// Numbers are finite, so values have a total order.
+// No number is NaN, so values have a total order.
 impl Eq for Value {}
 
 #[allow(clippy::derive_ord_xor_partial_ord)]
 impl Ord for Value {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.partial_cmp(other).expect("numbers are finite")
+        self.partial_cmp(other).expect("no number is NaN")
     }
 }
 

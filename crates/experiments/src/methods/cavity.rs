@@ -1,27 +1,43 @@
 //! The theory: BP on an infinite graph.
 
-use bp_core::cavity::{self, Options, State};
-use bp_core::{BlockModel, Generator, theory};
+use bp_core::Generator;
+use bp_core::cavity::branch::{self, Path};
+use bp_core::cavity::{self, Options, Problem, State};
 
 use super::start::{self, START, START_OVERLAP};
 use super::{Knowledge, Method, Needs, Refusal, Run};
 use crate::keys::{Key, Kind, Parameters};
+use crate::models::Features;
 use crate::record::table::TRACE;
 use crate::record::{Measure, Record};
 
-/// The time of a sweep grows with the degree, and no graph's size bounds it.
-const MAX_DEGREE: f64 = 1e4;
+/// About how many sweeps one start takes to settle.
+const SWEEPS_TO_SETTLE: f64 = 100.0;
 
-static POPULATION: Key =
+pub static POPULATION: Key =
     Key::new("population", "population", "messages kept", Kind::Whole(1e3..=1e7))
         .or(|| Options::default().population.into());
+pub static PRECISION: Key = Key::new(
+    "precision",
+    "precision",
+    "the largest error of a transition",
+    Kind::Real(1e-9..=f64::MAX),
+);
 static TOLERANCE: Key = Key::new("tolerance", "tolerance", "tolerance", Kind::Real(1e-6..=1.0))
     .or(|| Options::default().tolerance.into());
 static MAX_SWEEPS: Key = Key::new("max_sweeps", "cap", "most sweeps", Kind::Whole(1.0..=1e6))
     .or(|| Options::default().max_sweeps.into());
 
 pub static CAVITY: Method = Method {
-    options: &[&[&START, &POPULATION, &TOLERANCE, &MAX_SWEEPS, &START_OVERLAP, TRACE.flag]],
+    options: &[&[
+        &START,
+        &POPULATION,
+        &TOLERANCE,
+        &MAX_SWEEPS,
+        &START_OVERLAP,
+        &PRECISION,
+        TRACE.flag,
+    ]],
     measures: &[
         Measure::Confidence,
         Measure::Sweeps,
@@ -32,51 +48,71 @@ pub static CAVITY: Method = Method {
         Measure::MutualInformation,
     ],
     knows: Knowledge::Model,
+    uses: (Features::DIRECTIONS.union(Features::MARKS).union(Features::HEAVY_TAIL))
+        .union(Features::REGULAR.union(Features::METADATA)),
     is_optimal: |_| true,
-    needs: |size, options| {
-        start::check(options)?;
-        if 2.0 * size.edges > MAX_DEGREE {
-            let why = format!("the theory takes mean degrees up to {MAX_DEGREE}. Use a lower one");
-            return Err(Refusal::of(&crate::keys::DEGREE, why));
-        }
-        let population = options.number(&POPULATION);
-        let seconds = 100.0 * population * (3e-8 + 2e-9 * size.entries());
-        Ok(Needs { seconds, bytes: cavity::memory(population, size.groups) })
-    },
-    ..Method::new("cavity", "cavity theory", Run::InTheLimit(run))
+    ..Method::new("cavity", "cavity theory", Run::InTheLimit)
 };
 
-fn run(model: &BlockModel, alpha: f64, given: &Parameters, rng: &mut Generator) -> Record {
+/// What one start needs, or else the trace of a branch.
+pub fn needs(problem: &Problem, options: &Parameters, is_branch: bool) -> Result<Needs, Refusal> {
+    start::check(options)?;
+    let sweeps = if is_branch { branch::cost() } else { SWEEPS_TO_SETTLE };
+    if problem.is_deterministic() {
+        let why = "state evolution finds its fixed points with no sweeps. Leave it out";
+        return match options.has(TRACE.flag) {
+            true => Err(Refusal::of(TRACE.flag, why)),
+            false => Ok(Needs { seconds: 1e-4 * sweeps, bytes: 1e6 }),
+        };
+    }
+    let population = options.number(&POPULATION);
+    let seconds = sweeps * population * (2e-8 + 5e-10 * problem.work());
+    Ok(Needs { seconds, bytes: problem.memory(population) })
+}
+
+/// The fixed point that one start leads to.
+pub fn solve(problem: &Problem, given: &Parameters, rng: &mut Generator) -> Record {
     let options = Options {
         population: given.count(&POPULATION),
         tolerance: given.number(&TOLERANCE),
         max_sweeps: given.count(&MAX_SWEEPS),
     };
-    let outcome = cavity::solve(model, alpha, start::informed(given), &options, rng);
-    let State { accuracy, balanced_accuracy, confidence, free_energy, .. } = outcome.state;
-    let q = model.groups() as f64;
-    let (chance, has_hidden) = (model.largest_size(), alpha < 1.0);
-    let overlap = |accuracy: f64| (accuracy - chance) / (1.0 - chance);
+    let outcome = cavity::solve(problem, start::informed(given), &options, rng);
     let sweep = |(sweep, state): (u32, &State)| {
-        [sweep.into(), overlap(state.accuracy), state.confidence, f64::NAN]
+        [sweep.into(), overlap(problem, state.accuracy), state.confidence, f64::NAN]
     };
+    measures(problem, outcome.state)
+        .with(Measure::Sweeps, Some(outcome.history.len() as f64).filter(|&sweeps| sweeps > 0.0))
+        .with_flag(Measure::Converged, outcome.converged)
+        .with_table(TRACE.if_asked(given, || (1..).zip(&outcome.history).map(sweep)))
+}
+
+/// Every fixed point along a `path`, in and around a `range`.
+pub fn trace(path: Path, range: [f64; 2], options: &Parameters, rng: &mut Generator) -> Record {
+    Record::of_traces(&branch::trace(path, range, options.count(&POPULATION), rng))
+}
+
+/// Those of a fixed point.
+pub fn measures(problem: &Problem, state: State) -> Record {
+    let State { accuracy, balanced_accuracy, confidence, excess_free_energy, .. } = state;
+    let (sizes, alpha) = (problem.sizes(), problem.alpha());
+    let (q, has_hidden) = (sizes.len() as f64, alpha < 1.0);
+    let certain = 1.0 - sizes.iter().map(|n_a| n_a * n_a).sum::<f64>();
+    let balanced = ((q * balanced_accuracy - 1.0) / (q - 1.0)).clamp(0.0, 1.0);
     Record::default()
-        .with(Measure::Overlap, has_hidden.then(|| overlap(accuracy)))
-        .with(Measure::OverlapAll, overlap(alpha + (1.0 - alpha) * accuracy))
+        .with(Measure::Overlap, has_hidden.then(|| overlap(problem, accuracy)))
+        .with(Measure::OverlapAll, overlap(problem, alpha + (1.0 - alpha) * accuracy))
         .with(Measure::Accuracy, has_hidden.then_some(accuracy))
         .with(Measure::Confidence, confidence)
-        .with(Measure::Sweeps, outcome.history.len() as f64)
-        .with_flag(Measure::Converged, outcome.converged)
-        .with(Measure::FreeEnergy, free_energy)
-        .with(
-            Measure::ExcessFreeEnergy,
-            free_energy - theory::uniform_free_energy(model, model.degree()),
-        )
-        .with(Measure::Mmse, (model.largest_confidence() - confidence).max(0.0))
-        .with(Measure::MutualInformation, theory::mutual_information(model, free_energy))
-        .with(
-            Measure::BalancedOverlap,
-            has_hidden.then(|| (q * balanced_accuracy - 1.0) / (q - 1.0)),
-        )
-        .with_table(TRACE.if_asked(given, || (1..).zip(&outcome.history).map(sweep)))
+        .with(Measure::FreeEnergy, problem.uniform_free_energy().map(|f| f + excess_free_energy))
+        .with(Measure::ExcessFreeEnergy, excess_free_energy)
+        .with(Measure::Mmse, (certain - confidence).max(0.0))
+        .with(Measure::MutualInformation, problem.mutual_information(excess_free_energy))
+        .with(Measure::BalancedOverlap, has_hidden.then_some(balanced))
+}
+
+/// The posterior does no worse than chance, so anything less is rounding.
+fn overlap(problem: &Problem, accuracy: f64) -> f64 {
+    let chance = State::uniform(problem.sizes()).accuracy;
+    ((accuracy - chance) / (1.0 - chance)).clamp(0.0, 1.0)
 }

@@ -1,6 +1,7 @@
 //! The methods that a `[[method]]` may name. A new one is a [`Method`] and a place in [`METHODS`].
 
 pub mod assumed;
+pub mod cavity;
 pub mod effect;
 pub mod learning;
 pub mod modularity;
@@ -12,7 +13,6 @@ mod active;
 mod annealing;
 mod bp;
 mod by_degree;
-mod cavity;
 mod input;
 mod iteration;
 mod links;
@@ -32,11 +32,11 @@ pub use topics::TEXT_LINK_EM;
 use std::fmt::Display;
 
 use bp_core::spectral::Matrix;
-use bp_core::{BlockModel, Generator, detect};
+use bp_core::{Generator, detect};
 
 use crate::keys::{Key, LEARN, Parameters};
 use crate::models::Features;
-use crate::record::{Measure, Record};
+use crate::record::Measure;
 use input::{overlapping, partition};
 
 pub static METHODS: &[&Method] = &[
@@ -109,8 +109,8 @@ pub enum Family {
 
 pub enum Run {
     OnGraph(fn(&MethodInput, &Parameters, &mut Generator) -> Answer),
-    /// At n = ∞, from the model and `alpha`.
-    InTheLimit(fn(&BlockModel, f64, &Parameters, &mut Generator) -> Record),
+    /// At n = ∞, by the [`cavity`] method.
+    InTheLimit,
 }
 
 /// Why a method cannot do a job.
@@ -166,7 +166,7 @@ impl Method {
     }
 
     pub fn is_theory(&self) -> bool {
-        matches!(self.run, Run::InTheLimit(_))
+        matches!(self.run, Run::InTheLimit)
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

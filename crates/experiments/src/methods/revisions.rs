@@ -11,6 +11,9 @@ use super::{
 use crate::keys::{Key, Value};
 use crate::version::Version;
 
+/// The first version in which the theory traces branches.
+pub const BRANCHES: Version = Version(0, 3, 0);
+
 /// From the oldest. After adding one, write the pins again: see `tests/command/pins.rs`.
 static CHANGES: &[Change] = &[
     Change {
@@ -78,6 +81,12 @@ static CHANGES: &[Change] = &[
             &by_degree::BY_DEGREE,
         ],
         why: "it now records more measures, such as `balanced_overlap`",
+        earlier_defaults: &[],
+    },
+    Change {
+        version: BRANCHES,
+        methods: &[&cavity::CAVITY],
+        why: "it now traces the whole branch of fixed points, and its populations are less noisy",
         earlier_defaults: &[],
     },
 ];

@@ -90,17 +90,14 @@ fn fault_of_method(method: &Method, features: Features) -> Option<String> {
             let names = Vec::from_iter(able.map(|method| format!("\"{}\"", method.name)));
             &format!("is for static graphs. Only {} follow snapshots", listed(&names))
         }
+        () if method.is_theory() && unused.contains(Features::FILE) => {
+            "is the theory of a model, and a file has none"
+        }
         () if method.knows == Knowledge::Model && !unused.is_plain() => {
             "is for undirected block models with no `tail`, signs or weights"
         }
         () if method.knows == Knowledge::Model && unused.intersects(Features::METADATA) => {
             "is told the model, but cannot use its `label_noise` or `features`"
-        }
-        () if method.is_theory()
-            && unused.contains(Features::REGULAR)
-            && !features.contains(Features::NO_GROUPS) =>
-        {
-            "is the theory of Poisson degrees, and not of regular graphs"
         }
         () => return None,
     };

@@ -1,5 +1,6 @@
 //! The block models: `planted`, `coloring`, `block` and `dynamic`.
 
+use bp_core::model::InfiniteDegree;
 use bp_core::{Affinity, BlockModel, Dynamics};
 
 use super::form::Built;
@@ -54,7 +55,10 @@ pub const BY_SIGNAL: Form = Form {
 
 pub const BY_SNR: Form = Form {
     schema: Schema { model: "planted", keys: &[&GROUPS, &DEGREE, &SNR], optional: OPTIONAL },
-    build: |p| with_difference(p.number(&GROUPS) * p.number(&DEGREE) * signal_of_snr(p), p),
+    build: |p| match p.number(&DEGREE) {
+        f64::INFINITY => infinite(&vec![1.0 / p.number(&GROUPS); p.count(&GROUPS)], p),
+        degree => with_difference(p.number(&GROUPS) * degree * signal_of_snr(p), p),
+    },
     remedy: "Keep `snr` between −c/(q − 1)² and c, for q groups and the lowest degree c",
     formula: None,
     ..BY_RATIO
@@ -92,8 +96,9 @@ pub const BY_SIZES: Form = Form {
 
 pub const BY_SIZES_AND_SNR: Form = Form {
     schema: Schema { model: "block", keys: &[&SIZES, &DEGREE, &SNR], optional: OPTIONAL },
-    build: |p| {
-        ensemble(BlockModel::with_signal(&sizes(p), p.number(&DEGREE), signal_of_snr(p))?, p)
+    build: |p| match p.number(&DEGREE) {
+        f64::INFINITY => infinite(&sizes(p), p),
+        degree => ensemble(BlockModel::with_signal(&sizes(p), degree, signal_of_snr(p))?, p),
     },
     remedy: "Keep `snr` between −c s²/(1 − s)² and c, for the smallest size s and the lowest degree c",
     ..BY_MATRIX
@@ -122,6 +127,10 @@ fn signal_of_snr(point: &Parameters) -> f64 {
         0.0 => 0.0,
         snr => (snr.abs() / point.number(&DEGREE)).sqrt().copysign(snr),
     }
+}
+
+fn infinite(sizes: &[f64], point: &Parameters) -> Built {
+    Ok(Box::new(InfiniteDegree::new(sizes, point.number(&SNR))?))
 }
 
 fn with_difference(difference: f64, p: &Parameters) -> Built {

@@ -1,12 +1,14 @@
 //! One way to specify a model: its keys, and the ensemble that they describe.
 
+use bp_core::cavity::{Problem, Unsolvable};
 use bp_core::links::Errors;
+use bp_core::model::Degrees;
 use bp_core::{Affinity, Ensemble, ModelError, rounded, theory};
 
 use super::Features;
 use crate::keys::{
-    ALPHA, C_IN, C_OUT, DEGREE, DIFFERENCE, FEATURE_STRENGTH, GROUPS, Key, NODE_FEATURES, NODES,
-    OF_ERRORS, OF_FILES, PATH, Parameters, RATIO, SIGNAL, SNR,
+    ALPHA, C_IN, C_OUT, DEGREE, DIFFERENCE, FEATURE_STRENGTH, GROUPS, Key, LABEL_NOISE,
+    NODE_FEATURES, NODES, OF_ERRORS, OF_FILES, PATH, Parameters, RATIO, SIGNAL, SNR,
 };
 
 pub type Built = Result<Box<dyn Ensemble>, ModelError>;
@@ -56,9 +58,30 @@ impl Form {
         }
     }
 
+    /// What the cavity method solves at a `point`, if that describes an ensemble.
+    pub fn problem(&self, point: &Parameters) -> Option<Result<Problem, Unsolvable>> {
+        let (ensemble, nodes) = (self.observed(point).ok()?, point.given(&NODES));
+        let problem = match point.given(&NODE_FEATURES) {
+            Some(count) => {
+                Problem::contextual(&*ensemble, count / nodes?, point.number(&FEATURE_STRENGTH))
+            }
+            None => Problem::new(&*ensemble, nodes),
+        };
+        let with_labels = |problem: Problem| match point.given(&LABEL_NOISE) {
+            Some(noise) => problem.with_noisy_labels(noise),
+            None => problem,
+        };
+        Some(problem.map(|problem| with_labels(problem.revealing(point.number(&ALPHA)))))
+    }
+
     /// The number that passes 1 at the predicted threshold, if the model at `point` has one: c λ², plus
-    /// μ² P / n if the nodes' features are used. A point with no `nodes` is infinite.
-    pub fn kesten_stigum(&self, point: &Parameters, uses_features: bool) -> Option<f64> {
+    /// μ² P / n if the nodes' features are used. A point with no `nodes` is infinite, and the theory is always sparse.
+    pub fn kesten_stigum(
+        &self,
+        point: &Parameters,
+        uses_features: bool,
+        is_theory: bool,
+    ) -> Option<f64> {
         let ensemble = self.observed(point).ok()?;
         let Some(n) = point.given(&NODES) else { return theory::kesten_stigum(&*ensemble) };
         let model = ensemble.parameters();
@@ -70,7 +93,9 @@ impl Form {
             }
             None => 0.0,
         };
-        Some(theory::kesten_stigum_on(&*ensemble, n)? + of_features)
+        let of_edges =
+            if is_theory { theory::kesten_stigum_if_sparse } else { theory::kesten_stigum_on };
+        Some(of_edges(&*ensemble, n)? + of_features)
     }
 
     /// The number that passes 1 where every node comes out right: D / log n.
@@ -82,7 +107,9 @@ impl Form {
     /// The value that one of the [`QUANTITIES`](crate::keys::QUANTITIES) would have in a spec of the model at
     /// `point`, if that model can be written with it.
     pub fn quantity(&self, key: &Key, point: &Parameters) -> Option<f64> {
-        let model = (self.build)(point).ok()?.parameters().clone().with_tail(None);
+        let ensemble =
+            (self.build)(point).ok().filter(|ensemble| ensemble.degrees() != Degrees::Infinite)?;
+        let model = ensemble.parameters().clone().with_tail(None);
         let (c, signal) = (model.degree(), || theory::signal(&model));
         let value = match *model.affinity() {
             _ if key == &DEGREE => c,

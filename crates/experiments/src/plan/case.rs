@@ -1,22 +1,26 @@
-//! From a spec to its cases: each method, with each setting of its options, at each point.
+//! A case: one method, with one setting of its options, at one point.
 
 use std::sync::Arc;
 
+use bp_core::cavity::{Problem, Unsolvable};
 use bp_core::model::NodeFeatures;
 use bp_core::{BlockModel, Ensemble, theory};
 
 use super::naming::Content;
-use super::{Identity, Job, assumed, curves, limits};
+use super::{Identity, Job, assumed, limits};
 use crate::error::BadInput;
 use crate::keys::{
-    ALPHA, Axis, FEATURE_STRENGTH, Key, Kind, LABEL_NOISE, NODES, Parameters, TRUTH,
+    ALPHA, DEGREE, FEATURE_STRENGTH, Key, Kind, LABEL_NOISE, NODE_FEATURES, NODES, Parameters,
+    TRUTH,
 };
-use crate::methods::{Family, Knowledge, Needs, Refusal, Size, effect, modularity, suitability};
+use crate::methods::{
+    Family, Knowledge, Needs, Refusal, Size, cavity, effect, modularity, suitability,
+};
 use crate::models::Features;
 use crate::spec::{GraphEntry, MethodEntry, Replicates, Source, Spec};
 use crate::version::Version;
 
-/// One row of `summary.csv`.
+/// One row of `summary.csv`, or else a branch of the theory.
 #[derive(Clone)]
 pub struct Case<'a> {
     /// The version whose defaults and names it has. Only the current one's cases are run.
@@ -45,60 +49,23 @@ pub struct Case<'a> {
     pub family: Identity,
     /// Whether refinement added it.
     pub is_extra: bool,
+    /// If its jobs trace the theory's branch through its point, and do not solve that point alone.
+    pub span: Option<Span>,
 }
 
-/// The cases that `spec` lists, as `version` has them, in the order of the tables' rows.
-pub fn cases(spec: &Spec, version: Version) -> Result<Vec<Case<'_>>, BadInput> {
-    limits::check_grid(spec)?;
-    let mut cases = Vec::new();
-    for graph in &spec.graphs {
-        let methods = spec.methods.iter().filter(|method| method.runs_on(graph));
-        let mut settings = Vec::new();
-        for method in methods {
-            let all = method.grid.points().map(|options| method.options_in(version, &options));
-            settings.extend(all.map(|options| (method, Arc::new(options))));
-        }
-        for point in graph.grid.points().map(Arc::new) {
-            // The theory is the same for every size, and is listed beside the first.
-            let is_first = point.get(&NODES) == graph.grid.axis(&NODES).map(|axis| &axis.values[0]);
-            for (method, options) in settings.iter().cloned() {
-                let point = match (method.method.is_theory(), is_first) {
-                    (false, _) => point.clone(),
-                    (true, true) => Arc::new(point.without(|key| key == &NODES)),
-                    (true, false) => continue,
-                };
-                cases.push(Case::new(spec, version, graph, method, point, options)?);
-            }
-        }
-    }
-    if version > Version::FIRST {
-        spec.methods.iter().try_for_each(check_effects)?;
-    }
-    let refined = (0..cases.len()).filter(|&k| cases[k].refine() > 0);
-    for (_, curve) in curves(spec, refined, |&k| &cases[k]) {
-        curve.iter().for_each(|&k| cases[k].family = cases[curve[0]].identity);
-    }
-    Ok(cases)
-}
-
-/// Refuses an option that has no effect in any of a method's settings.
-fn check_effects(method: &MethodEntry) -> Result<(), BadInput> {
-    let is_changed =
-        |axis: &&Axis| axis.values.iter().any(|v| Some(v) != axis.key.default_value().as_ref());
-    for Axis { key, .. } in method.grid.0.iter().filter(is_changed) {
-        let reasons = method.grid.points().map(|options| effect::why_unused(key, &options));
-        if let Some([why, ..]) = reasons.collect::<Option<Vec<_>>>().as_deref() {
-            let name = key.name;
-            return Err(method
-                .origin(key)
-                .error(format_args!("`{name}` has no effect {why}. Leave it out")));
-        }
-    }
-    Ok(())
+/// The stretch of an axis along which a branch is traced.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub axis: &'static Key,
+    pub range: [f64; 2],
+    /// The size of the population, unless state evolution traces it.
+    pub population: Option<f64>,
+    /// The other axis of a plane, across which more branches may be added.
+    pub across: Option<&'static Key>,
 }
 
 impl<'a> Case<'a> {
-    fn new(
+    pub(super) fn new(
         spec: &Spec,
         version: Version,
         graph: &'a GraphEntry,
@@ -117,7 +84,7 @@ impl<'a> Case<'a> {
         let (graphs, sampling_bytes) = match &graph.source {
             Source::Drawn(form) => {
                 let intact = (form.build)(&point).expect("the point was checked");
-                let graphs = Identity::of_ensemble(spec.seed, nodes, form, intact.parameters());
+                let graphs = Identity::of_ensemble(spec.seed, nodes, form, &*intact);
                 (graphs, intact.memory(size.nodes, size.edges))
             }
             Source::File(dataset) => {
@@ -130,7 +97,22 @@ impl<'a> Case<'a> {
                 )
             }
         };
-        let method_needs = (method.method.needs)(size, &options).map_err(refusal)?;
+        let problem = graph
+            .form()
+            .filter(|_| method.method.is_theory())
+            .and_then(|form| form.problem(&point));
+        let problem = problem.transpose().map_err(|why| {
+            let key = if why == Unsolvable::Features { &NODE_FEATURES } else { &DEGREE };
+            graph.origin(key).error(format_args!(
+                "{why}. Change that, or keep \"{}\" off this graph, with `graphs`",
+                method.method.name
+            ))
+        })?;
+        let method_needs = match &problem {
+            Some(problem) => cavity::needs(problem, &options, false),
+            None => (method.method.needs)(size, &options),
+        };
+        let method_needs = method_needs.map_err(refusal)?;
         let assumed = assumed::model(version, &options, (graph, &point), size).map_err(refusal)?;
 
         let content = Content {
@@ -147,22 +129,22 @@ impl<'a> Case<'a> {
         let features =
             f64::from(method.method.uses.contains(Features::NODE_FEATURES)) * size.node_features;
         let attached = 16.0 * size.words + NodeFeatures::memory(size.nodes, features);
+        let with_graph = Needs {
+            seconds: method_needs.seconds + 5e-8 * size.edges + 4e-9 * size.nodes * features + 5e-5,
+            bytes: attached
+                + sampling_bytes.max(16.0 * size.nodes + 8.0 * size.edges + method_needs.bytes),
+        };
+        let is_deterministic = problem.as_ref().is_some_and(Problem::is_deterministic);
         Ok(Self {
-            replicates: method.replicates_on(graph).min,
-            needs: Needs {
-                seconds: method_needs.seconds
-                    + 5e-8 * size.edges
-                    + 4e-9 * size.nodes * features
-                    + 5e-5,
-                bytes: attached
-                    + sampling_bytes.max(16.0 * size.nodes + 8.0 * size.edges + method_needs.bytes),
-            },
+            replicates: if is_deterministic { 1 } else { method.replicates_on(graph).min },
+            needs: if problem.is_some() { method_needs } else { with_graph },
             graph_bytes: attached + sampling_bytes,
             method_seconds: method_needs.seconds,
             seed,
             version,
             family: identity,
             is_extra: false,
+            span: None,
             graph,
             method,
             written,
@@ -184,7 +166,9 @@ impl<'a> Case<'a> {
     /// The same case as another `version` has it, if that accepts it.
     pub fn in_version(&self, spec: &Spec, version: Version) -> Result<Self, BadInput> {
         let options = self.method.options_in(version, &self.options).into();
-        Self::new(spec, version, self.graph, self.method, self.written.clone(), options)
+        let case =
+            Self::new(spec, version, self.graph, self.method, self.written.clone(), options)?;
+        Ok(self.span.and_then(|span| case.branch(spec, span.axis)).unwrap_or(case))
     }
 
     pub fn jobs(&'a self) -> impl Iterator<Item = Job<'a>> {
@@ -230,24 +214,24 @@ impl<'a> Case<'a> {
         self.method.replicates_on(self.graph)
     }
 
-    /// How many times the steps near its curve's transitions are halved.
+    /// How many times the steps near its curve's transitions are halved. A branch needs none of that.
     pub fn refine(&self) -> u32 {
-        self.method.refine_on(self.graph)
+        if self.is_on_branch() { 0 } else { self.method.refine_on(self.graph) }
     }
 
     /// Whether the results of some of its jobs decide which others are run.
     pub fn is_adaptive(&self) -> bool {
-        self.refine() > 0 || self.rule().target.is_some()
+        match self.span {
+            Some(span) => span.across.is_some() || self.options.has(&cavity::PRECISION),
+            None => self.refine() > 0 || self.rule().target.is_some(),
+        }
     }
 
     /// Whether it can find nothing. With any labels to go on, a method that knows the model always finds
     /// something. So it does from the features of unequal groups, and along a variable that gives the groups
     /// different degrees.
     pub fn has_onset(&self) -> bool {
-        let says_nothing =
-            |noise: f64| ((1.0 - noise) * self.size.groups as f64 - 1.0).abs() < 1e-9;
-        let has_labels = self.point.number(&ALPHA) > 0.0
-            || !self.point.given(&LABEL_NOISE).is_none_or(says_nothing);
+        let has_labels = self.is_aided_at(&self.point);
         let has_telling_features = || {
             self.uses(Features::NODE_FEATURES)
                 && self.point.number(&FEATURE_STRENGTH) > 0.0
@@ -261,6 +245,13 @@ impl<'a> Case<'a> {
             || !(has_labels || has_telling_features() || has_telling_degrees())
     }
 
+    /// Whether revealed or noisy labels say anything at a `point` of its graph.
+    pub fn is_aided_at(&self, point: &Parameters) -> bool {
+        let says_nothing =
+            |noise: f64| ((1.0 - noise) * self.size.groups as f64 - 1.0).abs() < 1e-9;
+        point.number(&ALPHA) > 0.0 || !point.given(&LABEL_NOISE).is_none_or(says_nothing)
+    }
+
     /// Whether its graphs have some `features`, and its method draws on them.
     pub fn uses(&self, features: Features) -> bool {
         (self.size.features & self.method.method.uses).contains(features)
@@ -270,9 +261,14 @@ impl<'a> Case<'a> {
         self.method.method.is_theory()
     }
 
+    /// Whether it is a theory that serves graphs of every size.
+    pub fn is_of_every_size(&self) -> bool {
+        self.is_theory() && !self.written.has(&NODES)
+    }
+
     /// Whether the theory of sparse graphs holds for it.
     pub fn is_sparse(&self) -> bool {
-        let nodes = self.point.given(&NODES);
+        let nodes = self.point.given(&NODES).filter(|_| !self.is_theory());
         self.model().zip(nodes).is_none_or(|(model, n)| theory::is_sparse(&model, n))
     }
 

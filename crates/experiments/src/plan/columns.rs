@@ -32,7 +32,8 @@ impl Column {
 
     /// Whether a case has this value of the column. The theory stands beside every size.
     pub fn admits(self, case: &Case, value: Option<&Value>) -> bool {
-        self.of(case).as_ref() == value || (self == Self::Parameter(&NODES) && case.is_theory())
+        self.of(case).as_ref() == value
+            || (self == Self::Parameter(&NODES) && case.is_of_every_size())
     }
 
     pub fn number(self, case: &Case) -> Option<f64> {

@@ -7,13 +7,14 @@ use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-use bp_core::{Affinity, BlockModel, Dynamics, Generator};
+use bp_core::model::Degrees;
+use bp_core::{Affinity, BlockModel, Dynamics, Ensemble, Generator};
 use rand::SeedableRng;
 use sha2::{Digest, Sha256};
 
 use crate::input::Dataset;
 use crate::keys::Parameters;
-use crate::models::Form;
+use crate::models::{Features, Form};
 
 /// The first half of a SHA-256 hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,9 +22,21 @@ pub struct Identity(u128);
 
 impl Identity {
     /// Of the graphs drawn at one point. All methods, and all values of `alpha`, meet the same ones.
-    pub fn of_ensemble(seed: u64, nodes: Option<f64>, form: &Form, model: &BlockModel) -> Self {
-        let (nodes, sampler) = nodes.map_or((f64::INFINITY, ""), |nodes| (nodes, form.sampler));
-        Self::hash(&format!("seed={seed} nodes={nodes} {}{sampler}", Self::describe(model)))
+    pub fn of_ensemble(
+        seed: u64,
+        nodes: Option<f64>,
+        form: &Form,
+        ensemble: &dyn Ensemble,
+    ) -> Self {
+        // With no groups to find, the theory does not depend on the law of the degrees.
+        let sampler = match ensemble.degrees() {
+            Degrees::Infinite => " degree=inf",
+            _ if nodes.is_none() && form.features.contains(Features::NO_GROUPS) => "",
+            _ => form.sampler,
+        };
+        let (nodes, model) =
+            (nodes.unwrap_or(f64::INFINITY), Self::describe(ensemble.parameters()));
+        Self::hash(&format!("seed={seed} nodes={nodes} {model}{sampler}"))
     }
 
     /// Of a network from a file, which is named by what it holds and by the `groups` that are sought.

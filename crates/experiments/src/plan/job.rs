@@ -36,7 +36,14 @@ impl Job<'_> {
 impl fmt::Display for Job<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} at", self.case.method.label)?;
-        self.case.point.0.iter().try_for_each(|(key, value)| write!(f, " {}={value}", key.name))?;
+        for (key, value) in &self.case.point.0 {
+            match self.case.span.filter(|span| span.axis == *key) {
+                Some(span) => {
+                    write!(f, " {} from {} to {}", key.name, span.range[0], span.range[1])?
+                }
+                None => write!(f, " {}={value}", key.name)?,
+            }
+        }
         write!(f, ", replicate {}", self.replicate)
     }
 }

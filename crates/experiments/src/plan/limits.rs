@@ -16,7 +16,7 @@ const MAX_ARCS: f64 = 4e9;
 pub fn check_grid(spec: &Spec) -> Result<(), BadInput> {
     let (mut cases, mut jobs) = (0.0, 0.0);
     for (graph, method) in spec.pairings() {
-        let axes = [control(graph), jump_axis(graph)].into_iter().flatten();
+        let axes = [control(graph), jump_axis(graph, false)].into_iter().flatten();
         let lengths = axes.filter_map(|key| Some(graph.grid.axis(key)?.values.len()));
         let curves = lengths.min().map_or(0.0, |length| graph.grid.size() / length as f64);
         let replicates = method.replicates_on(graph).max;

@@ -4,18 +4,22 @@ pub mod limits;
 pub mod measures;
 
 mod assumed;
+mod branches;
 mod case;
 mod columns;
 mod curves;
+mod grid;
 mod identity;
 mod job;
 mod naming;
 mod prediction;
 mod shard;
 
-pub use case::{Case, cases};
+pub use branches::planes;
+pub use case::{Case, Span};
 pub use columns::partition;
-pub use curves::{NULL_STEPS, ORDERED_STEPS, control, curves, side_information};
+pub use curves::{NULL_STEPS, ORDERED_STEPS, curves, is_whole, side_information};
+pub use grid::cases;
 pub use identity::Identity;
 pub use job::{Job, JobId, Records, missing};
 pub use shard::{MAX_SHARDS, Shard, Shares};

@@ -10,6 +10,7 @@ use crate::keys::{
     ALPHA, DEFAULT_VOCABULARY, Key, OF_ERRORS, OF_METADATA, OF_TEXT, Parameters, VOCABULARY, Value,
 };
 use crate::methods::assumed::ASSUMED;
+use crate::methods::cavity::PRECISION;
 use crate::methods::{Method, effect, revisions};
 use crate::models::Features;
 use crate::version::Version;
@@ -50,7 +51,10 @@ impl Content<'_> {
         };
         options.retain(|(key, value)| {
             let default = revisions::default_in(self.version, self.method, key);
-            default.as_ref() != Some(value) && !is_left_out(key) && !ASSUMED.contains(key)
+            default.as_ref() != Some(value)
+                && !is_left_out(key)
+                && !ASSUMED.contains(key)
+                && *key != &PRECISION
         });
         met.of_case(self.point.number(&ALPHA), self.method.name, revision, &Parameters(options))
     }

@@ -9,8 +9,13 @@ use crate::models::{Features, Form};
 impl Case<'_> {
     /// The predicted thresholds as `axis` varies from a `written` point, within `range` and far to either side.
     pub fn predictions(&self, written: &Parameters, axis: &Key, range: [f64; 2]) -> Vec<Root> {
-        let uses_features = self.uses(Features::NODE_FEATURES);
-        self.roots(|form, point| form.kesten_stigum(point, uses_features), written, axis, range)
+        let (uses_features, is_theory) = (self.uses(Features::NODE_FEATURES), self.is_theory());
+        self.roots(
+            |form, point| form.kesten_stigum(point, uses_features, is_theory),
+            written,
+            axis,
+            range,
+        )
     }
 
     /// Likewise the thresholds of exact recovery.
@@ -23,7 +28,8 @@ impl Case<'_> {
         self.graph.expressions.evaluate(&self.written.with(axis, x)).ok()
     }
 
-    fn roots(
+    /// Where a `criterion` passes 1.
+    pub fn roots(
         &self,
         criterion: impl Fn(&Form, &Parameters) -> Option<f64>,
         written: &Parameters,

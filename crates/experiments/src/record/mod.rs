@@ -1,5 +1,6 @@
 //! What one run measured: numbers, and any tables that were asked for.
 
+pub mod branch;
 pub mod table;
 
 mod measure;

@@ -5,7 +5,7 @@ use bp_core::rounded;
 use super::DIGITS;
 use crate::keys::{Key, Kind, LEARN, Parameters};
 
-const fn column(name: &'static str, symbol: &'static str) -> Key {
+pub(super) const fn column(name: &'static str, symbol: &'static str) -> Key {
     Key::new(name, symbol, name, Kind::Real(f64::MIN..=f64::MAX))
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::checksums::{self, Checksums};
-use super::{figure_files, manifest, plots, table_file, wanted_tables};
-use crate::analysis::summary;
+use super::{figure_files, manifest, plots, table_file, table_names};
+use crate::analysis::{Analysis, summary};
 use crate::error::{BadInput, Origin};
 use crate::plan::{Case, Records};
 use crate::spec::Spec;
@@ -58,12 +58,12 @@ pub fn check_nothing_is_in_the_way(
     let _turn = folder.lock_for_reading();
     let Earlier { owned, .. } = Earlier::read(folder, cases)?;
     owned.check(ALWAYS.into_iter().chain([checksums::FILE]))?;
-    owned.check(wanted_tables(spec).map(|layout| table_file(layout.name)))?;
+    owned.check(table_names(spec, cases).map(table_file))?;
     // A figure that only the results call for is checked when it is written.
     if with_figures && folder.join("figures").exists() {
         let nothing = Records::new();
-        let rows = summary::rows(cases, &nothing);
-        let plots = plots::all(spec, &rows, &[])?;
+        let analysis = Analysis { rows: summary::rows(cases, &nothing), ..Analysis::default() };
+        let plots = plots::all(spec, &analysis)?;
         owned.check(plots.iter().flat_map(|plot| figure_files(&plot.design.name)))?;
     }
     Ok(())

@@ -17,9 +17,8 @@ pub use verdict::Verdict;
 use anyhow::Result;
 use figures::Rendered;
 
-use crate::analysis::Results;
-use crate::analysis::summary::{self, Row};
-use crate::analysis::thresholds::{self, Threshold};
+use crate::analysis::{Analysis, Results};
+use crate::plan::Case;
 use crate::record::table::{LAYOUTS, Layout};
 use crate::spec::{MethodEntry, Spec};
 use crate::store::{Folder, Journal, Lock, Provenance, Update};
@@ -27,30 +26,33 @@ use checksums::Checksums;
 use earlier::Earlier;
 use manifest::Manifest;
 
+const BRANCH: &str = "branch";
+
 const FORMATS: [&str; 3] = ["svg", "pdf", "png"];
 
 impl Results<'_> {
     /// What the sweep found, in a few lines.
     pub fn verdict(&self) -> Verdict {
-        self.verdict_on(&self.rows(), &self.thresholds())
+        self.verdict_on(&self.analysis())
     }
 
     /// The spec's figures or, if it has none, those that suit its axes, each with its name.
     pub fn figures(&self) -> Result<Vec<(String, Rendered)>> {
-        plots::render(self.spec, &self.rows(), &self.thresholds())
+        plots::render(self.spec, &self.analysis())
     }
 
-    fn verdict_on(&self, rows: &[Row], thresholds: &[Threshold]) -> Verdict {
-        let mut verdict = Verdict::new(rows, thresholds, &self.spec.columns);
+    fn verdict_on(&self, analysis: &Analysis) -> Verdict {
+        let mut verdict = Verdict::new(analysis, self.jobs(), &self.spec.columns);
         verdict.remarks.extend(self.remarks());
         verdict
     }
 
     /// Replaces the outputs in `folder`. They show what the spec now asks for, and no more.
     pub(crate) fn write(&self, folder: &Folder, turn: Lock, with_figures: bool) -> Result<Verdict> {
-        let (spec, stored, rows) = (self.spec, &self.stored, self.rows());
-        let (thresholds, jobs) = (thresholds::find(spec, &rows), summary::count_jobs(&rows));
-        let mut verdict = self.verdict_on(&rows, &thresholds);
+        let (spec, stored, analysis, jobs) =
+            (self.spec, &self.stored, self.analysis(), self.jobs());
+        let Analysis { rows, branches, thresholds } = &analysis;
+        let mut verdict = self.verdict_on(&analysis);
 
         let Earlier { owned, lacks_journal } = Earlier::read(folder, &stored.cases)?;
         let folder = folder.path();
@@ -62,16 +64,19 @@ impl Results<'_> {
             return Ok(verdict);
         }
         let mut update = Update::new(owned, turn);
-        update.write("runs.csv", |out| tables::runs(out, spec, &rows))?;
-        update.write("summary.csv", |out| tables::summary(out, spec, &rows))?;
-        update.write("thresholds.csv", |out| tables::thresholds(out, spec, &thresholds))?;
+        update.write("runs.csv", |out| tables::runs(out, spec, rows))?;
+        update.write("summary.csv", |out| tables::summary(out, spec, rows))?;
+        update.write("thresholds.csv", |out| tables::thresholds(out, spec, thresholds))?;
         for layout in wanted_tables(spec) {
             update
-                .write(&table_file(layout.name), |out| tables::of_runs(out, spec, &rows, layout))?;
+                .write(&table_file(layout.name), |out| tables::of_runs(out, spec, rows, layout))?;
         }
 
-        let figures =
-            if with_figures { plots::render(spec, &rows, &thresholds)? } else { Vec::new() };
+        if has_branches(&stored.cases) {
+            update.write(&table_file(BRANCH), |out| tables::branches(out, spec, branches))?;
+        }
+
+        let figures = if with_figures { plots::render(spec, &analysis)? } else { Vec::new() };
         write_figures(&mut update, &figures)?;
         let mut drawn = Vec::from_iter(figures.iter().map(|(name, _)| name.clone()));
         if !with_figures {
@@ -94,7 +99,7 @@ impl Results<'_> {
             partial: !jobs.is_complete(),
             verdict,
             figures: drawn,
-            tables: wanted_tables(spec).map(|layout| layout.name).collect(),
+            tables: table_names(spec, &stored.cases).collect(),
             computed_by: Journal::of(folder).writers()?,
             checksums: update.checksums().remove(checksums::FILE),
         };
@@ -113,6 +118,15 @@ fn wanted_tables(spec: &Spec) -> impl Iterator<Item = &'static Layout> {
         method.grid.axis(layout.flag).is_some_and(|axis| axis.values.contains(&true.into()))
     };
     LAYOUTS.into_iter().filter(move |layout| spec.methods.iter().any(|method| asks(method, layout)))
+}
+
+/// Those, and the theory's branches.
+fn table_names(spec: &Spec, cases: &[Case]) -> impl Iterator<Item = &'static str> {
+    wanted_tables(spec).map(|layout| layout.name).chain(has_branches(cases).then_some(BRANCH))
+}
+
+fn has_branches(cases: &[Case]) -> bool {
+    cases.iter().any(|case| case.span.is_some())
 }
 
 fn table_file(name: &str) -> String {

@@ -2,16 +2,31 @@
 
 use std::io::{self, Write};
 
+use bp_core::cavity::branch::{FixedPoint, Stability};
 use bp_core::rounded;
 use bp_core::threshold::Estimate;
 
+use crate::analysis::branches::Traced;
 use crate::analysis::summary::{Row, STATISTICS};
 use crate::analysis::thresholds::Threshold;
 use crate::keys::{Key, Value};
+use crate::methods::cavity::{POPULATION, PRECISION};
 use crate::plan::measures::further_columns;
 use crate::record::table::{GROUP, Layout, NODE, REPLICATE, WORD};
 use crate::record::{DIGITS, Measure};
 use crate::spec::{Column, Spec};
+
+const OF_FIXED_POINTS: [Measure; 9] = [
+    Measure::Overlap,
+    Measure::OverlapAll,
+    Measure::BalancedOverlap,
+    Measure::Accuracy,
+    Measure::Confidence,
+    Measure::Mmse,
+    Measure::FreeEnergy,
+    Measure::ExcessFreeEnergy,
+    Measure::MutualInformation,
+];
 
 pub fn runs(out: &mut dyn Write, spec: &Spec, rows: &[Row]) -> io::Result<()> {
     let measures = [Measure::ALWAYS.to_vec(), further_columns(spec)].concat();
@@ -90,6 +105,38 @@ pub fn of_runs(out: &mut dyn Write, spec: &Spec, rows: &[Row], layout: &Layout) 
                     .map(|(key, &x)| cell(x.is_finite().then(|| value(key, x))));
                 table.row(case.iter().cloned().chain([replicate.to_string()]).chain(numbers))?;
             }
+        }
+    }
+    table.0.flush()
+}
+
+/// The fixed points of each branch, from the lowest order parameter.
+pub fn branches(out: &mut dyn Write, spec: &Spec, branches: &[Traced]) -> io::Result<()> {
+    let names = ["axis", "error", "stable", "stability"]
+        .into_iter()
+        .chain(OF_FIXED_POINTS.map(Measure::name));
+    let mut table = Table::begin(out, &spec.columns, names)?;
+    for traced in branches {
+        let (case, axis) = (traced.case, traced.span.axis);
+        for (FixedPoint { x, stability, .. }, measures) in traced.runs().into_iter().flatten() {
+            let Some(point) = case.point_at(axis, rounded(x.value, 7)) else { continue };
+            let place = spec.columns.iter().map(|&column| match column {
+                Column::Parameter(key) => point.get(key).cloned(),
+                Column::Quantity(key) => case.quantity(key, &point),
+                // A branch is that of every start.
+                Column::Option(key) if key != &POPULATION && key != &PRECISION => None,
+                Column::Granted => None,
+                _ => column.cell(case),
+            });
+            let own = [
+                axis.name.into(),
+                rounded(x.error, 3).into(),
+                (stability != Stability::Unstable).into(),
+                <&str>::from(stability).into(),
+            ];
+            let measured =
+                OF_FIXED_POINTS.map(|measure| measures.get(measure).map(|x| rounded(x, 6).into()));
+            table.row(place.chain(own.map(Some)).chain(measured).map(cell))?;
         }
     }
     table.0.flush()

@@ -3,7 +3,8 @@
 use bp_core::rounded;
 use bp_core::threshold::{Estimate, FEWEST_RUNS};
 
-use crate::analysis::summary::{self, Row};
+use crate::analysis::Analysis;
+use crate::analysis::summary::{self, JobCount, Row};
 use crate::analysis::thresholds::{AGREEMENT, Kind, Side, Status, Threshold};
 use crate::keys::{NODES, Value};
 use crate::models::Features;
@@ -28,7 +29,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(super) fn new(rows: &[Row], thresholds: &[Threshold], columns: &[Column]) -> Self {
+    pub(super) fn new(analysis: &Analysis, progress: JobCount, columns: &[Column]) -> Self {
+        let (rows, thresholds) = (&analysis.rows[..], &analysis.thresholds[..]);
         let dense = Vec::from_iter(rows.iter().filter(|row| !row.case.is_sparse()));
         let mut verdict = match thresholds {
             [] => Self::of_overlaps(rows, columns),
@@ -61,8 +63,7 @@ impl Verdict {
                 "`cavity` is the theory of sparse graphs. Figures leave it out where the graphs are too dense for it.".into(),
             );
         }
-        let progress = summary::count_jobs(rows);
-        let runs = progress.done;
+        let runs = summary::count_jobs(rows).done;
         if let capped @ 1.. = rows.iter().map(Row::unconverged).sum::<usize>() {
             verdict.remarks.push(format!(
                 "{capped} of {runs} runs did not converge, and are scored where they stopped."
@@ -242,7 +243,6 @@ fn uncrossed(threshold: &Threshold, side: Option<Side>) -> String {
         ),
         (None, Kind::Jump) => "no jump at this resolution".into(),
         (None, Kind::Condensation) => "the accurate fixed point is nowhere the likelier".into(),
-        (None, Kind::CriticalPoint) => "the jumps go on to the edge of the sweep".into(),
         (None, _) => "most graphs do not enter it".into(),
     }
 }
@@ -280,7 +280,7 @@ fn agrees(threshold: &Threshold) -> bool {
 fn describe(case: &Case, columns: &[Column], free: &[Column]) -> [String; 2] {
     let name = if free.contains(&Column::Graph) { "" } else { &case.graph.name };
     let [mut method, mut graph] = [case.method.label.clone(), name.to_owned()];
-    if case.is_theory() || free.contains(&Column::Parameter(&NODES)) {
+    if case.is_of_every_size() || free.contains(&Column::Parameter(&NODES)) {
         graph = format!("{graph} nodes=∞").trim_start().to_owned();
     }
     for &column in columns.iter().filter(|column| !free.contains(column)) {

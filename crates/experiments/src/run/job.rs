@@ -10,10 +10,10 @@ use super::Sample;
 use super::oracle::TrueLabels;
 use super::score::score;
 use super::trace::Trace;
-use crate::keys::{ALPHA, Parameters};
-use crate::methods::{Answer, Knowledge, MethodInput, Oracle, Run, start};
+use crate::keys::Parameters;
+use crate::methods::{Answer, Knowledge, MethodInput, Oracle, Run, cavity, start};
 use crate::models::Features;
-use crate::plan::Job;
+use crate::plan::{Job, Span};
 use crate::record::table::{CURVE, GROUP, NODE, TRACE};
 use crate::record::{Measure, Record};
 
@@ -23,10 +23,17 @@ impl Job<'_> {
         let mut rng = case.seed.generator(self.replicate);
         match case.method.method.run {
             Run::OnGraph(run) => self.run_on_graph(run, rng),
-            Run::InTheLimit(solve) => {
-                let (model, clock) =
-                    (case.model().expect("the theory takes no file"), Instant::now());
-                let record = solve(&model, case.point.number(&ALPHA), &case.options, &mut rng);
+            Run::InTheLimit => {
+                let clock = Instant::now();
+                let record = match case.span {
+                    Some(Span { axis, range, .. }) => {
+                        cavity::trace(&|x| case.problem_at(axis, x), range, &case.options, &mut rng)
+                    }
+                    None => {
+                        let problem = case.problem(&case.point).expect("the point was checked");
+                        cavity::solve(&problem, &case.options, &mut rng)
+                    }
+                };
                 record.with(Measure::Seconds, clock.elapsed().as_secs_f64())
             }
         }

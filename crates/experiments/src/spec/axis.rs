@@ -106,7 +106,7 @@ pub fn checked(key: &Key, number: f64) -> Result<Value, String> {
     }
     let [low, high, given] = [*allowed.start(), *allowed.end(), number].map(Value::from);
     let kind = if is_whole { "a whole number" } else { "a number" };
-    let bounds = if *allowed.end() == f64::MAX {
+    let bounds = if *allowed.end() >= f64::MAX {
         format!("of at least {low}")
     } else {
         format!("from {low} to {high}")

@@ -93,7 +93,11 @@ impl Column {
             return Text::plain(&format!("{}{symbol}", if *is_on { "" } else { "not " }));
         }
         let value = value.shortened();
-        let shown = value.number().map_or_else(|| Text::plain(&value.to_string()), Text::number);
+        let shown = match value.number() {
+            Some(f64::INFINITY) => Text::plain("∞"),
+            Some(number) => Text::number(number),
+            None => Text::plain(&value.to_string()),
+        };
         // The spaces do not break, so a caption stays on one line.
         let name = self.key().map(|key| Text::markup(&format!("{}\u{a0}=\u{a0}", key.symbol)));
         name.unwrap_or_default() + shown

@@ -9,9 +9,9 @@ use super::variables::{Expressions, VARIABLES};
 use crate::error::{BadInput, Origin};
 use crate::input::Dataset;
 use crate::keys::{
-    ALTERNATIVES, Axis, C_IN, C_OUT, DEGREE, FALSE_LINKS, GROUPS, Grid, KEYS, Key, MATRIX, MISSING,
-    NEEDS, NODE_FEATURES, NODES, PATH, Parameters, SIGN_NOISE, SIGNED, SIZES, TEXT,
-    WEIGHT_CONTRAST, WEIGHTED, WINDOW,
+    ALPHA, ALTERNATIVES, Axis, C_IN, C_OUT, DEGREE, FALSE_LINKS, GROUPS, Grid, KEYS, Key, MATRIX,
+    MISSING, NEEDS, NODE_FEATURES, NODES, OF_METADATA, PATH, Parameters, SIGN_NOISE, SIGNED, SIZES,
+    SNR, TAIL, TEXT, WEIGHT_CONTRAST, WEIGHTED, WINDOW,
 };
 use crate::methods::{Size, suitability};
 use crate::models::{self, FILE, FORMS, Features, Form, Schema};
@@ -83,6 +83,7 @@ impl GraphEntry {
         };
         expressions.resolve(&grid)?;
         let graph = Self { name, source, grid, expressions, replicates, refine, table };
+        graph.check_infinite_degree()?;
         let is_idle = |axis: &&Axis| {
             axis.key.is_variable()
                 && axis.values.len() > 1
@@ -95,6 +96,32 @@ impl GraphEntry {
             )));
         }
         Ok(graph)
+    }
+
+    /// Whether its `degree` is infinite at some point.
+    pub fn has_infinite_degree(&self) -> bool {
+        self.grid.axis(&DEGREE).is_some_and(|axis| axis.values.contains(&f64::INFINITY.into()))
+    }
+
+    /// Whether the theory needs its `nodes`: for the largest weights of a tail, or for P/n.
+    pub fn has_theory_of_each_size(&self) -> bool {
+        [&TAIL, &NODE_FEATURES].iter().any(|key| self.grid.axis(key).is_some())
+    }
+
+    fn check_infinite_degree(&self) -> Result<(), BadInput> {
+        let allowed =
+            [&[&NODES, &GROUPS, &SIZES, &DEGREE, &SNR, &ALPHA][..], &OF_METADATA].concat();
+        let mut keys = self.grid.0.iter().map(|axis| axis.key).filter(|key| !key.is_variable());
+        match keys.find(|key| !allowed.contains(key)).filter(|_| self.has_infinite_degree()) {
+            _ if self.has_infinite_degree() && self.grid.axis(&SNR).is_none() => Err(self
+                .origin(&DEGREE)
+                .error("with `degree` = inf, only cλ² is finite. Give the groups' strength as `snr`")),
+            Some(key) => Err(self.origin(key).error(format_args!(
+                "`{}` cannot be used with `degree` = inf, where only `snr` describes the edges. Leave it out",
+                key.name
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub fn schema(&self) -> &'static Schema {

@@ -32,6 +32,7 @@ use std::path::Path;
 use graph_io::Syntax;
 
 use crate::error::{BadInput, Origin};
+use crate::keys::DEGREE;
 use crate::keys::{Key, Kind, NODES};
 use replicates::REFINE;
 use tree::{Item, Node, Table};
@@ -169,12 +170,26 @@ impl Spec {
                 .error("no method runs on this graph. Add its name to a method's `graphs`"));
         }
         for graph in graphs.iter().filter(|graph| graph.grid.axis(&NODES).is_none()) {
+            if graph.has_theory_of_each_size()
+                && methods.iter().all(|entry| entry.method.is_theory())
+            {
+                return Err(graph.origin(&NODES).error("with `tail` or `features`, the theory depends on `nodes`. Add it to this table"));
+            }
             if methods.iter().any(|entry| entry.runs_on(graph) && !entry.method.is_theory()) {
                 return Err(graph.origin(&NODES).error("`nodes` is missing. Add it to this table"));
             }
         }
+        for graph in graphs.iter().filter(|graph| graph.has_infinite_degree()) {
+            if !methods.iter().any(|entry| entry.runs_on(graph) && entry.method.is_theory()) {
+                return Err(graph.origin(&DEGREE).error(
+                    "no graph has `degree` = inf. It is for the method \"cavity\", so add that",
+                ));
+            }
+        }
         for theory in methods.iter().filter(|entry| entry.method.is_theory()) {
-            let mut own = graphs.iter().filter(|graph| theory.runs_on(graph));
+            let mut own = graphs
+                .iter()
+                .filter(|graph| theory.runs_on(graph) && !graph.has_theory_of_each_size());
             if let Some(key) = own.find_map(|graph| graph.expressions.users(&NODES).next()) {
                 return Err(theory.origin(&NODES).error(format_args!(
                     "\"{}\" is at n = ∞, and `{}` depends on `nodes`. Keep it off that graph, with `graphs`",

@@ -37,7 +37,13 @@ impl Range {
             let node = table
                 .get(part)
                 .ok_or_else(|| refuse(&format!("has no `{part}`. Write it as {example}")))?;
-            read(key, node)?.number().ok_or_else(|| {
+            let number = read(key, node)?.number();
+            if number.is_some_and(f64::is_infinite) {
+                return Err(refuse(&format!(
+                    "has inf as its `{part}`. List inf after a finite range"
+                )));
+            }
+            number.ok_or_else(|| {
                 refuse(&format!("has names in its `{part}`. Sweep a variable, and make this an expression in that"))
             })
         };

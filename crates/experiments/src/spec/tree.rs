@@ -135,6 +135,7 @@ impl Node {
     pub fn number(&self, key: &str) -> Result<f64, BadInput> {
         match self.item {
             Item::Number(number) if number.is_finite() => Ok(number),
+            Item::Number(f64::INFINITY) if key == "degree" => Ok(f64::INFINITY),
             Item::Number(f64::INFINITY) if key == "ratio" => Err(self
                 .origin
                 .error("`ratio` must be finite. For c_in = 0, use model = \"coloring\"")),

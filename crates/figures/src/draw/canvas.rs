@@ -84,9 +84,10 @@ impl<'a> Canvas<'a> {
         self.draw(PathElement::new(all_units(path), stroke(colour, width)));
     }
 
-    pub fn dashed(&self, path: &[Position]) {
-        let (dash, gap) = units((3.0, 1.8));
-        self.draw(DashedPathElement::new(all_units(path), dash, gap, stroke(BLACK, 0.7)));
+    /// `pattern` is the length of a dash, and of a gap.
+    pub fn dashed(&self, path: &[Position], colour: RGBColor, pattern: (f64, f64)) {
+        let (dash, gap) = units(pattern);
+        self.draw(DashedPathElement::new(all_units(path), dash, gap, stroke(colour, 0.7)));
     }
 
     pub fn polygon(&self, corners: &[Position], colour: RGBColor) {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use plotters::style::{RGBColor, WHITE};
+use plotters::style::{BLACK, RGBColor, WHITE};
 
 use super::canvas::{Canvas, Position, THIN};
 use crate::palette::{self, series as colour};
@@ -16,6 +16,10 @@ const MARKERS: [(usize, f64, f64); 6] =
 const LINE: f64 = 0.75;
 pub(crate) const DOT: f64 = 0.7;
 
+/// The widths of a line with no markers, which differ enough to be told apart in print.
+const CURVE: f64 = 1.0;
+const THIN_CURVE: f64 = 0.4;
+
 /// How a series is drawn. The number picks a colour and a marker, and orders the legend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -25,6 +29,12 @@ pub enum Style {
     Markers(usize),
     /// A line alone, with small rings where it is flagged.
     Curve(usize),
+    /// A thinner line alone, for a metastable branch. The legend shows it in black.
+    Thin(usize),
+    /// A dashed line alone, for an unstable branch. The legend shows it in black.
+    Dashed(usize),
+    /// A line with a white rim, which shows on any shade. The axes do not stretch to fit it.
+    Boundary(usize),
     /// Small dots, for thousands of points.
     Dots(usize),
     /// A dashed black curve. The axes do not stretch to fit it.
@@ -50,21 +60,39 @@ impl Style {
     pub(crate) fn index(self) -> Option<usize> {
         match self {
             Self::Joined(k) | Self::Markers(k) | Self::Curve(k) | Self::Dots(k) => Some(k),
+            Self::Thin(k) | Self::Dashed(k) | Self::Boundary(k) => Some(k),
             Self::Theory => None,
         }
+    }
+
+    /// Whether its points only trace a line.
+    pub(crate) fn is_bare(self) -> bool {
+        matches!(self, Self::Thin(_) | Self::Dashed(_) | Self::Boundary(_) | Self::Theory)
     }
 }
 
 pub(crate) fn line(canvas: &Canvas, path: &[Position], style: Style) {
     match style {
-        Style::Joined(index) | Style::Curve(index) => canvas.line(path, colour(index), LINE),
+        Style::Joined(index) => canvas.line(path, colour(index), LINE),
+        Style::Curve(index) => canvas.line(path, colour(index), CURVE),
+        Style::Thin(index) => canvas.line(path, colour(index), THIN_CURVE),
+        Style::Dashed(index) => canvas.dashed(path, colour(index), (1.6, 1.2)),
+        Style::Boundary(index) => {
+            canvas.line(path, WHITE, CURVE + 0.6);
+            canvas.line(path, colour(index), CURVE);
+        }
         Style::Theory => {
             // White under the dashes keeps them visible on a dark heat map.
             canvas.line(path, WHITE, 1.1);
-            canvas.dashed(path);
+            rule(canvas, path);
         }
         Style::Markers(_) | Style::Dots(_) => {}
     }
+}
+
+/// The dashed black line of a prediction.
+pub(crate) fn rule(canvas: &Canvas, path: &[Position]) {
+    canvas.dashed(path, BLACK, (3.0, 1.8));
 }
 
 pub(crate) fn dot(canvas: &Canvas, at: Position, index: usize) {

@@ -45,8 +45,9 @@ impl Figure {
             return fit(axis, self.panels.iter().flat_map(bounds), 0.0);
         }
         let series = self.panels.iter().flat_map(|panel| &panel.series);
-        let points =
-            series.filter(|series| series.style != Style::Theory).flat_map(|series| &series.points);
+        let points = series
+            .filter(|series| !matches!(series.style, Style::Theory | Style::Boundary(_)))
+            .flat_map(|series| &series.points);
         let is_in_view =
             |point: &&Point| self.x.range.is_none_or(|[low, high]| (low..=high).contains(&point.x));
         let values = points

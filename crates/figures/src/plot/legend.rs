@@ -12,9 +12,18 @@ pub(super) fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Leg
     let mut styles: Vec<(Style, &Text)> =
         series().map(|series| (series.style, &series.label)).collect();
     styles.extend(panels().flat_map(|panel| &panel.rules).map(|rule| (Style::Theory, &rule.label)));
-    styles.sort_by_key(|&(style, _)| style.index().unwrap_or(usize::MAX));
+    styles.sort_by_key(|&(style, _)| match style {
+        Style::Thin(_) => usize::MAX - 2,
+        Style::Dashed(_) => usize::MAX - 1,
+        style => style.index().unwrap_or(usize::MAX),
+    });
 
-    let lines = styles.into_iter().map(|(style, label)| (Symbol::Series(style), label));
+    let in_black = |style: Style| match style {
+        Style::Thin(_) => Style::Thin(Style::BLACK),
+        Style::Dashed(_) => Style::Dashed(Style::BLACK),
+        style => style,
+    };
+    let lines = styles.into_iter().map(|(style, label)| (Symbol::Series(in_black(style)), label));
     let regions = panels().flat_map(|panel| &panel.regions).filter(|_| lists_regions);
     let regions = regions.map(|region| (Symbol::Swatch(region::shade(region)), &region.label));
     let mut entries: Vec<(Symbol, &Text)> = Vec::new();

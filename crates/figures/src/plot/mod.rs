@@ -107,7 +107,7 @@ pub struct Rule {
 pub struct Region {
     /// Its name, which goes inside it or, if there is no room, in the legend.
     pub label: Text,
-    /// Picks green, amber or grey.
+    /// Picks green, amber, grey or violet.
     pub shade: usize,
     /// Its corners. An infinite coordinate stands for the edge of the panel.
     pub outline: Vec<(f64, f64)>,

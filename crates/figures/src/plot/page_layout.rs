@@ -4,6 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::{heat_map, legend, region, series};
 use crate::axes::{Frame, LABEL_GAP, colour_bar, widest};
+use crate::draw::symbols;
 use crate::draw::{Canvas, NORMAL, SMALL};
 use crate::page::{Footer, LINE_HEIGHT, MARGIN, POINTS_PER_MM, Page, draw_caption};
 use crate::{Figure, Panel, RenderError, Rendered, Style};
@@ -134,7 +135,7 @@ impl<'a> PageLayout<'a> {
         for rule in &panel.rules {
             let x = frame.x_at(frame.x.fraction(frame.x.scale.apply(rule.x)));
             if frame.contains((x, frame.top)) {
-                canvas.dashed(&[(x, frame.bottom), (x, frame.top)]);
+                symbols::rule(canvas, &[(x, frame.bottom), (x, frame.top)]);
             }
         }
         // Theory lies underneath, and then the first series is the one on top.

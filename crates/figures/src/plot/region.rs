@@ -6,9 +6,13 @@ use crate::Region;
 use crate::axes::Frame;
 use crate::draw::{Canvas, Position, SMALL};
 
-/// Pale enough for data to stand out, and of three greys when printed without colour.
-const SHADES: [RGBColor; 3] =
-    [RGBColor(237, 248, 240), RGBColor(254, 228, 180), RGBColor(214, 214, 219)];
+/// Pale enough for data to stand out, and of different greys when printed without colour.
+const SHADES: [RGBColor; 4] = [
+    RGBColor(237, 248, 240),
+    RGBColor(254, 228, 180),
+    RGBColor(214, 214, 219),
+    RGBColor(226, 190, 226),
+];
 
 pub(super) fn shade(region: &Region) -> RGBColor {
     SHADES[region.shade % SHADES.len()]

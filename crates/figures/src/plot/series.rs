@@ -17,7 +17,7 @@ pub(super) fn draw(canvas: &Canvas, frame: &Frame, series: &Series) {
     let joint = |p: &Point| frame.place(p.x, p.y).filter(|_| p.mark != Mark::LowerBound);
     let path: Vec<Option<Position>> = series.points.iter().map(joint).collect();
     frame.clip(&path).iter().for_each(|polyline| line(canvas, polyline, series.style));
-    let Some(index) = series.style.index() else { return };
+    let Some(index) = series.style.index().filter(|_| !series.style.is_bare()) else { return };
     if series.style == Style::Dots(index) {
         // A dot that another hides is left out, which bounds the size of the file.
         let mut taken = HashSet::new();

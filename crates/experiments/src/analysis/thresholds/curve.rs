@@ -92,9 +92,6 @@ impl<'r, 'a> Curve<'r, 'a> {
     /// A transition of this curve alone, for which there is no formula.
     pub fn threshold(&self, kind: Kind, status: Status, rising: Option<bool>) -> Threshold<'a> {
         let (case, axis, is_complete) = (self.case, self.axis, self.is_complete());
-        let capped =
-            self.rows.iter().filter(|row| row.mean(Measure::Converged).is_some_and(|f| f < 0.5));
-        let is_settled = 2 * capped.count() <= self.rows.len();
         let free = vec![Column::Parameter(axis)];
         Threshold {
             case,
@@ -106,7 +103,7 @@ impl<'r, 'a> Curve<'r, 'a> {
             theory: None,
             scaling: None,
             is_complete,
-            is_settled,
+            is_abrupt: false,
             findings: side::findings(self),
         }
     }

@@ -6,6 +6,7 @@ mod onset;
 mod side;
 mod sizes;
 mod temperature;
+mod theory;
 
 pub use curve::{order, steps_to_refine};
 pub use side::Side;
@@ -13,6 +14,7 @@ pub use sizes::FEWEST_SIZES;
 
 use bp_core::threshold::{Crossing, Estimate, Scaling};
 
+use crate::analysis::branches::Traced;
 use crate::analysis::summary::Row;
 use crate::keys::{Key, Value};
 use crate::plan::{Case, curves};
@@ -41,8 +43,8 @@ pub struct Threshold<'a> {
     pub scaling: Option<Scaling>,
     /// Whether its cases have all their runs.
     pub is_complete: bool,
-    /// Whether most of those converged.
-    pub(crate) is_settled: bool,
+    /// Whether the order parameter is seen to jump there.
+    pub(crate) is_abrupt: bool,
     /// Each value along its curve, and whether the groups are found there.
     pub(crate) findings: Vec<(f64, bool)>,
 }
@@ -58,6 +60,7 @@ pub enum Kind {
     Condensation,
     Jump,
     CriticalPoint,
+    TricriticalPoint,
     Retrieval,
     SpinGlass,
 }
@@ -76,15 +79,19 @@ pub enum Status {
     TooCoarse([f64; 2]),
 }
 
-pub fn find<'a>(spec: &Spec, rows: &[Row<'a>]) -> Vec<Threshold<'a>> {
+pub fn find<'a>(spec: &Spec, rows: &[Row<'a>], branches: &[Traced<'a>]) -> Vec<Threshold<'a>> {
     let curves = curves(spec, rows, |row| row.case).into_iter();
     let curves: Vec<Curve> = curves.filter_map(|(axis, rows)| Curve::new(axis, rows)).collect();
     let (onsets, aided): (Vec<&Curve>, Vec<&Curve>) =
         curves.iter().partition(|curve| curve.case.has_onset());
-    let mut found: Vec<Threshold> = onsets.iter().flat_map(|curve| onset::along(curve)).collect();
+    let on_branches = theory::OnBranches::new(&curves, branches);
+    let along = |curve: &Curve<'_, 'a>, on_grid: fn(&Curve<'_, 'a>) -> Vec<Threshold<'a>>| {
+        on_branches.along(curve).unwrap_or_else(|| on_grid(curve))
+    };
+    let mut found = Vec::from_iter(onsets.iter().flat_map(|curve| along(curve, onset::along)));
     found.extend(sizes::extrapolated(spec, &onsets));
-    found.extend(aided.iter().flat_map(|curve| jumps::along(curve)));
-    found.extend(jumps::critical_points(spec, &aided));
+    found.extend(aided.iter().flat_map(|curve| along(curve, jumps::along)));
+    found.extend(theory::critical_points(spec, branches));
     found.extend(temperature::along(spec, rows));
     found
 }

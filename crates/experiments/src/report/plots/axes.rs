@@ -16,6 +16,7 @@ impl Plot<'_> {
         let mut values: Vec<f64> =
             self.rows.iter().filter_map(|row| column.number(row.case)).collect();
         values.sort_by(f64::total_cmp);
+        values.truncate(values.partition_point(|x| x.is_finite()).max(1));
         let (low, middle, high) =
             (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
         let is_log_range = |row: &&Row| {
@@ -35,7 +36,9 @@ impl Plot<'_> {
         axis.is_whole = column.key().is_some_and(|key| matches!(key.kind, Kind::Whole(_)));
 
         if let View::Phases(_) = self.design.view {
-            axis.range = (low < high).then_some([low, high]);
+            // Each whole number has a band of its own.
+            let margin = if axis.is_whole && !is_log { 0.5 } else { 0.0 };
+            axis.range = (low < high).then_some([low - margin, high + margin]);
         }
         // The outer cells of a heat map stop where their key's values must.
         values.dedup();

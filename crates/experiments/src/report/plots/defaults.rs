@@ -62,7 +62,10 @@ pub fn suited_to<'r>(
                 }
             }
         }
-        if let Some(&(across, _)) = second {
+        let is_finite = |column: Column| {
+            entry.iter().all(|row| column.number(row.case).is_none_or(f64::is_finite))
+        };
+        if let Some(&(across, _)) = second.filter(|(across, _)| is_finite(*across)) {
             let apart = spec.columns_but(&[x, across]);
             for measure in
                 [Measure::Overlap, Measure::BalancedOverlap].into_iter().filter(is_telling)
@@ -101,7 +104,7 @@ fn swept(case: &Case) -> Vec<(Column, usize)> {
         .collect();
     axes.sort_by_key(|(_, axis)| {
         let rank = CONTROLS.iter().position(|&key| key == axis.key).unwrap_or(CONTROLS.len());
-        (axis.key == &NODES, std::cmp::Reverse(axis.values.len()), rank)
+        (axis.key == &NODES, axis.range().is_none(), std::cmp::Reverse(axis.values.len()), rank)
     });
     axes.into_iter().map(|(column, axis)| (column, axis.values.len())).collect()
 }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use bp_core::modularity::end_of_paramagnet;
-use figures::{Panel, Point, Region, Rule, Series, Style, Text};
+use figures::{Panel, Point, Rule, Series, Style, Text};
 
-use super::phases::{self, Phases, Stretch};
-use super::{Plot, captions, measure, span};
+use super::{Plot, branch, captions, measure, phases, span};
+use crate::analysis::Analysis;
+use crate::analysis::branches::Traced;
 use crate::analysis::summary::Row;
-use crate::analysis::thresholds::Threshold;
 use crate::keys::NODES;
 use crate::methods::modularity::BETA;
 use crate::methods::start;
@@ -70,37 +70,26 @@ pub fn panel(
     measure: Measure,
     lines: &[Line],
     rows: &[&Row],
-    thresholds: &[Threshold],
+    analysis: &Analysis,
 ) -> Panel {
     let x = plot.design.x;
-    let point = |row: &&Row| measure::point(measure, row, x.number(row.case)?);
     let parts = within(lines, rows);
     let simulated = parts.iter().filter(|(line, _)| !line.case().is_theory());
     let longest =
         simulated.map(|(_, rows)| rows.iter().filter(|row| !row.case.is_extra).count()).max();
     let mut panel = Panel::default();
     let (limits, [low, high]) = (sparse_limits(plot, rows), span(rows, x));
-    for (line, rows) in parts {
-        let rows = Vec::from_iter(rows.into_iter().filter(|row| applies(plot, row.case, &limits)));
-        let mut points: Vec<Point> = rows.iter().filter_map(point).collect();
-        if points.is_empty() {
+    for (line, own) in parts {
+        let own = Vec::from_iter(own.into_iter().filter(|row| applies(plot, row.case, &limits)));
+        let series = match line.case().is_theory() {
+            true => of_theory(plot, measure, (line, &own), rows, &analysis.branches),
+            false => Vec::from_iter(of_simulation(plot, measure, (line, &own), lines, longest)),
+        };
+        if series.is_empty() {
             continue;
         }
-        points.sort_by(|p, q| p.x.total_cmp(&q.x));
-        // Where the theory draws the line, the simulation needs none.
-        let has_theory = lines.iter().any(|other| is_theory_of(plot, other.case(), line.case()))
-            && rows.iter().all(|row| row.case.is_sparse());
-        let style = match has_theory {
-            true => Style::Markers(line.index),
-            // Nor does a spot check, whose line would cut across what the others resolve.
-            false if points.len() <= 3 && longest > Some(4 * points.len()) => {
-                Style::Markers(line.index)
-            }
-            false if line.case().is_theory() && points.len() > 1 => Style::Curve(line.index),
-            false => Style::Joined(line.index),
-        };
-        panel.series.push(Series { label: line.label.clone(), style, points });
-        for rule in rules(plot, measure, &rows) {
+        panel.series.extend(series);
+        for rule in rules(plot, measure, &own) {
             if !panel.rules.iter().any(|other| (other.x - rule.x).abs() <= SAME_RULE * (high - low))
             {
                 panel.rules.push(rule);
@@ -108,9 +97,82 @@ pub fn panel(
         }
     }
     if plot.design.has_phases {
-        panel.regions = bands(plot, rows, thresholds);
+        panel.regions = phases::bands(plot, rows, &analysis.branches);
     }
     panel
+}
+
+/// Its points in order along the axis, unless it has none.
+fn points<'r>(
+    plot: &Plot,
+    measure: Measure,
+    rows: impl Iterator<Item = &'r Row<'r>>,
+) -> Option<Vec<Point>> {
+    let point = |row: &Row| measure::point(measure, row, plot.design.x.number(row.case)?);
+    let mut points = Vec::from_iter(rows.filter_map(point));
+    points.sort_by(|p, q| p.x.total_cmp(&q.x));
+    (!points.is_empty()).then_some(points)
+}
+
+/// `longest` is the most points that any of the simulated `lines` has.
+fn of_simulation(
+    plot: &Plot,
+    measure: Measure,
+    (line, rows): (&Line, &[&Row]),
+    lines: &[Line],
+    longest: Option<usize>,
+) -> Option<Series> {
+    let points = points(plot, measure, rows.iter().copied())?;
+    // Where the theory draws the line, the simulation needs none.
+    let has_theory = lines.iter().any(|other| is_theory_of(plot, other.case(), line.case()))
+        && rows.iter().all(|row| row.case.is_sparse());
+    // Nor does a spot check, whose line would cut across what the others resolve.
+    let is_spot_check = points.len() <= 3 && longest > Some(4 * points.len());
+    let style =
+        if has_theory || is_spot_check { Style::Markers } else { Style::Joined }(line.index);
+    Some(Series { label: line.label.clone(), style, points })
+}
+
+/// From its branch if it lies along one, and else from those of its rows that settled. `panel` has the rows of every line.
+fn of_theory(
+    plot: &Plot,
+    measure: Measure,
+    (line, rows): (&Line, &[&Row]),
+    panel: &[&Row],
+    branches: &[Traced],
+) -> Vec<Series> {
+    let is_of_iteration =
+        [Measure::Sweeps, Measure::Converged, Measure::Seconds].contains(&measure);
+    let along_branch = |rows: Vec<&Row>| {
+        let (case, axis) = (rows[0].case, plot.swept(plot.design.x, rows[0].case));
+        let traced = branch::through(branches, axis, &rows)
+            .filter(|_| !is_of_iteration && rows.len() > 1)?;
+        let is_other_start = |row: &&Row| {
+            start::informed(&row.case.options) != start::informed(&case.options)
+                && branch::through(branches, axis, &[row])
+                    .is_some_and(|t| t.case.identity == traced.case.identity)
+        };
+        let is_whole = !panel.iter().any(is_other_start);
+        Some(branch::series(plot, (measure, traced), &rows, (&line.label, line.index), is_whole))
+    };
+    let of_graphs = partition(rows.iter().copied(), &[Column::Graph], |row| row.case).into_iter();
+    if let Some(series) = of_graphs.map(along_branch).collect::<Option<Vec<_>>>() {
+        return series.concat();
+    }
+    let settled = rows.iter().copied().filter(|row| is_of_iteration || row.unconverged() == 0);
+    let may_jump = |traced: &Traced| {
+        traced.arms.iter().any(|arm| !arm.loops.is_empty())
+            && rows.iter().any(|row| traced.case.passes_through(row.case))
+    };
+    let series = points(plot, measure, settled).map(|points| {
+        let style = match points.len() {
+            1 => Style::Joined,
+            _ if !is_of_iteration && branches.iter().any(may_jump) => Style::Dots,
+            _ => Style::Curve,
+        };
+        Series { label: line.label.clone(), style: style(line.index), points }
+    });
+    Vec::from_iter(series)
 }
 
 /// For each ensemble and place along the axis, whether any graph that is simulated there is sparse.
@@ -155,7 +217,7 @@ pub fn race(measure: Measure, lines: &[Line], rows: &[&Row]) -> Panel {
 
 /// Whether one line is the limit of another as n grows.
 fn is_theory_of(plot: &Plot, theory: &Case, simulation: &Case) -> bool {
-    let is_of_graph = |column: &&Column| matches!(column, Column::Model | Column::Parameter(_) | Column::Quantity(_) if column.key() != Some(&NODES));
+    let is_of_graph = |column: &&Column| matches!(column, Column::Model | Column::Parameter(_) | Column::Quantity(_) if column.key() != Some(&NODES) || !theory.is_of_every_size());
     (theory.is_theory() && !simulation.is_theory() && simulation.is_optimal())
         && start::informed(&theory.options) == start::informed(&simulation.options)
         && plot.series.iter().filter(is_of_graph).all(|c| c.of(theory) == c.of(simulation))
@@ -187,25 +249,4 @@ pub fn rules(plot: &Plot, measure: Measure, line: &[&Row]) -> Vec<Rule> {
     let label =
         Text::plain(if is_exact { "predicted exact recovery" } else { "predicted threshold" });
     places.chain(temperatures(plot, line)).map(|x| Rule { x, label: label.clone() }).collect()
-}
-
-/// The phases behind the lines, if all `rows` are of one ensemble.
-fn bands(plot: &Plot, rows: &[&Row], thresholds: &[Threshold]) -> Vec<Region> {
-    let (case, x) = (rows[0].case, plot.design.x);
-    let axis = plot.swept(x, case);
-    if partition(rows, &phases::ensemble_columns(plot.spec, axis), |row| row.case).len() > 1 {
-        return Vec::new();
-    }
-    let [low, high] = span(rows, axis);
-    let carried = |mut stretch: Stretch| {
-        if axis != x {
-            let [from, to] =
-                stretch.ends.map(|end| plot.position(case, [x], [end.clamp(low, high)]));
-            stretch.ends = [from?[0].min(to?[0]), from?[0].max(to?[0])];
-        }
-        Some(stretch.band())
-    };
-    let is_seen = |s: &Stretch| s.has_width() && s.ends[0] < high && s.ends[1] > low;
-    let stretches = Phases::of(plot.spec, rows, axis, thresholds).stretches;
-    stretches.into_iter().flatten().filter(is_seen).filter_map(carried).collect()
 }

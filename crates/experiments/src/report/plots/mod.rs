@@ -1,6 +1,7 @@
 //! From the rows of the summary to figures.
 
 mod axes;
+mod branch;
 mod collapse;
 mod defaults;
 mod heading;
@@ -10,6 +11,7 @@ mod measure;
 mod phases;
 mod picture;
 mod plane;
+mod predicted;
 mod quantities;
 mod selection;
 mod spectra;
@@ -19,8 +21,8 @@ use anyhow::Context;
 use figures::{Axis, COLUMN_WIDTH, Figure, Panel, RenderError, Rendered, Scale, Text};
 use rayon::prelude::*;
 
+use crate::analysis::Analysis;
 use crate::analysis::summary::{self, Row};
-use crate::analysis::thresholds::Threshold;
 use crate::error::BadInput;
 use crate::keys::NODES;
 use crate::plan::{Case, Records, partition};
@@ -42,29 +44,21 @@ pub struct Plot<'r> {
 }
 
 /// The spec's own figures or, if it has none, those that suit its axes.
-pub fn all<'r>(
-    spec: &'r Spec,
-    rows: &'r [Row<'r>],
-    thresholds: &[Threshold],
-) -> Result<Vec<Plot<'r>>, BadInput> {
+pub fn all<'r>(spec: &'r Spec, analysis: &'r Analysis<'r>) -> Result<Vec<Plot<'r>>, BadInput> {
     match &spec.figures[..] {
-        [] => Ok(defaults::suited_to(spec, rows, thresholds)),
-        entries => entries.iter().map(|entry| Plot::chosen(spec, entry, rows)).collect(),
+        [] => Ok(defaults::suited_to(spec, &analysis.rows, &analysis.thresholds)),
+        entries => entries.iter().map(|entry| Plot::chosen(spec, entry, &analysis.rows)).collect(),
     }
 }
 
 /// Those figures as files, each with its name.
-pub fn render(
-    spec: &Spec,
-    rows: &[Row],
-    thresholds: &[Threshold],
-) -> anyhow::Result<Vec<(String, Rendered)>> {
+pub fn render(spec: &Spec, analysis: &Analysis) -> anyhow::Result<Vec<(String, Rendered)>> {
     let render = |plot: &Plot| {
         let name = plot.design.name.clone();
-        let files = plot.render(thresholds).with_context(|| format!("the figure {name}"))?;
+        let files = plot.render(analysis).with_context(|| format!("the figure {name}"))?;
         Ok((name, files))
     };
-    all(spec, rows, thresholds)?.par_iter().map(render).collect()
+    all(spec, analysis)?.par_iter().map(render).collect()
 }
 
 /// Tries the spec's own figures with no data, so that their faults show before any work.
@@ -76,35 +70,35 @@ pub fn check(spec: &Spec, cases: &[Case]) -> Result<(), BadInput> {
         if matches!(plot.design.view, View::Picture(_)) {
             continue;
         }
-        let drawn = plot.figure(&[]).svg();
+        let drawn = plot.figure(&Analysis::default()).svg();
         drawn.map_err(|error| entry.origin.error(format_args!("this [[figure]]: {error}")))?;
     }
     Ok(())
 }
 
 impl Plot<'_> {
-    fn render(&self, thresholds: &[Threshold]) -> Result<Rendered, RenderError> {
+    fn render(&self, analysis: &Analysis) -> Result<Rendered, RenderError> {
         match self.design.view {
             View::Picture(picture) => picture::render(self, picture),
-            _ => self.figure(thresholds).render(),
+            _ => self.figure(analysis).render(),
         }
     }
 
-    fn figure(&self, thresholds: &[Threshold]) -> Figure {
+    fn figure(&self, analysis: &Analysis) -> Figure {
         let Design { x, view, ref styles, .. } = self.design;
         let lines = lines::all(self);
         let panel = |rows: Vec<&Row>| {
             let swept = |y: Column| [x, y].map(|column| self.swept(column, rows[0].case));
             let contents = match view {
-                View::Lines(measure) => lines::panel(self, measure, &lines, &rows, thresholds),
+                View::Lines(measure) => lines::panel(self, measure, &lines, &rows, analysis),
                 View::Race(measure) => lines::race(measure, &lines, &rows),
                 View::Map(measure, y) => {
-                    self.carried(plane::map(self, measure, swept(y), &rows, thresholds), &rows, y)
+                    self.carried(plane::map(self, measure, swept(y), &rows, analysis), &rows, y)
                 }
                 View::Phases(y) => {
-                    self.carried(plane::phases(self, swept(y), &rows, thresholds), &rows, y)
+                    self.carried(plane::phases(self, swept(y), &rows, analysis), &rows, y)
                 }
-                View::Collapse => collapse::panel(self, &lines, &rows, thresholds),
+                View::Collapse => collapse::panel(self, &lines, &rows, &analysis.thresholds),
                 View::Table(layout, y) => table::panel(self, (layout, y), &lines, &rows),
                 View::Picture(_) => unreachable!("a picture has no axes"),
             };
@@ -142,7 +136,7 @@ impl Plot<'_> {
     /// The rows of each panel. The theory stands in that of every size.
     fn rows_by_panel(&self) -> Vec<Vec<&Row<'_>>> {
         let is_shared = |row: &&Row| {
-            row.case.is_theory()
+            row.case.is_of_every_size()
                 && self.design.view.y().is_none()
                 && self.panels.contains(&Column::Parameter(&NODES))
         };
@@ -160,9 +154,9 @@ impl Plot<'_> {
     }
 }
 
-/// The least value of `column` among the rows, and the greatest.
+/// The least finite value of `column` among the rows, and the greatest.
 fn span(rows: &[&Row], column: Column) -> [f64; 2] {
-    let values = rows.iter().filter_map(|row| column.number(row.case));
+    let values = rows.iter().filter_map(|row| column.number(row.case)).filter(|x| x.is_finite());
     values.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)])
 }
 

@@ -1,67 +1,21 @@
-//! The phases along a control, as far as the measured transitions settle them.
-//!
-//! Past the detectability threshold the groups are *easy* to find. Between that and condensation
-//! they are *hard*: the accurate fixed point is the likelier one, but BP does not reach it. Before
-//! condensation they are *impossible*. A stretch that the sweep leaves in doubt has no phase, and
-//! neither has a point at which some method does what its phase would rule out.
+//! Shading the phases: as bands behind lines, and as regions of a plane with their boundaries.
 
-use bp_core::bp::NonEdges;
-use figures::{Region, Text};
+use figures::{Point, Region, Series, Style, Text};
 
+use super::{Plot, span};
+use crate::analysis::branches::{Boundaries, Plane, Traced};
+use crate::analysis::phases::{self, Phase, Stretch};
 use crate::analysis::summary::Row;
-use crate::analysis::thresholds::{self, AGREEMENT, Kind, Threshold};
-use crate::keys::NODES;
-use crate::methods::non_edges;
+use crate::keys::{Key, NODES};
+use crate::plan::{Case, is_whole, partition};
 use crate::spec::{Column, Spec};
 
-/// Along one axis there may be easy, hard, impossible, hard and easy stretches, in that order.
-pub const STRETCHES: usize = 5;
+/// A plane is drawn in this many slices, each about as wide as a boundary's line.
+const SLICES: u32 = 300;
 
-/// A phase stops this many errors short of each of its boundaries.
-const DOUBT: f64 = 2.0;
-
-const NAMES: [&str; 3] = ["easy", "hard", "impossible"];
-const EASY: usize = 0;
-const HARD: usize = 1;
-const IMPOSSIBLE: usize = 2;
-
-#[derive(Clone, Copy)]
-pub struct Stretch {
-    /// Its place in [`NAMES`].
-    phase: usize,
-    /// The lower first. They may be infinite.
-    pub ends: [f64; 2],
-}
-
-impl Stretch {
-    pub fn has_width(&self) -> bool {
-        self.ends[0] < self.ends[1]
-    }
-
-    /// Its longest part without a point at which the groups are found, unless it is easy.
-    /// `findings` are in order along the axis.
-    fn without(self, findings: &[(f64, bool)]) -> Option<Self> {
-        let [low, high] = self.ends;
-        let inside = Vec::from_iter(findings.iter().filter(|(x, _)| (low..=high).contains(x)));
-        if self.phase == EASY || !inside.iter().any(|(_, is_found)| *is_found) {
-            return Some(self);
-        }
-        let part = inside.split(|(_, is_found)| *is_found).max_by_key(|part| part.len())?;
-        let (first, last) = (part.first()?.0, part.last()?.0);
-        let ends = [
-            if first == inside[0].0 { low } else { first },
-            if last == inside[inside.len() - 1].0 { high } else { last },
-        ];
-        Some(Self { ends, ..self })
-    }
-
-    /// As an upright band.
-    pub fn band(self) -> Region {
-        let ([left, right], top) = (self.ends, f64::INFINITY);
-        let outline = vec![(left, -top), (left, top), (right, top), (right, -top)];
-        Region { label: Text::plain(NAMES[self.phase]), shade: self.phase, outline }
-    }
-}
+/// The boundaries that a branch has, each with its colour.
+const BOUNDARIES: [(&str, usize); 4] =
+    [("threshold", Style::BLACK), ("jump", Style::BLACK), ("condensation", 1), ("spinodal", 0)];
 
 /// The columns that fix an ensemble at any size, but for `axis`.
 pub fn ensemble_columns(spec: &Spec, axis: Column) -> Vec<Column> {
@@ -70,139 +24,264 @@ pub fn ensemble_columns(spec: &Spec, axis: Column) -> Vec<Column> {
     columns
 }
 
-/// What is known of the phases along `axis`, for some `rows` of one ensemble.
-pub struct Phases<'t> {
-    /// Each transition, as the nearest thing to n = ∞ measured it.
-    pub transitions: Vec<&'t Threshold<'t>>,
-    pub stretches: [Option<Stretch>; STRETCHES],
+/// Whether two cases are of one ensemble, but for their `free` columns.
+pub fn is_alike(spec: &Spec, case: &Case, other: &Case, free: &[Column]) -> bool {
+    let size = case.graph.has_theory_of_each_size().then_some(Column::Parameter(&NODES));
+    let mut columns = ensemble_columns(spec, free[0]).into_iter().chain(size);
+    columns.all(|column| free.contains(&column) || column.of(case) == column.of(other))
 }
 
-impl<'t> Phases<'t> {
-    pub fn of(spec: &Spec, rows: &[&Row], axis: Column, thresholds: &'t [Threshold]) -> Self {
-        let (columns, size) = (ensemble_columns(spec, axis), Column::Parameter(&NODES));
-        let is_along =
-            |t: &&Threshold| Column::Parameter(t.axis) == axis && t.is_of(rows[0].case, &columns);
-        let along = Vec::from_iter(thresholds.iter().filter(is_along));
-        let mut sizes = Vec::from_iter(rows.iter().filter_map(|row| size.of(row.case)));
-        sizes.sort();
-        sizes.dedup();
+/// The phases behind the lines, if all `rows` are of one ensemble.
+pub fn bands(plot: &Plot, rows: &[&Row], branches: &[Traced]) -> Vec<Region> {
+    let (case, x) = (rows[0].case, plot.design.x);
+    let (axis, all) = (plot.swept(x, case), rows.iter());
+    let (Column::Parameter(key), range @ [low, high]) = (axis, span(rows, axis)) else {
+        return Vec::new();
+    };
+    if low >= high
+        || key == &NODES
+        || !all.clone().all(|row| is_alike(plot.spec, row.case, case, &[axis]))
+    {
+        return Vec::new();
+    }
+    let is_it = |traced: &&Traced| {
+        traced.span.axis == key && is_alike(plot.spec, traced.case, case, &[axis])
+    };
+    let stretches =
+        match branches.iter().find(is_it).filter(|_| all.clone().all(|row| row.case.is_sparse())) {
+            Some(traced) => {
+                phases::of_arms(&Vec::from_iter(traced.arms.iter().map(Boundaries::of)), range)
+            }
+            None if is_whole(case.graph, key) => Vec::new(),
+            None => of_theorem(rows)
+                .map(|case| phases::by_theorem(case, &case.written, key, range))
+                .unwrap_or_default(),
+        };
+    let band = |stretch: &Stretch| {
+        let [from, to] = stretch.ends.map(|end| Some(plot.position(case, [x], [end])?[0]));
+        // A band at an end of the axis goes on to the edge of the panel.
+        let outward = if from? < to? { f64::INFINITY } else { f64::NEG_INFINITY };
+        let [left, right] = [
+            if stretch.ends[0] == low { -outward } else { from? },
+            if stretch.ends[1] == high { outward } else { to? },
+        ];
+        let top = f64::INFINITY;
+        Some(region(stretch.phase?, vec![(left, -top), (left, top), (right, top), (right, -top)]))
+    };
+    stretches.iter().filter_map(band).collect()
+}
 
-        // Dense graphs have boundaries of their own for each size.
-        let is_sparse = rows.iter().all(|row| row.case.is_sparse());
-        let applies = |t: &&Threshold| match is_sparse {
-            true => t.case.is_sparse(),
+/// The case whose threshold stands for those of all these `rows`. Dense graphs have one for each size.
+fn of_theorem<'r>(rows: &[&Row<'r>]) -> Option<&'r Case<'r>> {
+    let simulated =
+        Vec::from_iter(rows.iter().map(|row| row.case).filter(|case| !case.is_theory()));
+    let is_one_size = partition(&simulated, &[Column::Parameter(&NODES)], |case| case).len() == 1;
+    let largest = simulated.iter().copied().max_by_key(|case| case.size.nodes as u64);
+    largest
+        .or(Some(rows[0].case))
+        .filter(|_| is_one_size || simulated.iter().all(|case| case.is_sparse()))
+}
+
+fn region(phase: Phase, outline: Vec<(f64, f64)>) -> Region {
+    Region { label: Text::plain(phase.into()), shade: phase as usize, outline }
+}
+
+/// The phases of a plane, in slices along one of its axes.
+pub struct Diagram {
+    /// In order across it.
+    slices: Vec<Slice>,
+    /// Whether the slices run up the figure.
+    is_upright: bool,
+    /// Whether each is of a whole number, and has nothing in common with the next.
+    is_whole: bool,
+}
+
+struct Slice {
+    /// Its edges across the plane.
+    edges: [f64; 2],
+    stretches: Vec<Stretch>,
+    arms: Vec<Boundaries>,
+}
+
+impl Diagram {
+    /// From the branches of the ensemble of these `rows`, along whichever of the `axes` has the most.
+    pub fn of_branches(
+        spec: &Spec,
+        axes: [Column; 2],
+        rows: &[&Row],
+        branches: &[Traced],
+    ) -> Option<Self> {
+        let [Column::Parameter(x), Column::Parameter(y)] = axes else { return None };
+        let of_axis = |[along, across]: [&'static Key; 2]| {
+            let is_it = |traced: &&Traced| {
+                traced.span.axis == along && is_alike(spec, traced.case, rows[0].case, &axes)
+            };
+            let placed = branches
+                .iter()
+                .filter(is_it)
+                .filter_map(|t| Some((t.case.written.given(across)?, t)));
+            let mut family = Vec::from_iter(placed.filter(|(v, _)| v.is_finite()));
+            family.sort_by(|s, t| s.0.total_cmp(&t.0));
+            family.dedup_by_key(|(v, _)| *v);
+            ([along, across], family)
+        };
+        let (keys, family) =
+            [[x, y], [y, x]].map(of_axis).into_iter().max_by_key(|(_, family)| family.len())?;
+        let graph =
+            family.get(1).filter(|_| rows.iter().all(|row| row.case.is_sparse()))?.1.case.graph;
+        let planes = [false, true].map(|rising| {
+            let arms = family
+                .iter()
+                .filter_map(|(v, t)| Some((*v, t.arms.iter().find(|arm| arm.rising == rising)?)));
+            Plane::new(
+                &Vec::from_iter(arms),
+                graph.grid.axis(keys[1]).is_some_and(|axis| axis.is_log),
+            )
+        });
+        let is_whole = is_whole(graph, keys[1]);
+        Some(Self::new(keys, keys[0] == y, rows, |v, range| {
+            let arms = match is_whole {
+                true => family
+                    .iter()
+                    .filter(|(u, _)| *u == v)
+                    .flat_map(|(_, t)| &t.arms)
+                    .map(Boundaries::of)
+                    .collect(),
+                false => Vec::from_iter(planes.iter().filter_map(|plane| plane.at(v))),
+            };
+            (phases::of_arms(&arms, range), arms)
+        }))
+    }
+
+    /// For two equal groups.
+    pub fn by_theorem(axes: [Column; 2], rows: &[&Row]) -> Option<Self> {
+        let ([Column::Parameter(x), Column::Parameter(y)], case) = (axes, of_theorem(rows)?) else {
+            return None;
+        };
+        let keys = if is_whole(case.graph, y) { [x, y] } else { [y, x] };
+        let slice = |v, range| {
+            (phases::by_theorem(case, &case.written.with(keys[1], v), keys[0], range), Vec::new())
+        };
+        Some(Self::new(keys, keys[0] == y, rows, slice))
+    }
+
+    /// `slice` gives the phases in a range along the first key, at one value of the second.
+    fn new(
+        [along, across]: [&'static Key; 2],
+        is_upright: bool,
+        rows: &[&Row],
+        slice: impl Fn(f64, [f64; 2]) -> (Vec<Stretch>, Vec<Boundaries>),
+    ) -> Self {
+        let [range, [low, high]] = [along, across].map(|key| span(rows, Column::Parameter(key)));
+        let is_whole = is_whole(rows[0].case.graph, across) && across != &NODES;
+        let mut places: Vec<(f64, [f64; 2])> = match is_whole {
+            true => rows
+                .iter()
+                .filter_map(|row| row.case.written.given(across))
+                .map(|v| (v, [v - 0.5, v + 0.5]))
+                .collect(),
             false => {
-                t.fixed(size).as_slice() == sizes && non_edges(&t.case.options) == NonEdges::Exact
+                // Steps that grow with v serve a log axis as well as a linear one.
+                let place = |k: u32| {
+                    let share = f64::from(k) / f64::from(SLICES);
+                    let even = low + (high - low) * share;
+                    if low > 0.0 { (even * low * (high / low).powf(share)).sqrt() } else { even }
+                };
+                (0..SLICES)
+                    .map(|k| (place(k).midpoint(place(k + 1)), [place(k), place(k + 1)]))
+                    .collect()
             }
         };
-        let transitions = best_known(along.iter().copied().filter(applies));
-
-        let is_unaided = |t: &&&Threshold| {
-            t.kind == Kind::Detectability && t.fixed(size).is_some_and(|n| sizes.contains(&n))
+        places.sort_by(|s, t| s.0.total_cmp(&t.0));
+        places.dedup();
+        let slice = |(v, edges)| {
+            let (stretches, arms) = slice(v, range);
+            Slice { edges, stretches, arms }
         };
-        let findings = along.iter().filter(is_unaided).flat_map(|t| &t.findings);
-        let mut findings = Vec::from_iter(findings.copied());
-        findings.sort_by(|s, t| s.0.total_cmp(&t.0).then(t.1.cmp(&s.1)));
-        findings.dedup_by_key(|(x, _)| *x);
-        let stretches = stretches(&transitions).map(|stretch| stretch?.without(&findings));
-        Self { transitions, stretches }
+        Self { slices: places.into_iter().map(slice).collect(), is_upright, is_whole }
     }
-}
 
-/// The best measurement of each transition. One that was mostly cut short, or that contradicts theory,
-/// says more of the run than of a phase.
-fn best_known<'t>(thresholds: impl Iterator<Item = &'t Threshold<'t>>) -> Vec<&'t Threshold<'t>> {
-    let is_relevant = |t: &&Threshold| {
-        [Kind::Detectability, Kind::Spinodal, Kind::Condensation].contains(&t.kind)
-            && t.case.is_optimal()
-            && t.is_settled
-            && t.deviation() <= Some(AGREEMENT)
-    };
-    let mut best: Vec<&Threshold> = thresholds.filter(is_relevant).collect();
-    let merit = |t: &Threshold| {
-        (
-            t.status.estimate().is_some(),
-            t.case.is_theory(),
-            t.scaling.is_some(),
-            t.case.size.nodes as u64,
-        )
-    };
-    best.sort_by_key(|t| (<&str>::from(t.kind), t.rising, std::cmp::Reverse(merit(t))));
-    best.dedup_by_key(|t| (t.kind, t.rising));
-    best
-}
-
-/// The stretches that an ensemble's `transitions` bound.
-fn stretches(transitions: &[&Threshold]) -> [Option<Stretch>; STRETCHES] {
-    let [below, above] = [false, true].map(|rising| Side::of(transitions, rising));
-    let stretch = |phase, low: Option<f64>, high: Option<f64>| {
-        Some(Stretch { phase, ends: [low?, high?.max(low?)] })
-    };
-    let is_crossed = transitions.iter().any(|threshold| threshold.rising.is_some());
-    [
-        stretch(EASY, Some(f64::NEG_INFINITY), below.easy),
-        stretch(HARD, below.hard[0], below.hard[1]),
-        stretch(IMPOSSIBLE, below.impossible, above.impossible),
-        stretch(HARD, above.hard[1], above.hard[0]),
-        stretch(EASY, above.easy, Some(f64::INFINITY)),
-    ]
-    .map(|stretch| stretch.filter(|_| is_crossed))
-}
-
-/// Where each phase surely ends, on one side of the impossible one.
-struct Side {
-    easy: Option<f64>,
-    /// Its end beside the easy phase, and its other end.
-    hard: [Option<f64>; 2],
-    impossible: Option<f64>,
-}
-
-impl Side {
-    fn of(transitions: &[&Threshold], rising: bool) -> Self {
-        // The way along the axis in which the groups grow stronger.
-        let stronger = if rising { 1.0 } else { -1.0 };
-        let edge = stronger * f64::INFINITY;
-        if !transitions.iter().any(|threshold| threshold.rising == Some(rising)) {
-            return Self { easy: None, hard: [None; 2], impossible: Some(edge) };
+    pub fn regions(&self) -> Vec<Region> {
+        let phases =
+            |slice: &Slice| Vec::from_iter(slice.stretches.iter().map(|stretch| stretch.phase));
+        let mut regions = Vec::new();
+        for run in self.slices.chunk_by(|s, t| s.edges[1] == t.edges[0] && phases(s) == phases(t)) {
+            for (k, phase) in phases(&run[0]).into_iter().enumerate() {
+                let side = |end: usize| self.trace(run, move |slice| slice.stretches[k].ends[end]);
+                regions.extend(phase.map(|phase| {
+                    region(phase, side(0).into_iter().chain(side(1).into_iter().rev()).collect())
+                }));
+            }
         }
-        // The weakest place that a transition may have, and the strongest.
-        let place = |kind: Kind| {
-            let found = transitions.iter().find(|t| t.kind == kind && t.rising == Some(rising));
-            let estimate = found.and_then(|threshold| threshold.status.estimate());
-            [-stronger, stronger].map(|way| estimate.map(|e| e.value + way * DOUBT * e.error))
+        regions
+    }
+
+    /// The boundaries that the branches have.
+    pub fn lines(&self) -> Vec<Series> {
+        let loops = self
+            .slices
+            .iter()
+            .flat_map(|slice| &slice.arms)
+            .map(|arm| arm.loops.len())
+            .max()
+            .unwrap_or(0);
+        let line = |(kind, (name, colour)): (usize, (&str, usize))| {
+            let mut points = Vec::new();
+            for (rising, k) in [false, true]
+                .into_iter()
+                .flat_map(|rising| (0..loops.max(1)).map(move |k| (rising, k)))
+            {
+                let place = |slice: &Slice| {
+                    let arm = slice.arms.iter().find(|arm| arm.rising == rising)?;
+                    let x = match (kind, arm.loops.get(k)) {
+                        (0, _) => arm.onset.filter(|_| k == 0)?,
+                        (1, Some(l)) if !l.is_from_uniform => l.places[2],
+                        (2 | 3, Some(l)) if l.is_known => l.places[3 - kind],
+                        _ => return None,
+                    };
+                    let [low, high] =
+                        [slice.stretches.first()?.ends[0], slice.stretches.last()?.ends[1]];
+                    (x > arm.arm[0].max(low) && x < arm.arm[1].min(high)).then_some(x)
+                };
+                for run in self
+                    .slices
+                    .chunk_by(|s, t| !self.is_whole && place(s).is_some() == place(t).is_some())
+                {
+                    if place(&run[0]).is_some() {
+                        let corners =
+                            self.trace(run, |slice| place(slice).expect("the whole run has it"));
+                        points.extend(
+                            corners
+                                .into_iter()
+                                .chain([(f64::NAN, f64::NAN)])
+                                .map(|(x, y)| Point::at(x, y)),
+                        );
+                    }
+                }
+            }
+            (!points.is_empty()).then(|| Series {
+                label: Text::plain(name),
+                style: Style::Boundary(colour),
+                points,
+            })
         };
-        let never_detects = transitions.iter().any(|t| {
-            t.kind == Kind::Detectability && t.status.side() == Some(thresholds::Side::Undetectable)
-        });
-        let [onset, spinodal, condensation] =
-            [Kind::Detectability, Kind::Spinodal, Kind::Condensation].map(place);
-
-        // Two equal groups are proved to have no hard phase. Others are impossible at least until the spinodal.
-        let has_none = transitions[0].case.has_two_equal_groups();
-        let impossible = onset[0].filter(|_| has_none).or(condensation[0]).or(spinodal[0]);
-        // Scatter may put a boundary beyond the threshold, where it cannot be.
-        let bounded =
-            |x: f64| onset[0].map_or(x, |end| if rising { x.min(end) } else { x.max(end) });
-        Self {
-            easy: onset[1],
-            hard: [onset[0].or(never_detects.then_some(edge)), condensation[1].map(bounded)],
-            impossible: impossible.map(bounded),
-        }
+        BOUNDARIES.into_iter().enumerate().filter_map(line).collect()
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_phase_gives_way_to_points_at_which_the_groups_are_found() {
-        let findings =
-            [(1.0, true), (2.0, true), (3.0, false), (4.0, false), (5.0, true), (6.0, false)];
-        let ends = |phase, ends| Some(Stretch { phase, ends }.without(&findings)?.ends);
-        assert_eq!(ends(IMPOSSIBLE, [1.5, 4.5]), Some([3.0, 4.5]));
-        assert_eq!(ends(HARD, [2.5, 9.0]), Some([2.5, 4.0]));
-        assert_eq!(ends(IMPOSSIBLE, [0.0, 2.5]), None);
-        assert_eq!(ends(EASY, [0.0, 2.5]), Some([0.0, 2.5]));
+    /// The corners of the line that has this `place` in each of a `run` of slices.
+    fn trace(&self, run: &[Slice], place: impl Fn(&Slice) -> f64) -> Vec<(f64, f64)> {
+        let mut corners = Vec::new();
+        for (k, slice) in run.iter().enumerate() {
+            let [from, to] = slice.edges;
+            let across = [
+                (self.is_whole || k == 0).then_some(from),
+                (!self.is_whole).then_some(from.midpoint(to)),
+                (self.is_whole || k + 1 == run.len()).then_some(to),
+            ];
+            let corner =
+                |v: f64| if self.is_upright { (v, place(slice)) } else { (place(slice), v) };
+            corners.extend(across.into_iter().flatten().map(corner));
+        }
+        corners
     }
 }

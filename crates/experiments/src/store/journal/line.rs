@@ -9,6 +9,7 @@ use crate::keys::{Key, Value};
 use crate::methods::revisions;
 use crate::plan::{Job, JobId};
 use crate::record::Record;
+use crate::record::branch::OF_BRANCHES;
 use crate::record::table::{Layout, Table};
 use crate::spec::Spec;
 use crate::version::Version;
@@ -81,7 +82,8 @@ impl StoredTable<'_> {
     }
 
     fn read(&self, name: &str) -> Option<Table> {
-        let layout = Layout::named(name)?;
+        let layout =
+            Layout::named(name).or(OF_BRANCHES.into_iter().find(|layout| layout.name == name))?;
         let place = |key: &&Key| self.columns.iter().position(|&column| column == key.name);
         let places: Vec<Option<usize>> = layout.columns.iter().map(place).collect();
         let cell = |row: &[Option<f64>], place: Option<usize>| *row.get(place?)?;
@@ -105,9 +107,10 @@ pub fn write(spec: &Spec, job: Job, record: &Record) -> Vec<u8> {
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         tables: BTreeMap<&'a str, StoredTable<'a>>,
     }
-    // Format 1 writes a switch as text.
+    // Format 1 writes a switch as text, and JSON has no infinity.
     let as_written = |value| match value {
         Value::Bool(is_on) => is_on.to_string().into(),
+        Value::Number(f64::INFINITY) => "inf".into(),
         value => json!(value),
     };
     let parameters = spec

@@ -1,7 +1,7 @@
 //! Whether a level population is on an unstable plateau.
 //!
 //! Groups that are told apart at once can hide others whose difference is still growing from the
-//! weak start. The total spread then looks level. So each eigenvalue of
+//! weak start. The order parameter then looks level. So each eigenvalue of
 //!
 //! ```text
 //! S_ab = Cov(ψ_a, ψ_b) / √(n_a n_b)
@@ -9,29 +9,23 @@
 //!
 //! is followed on its own. Where all the groups are alike, so are these modes.
 
-use faer::{Mat, Side};
+use faer::Side;
+
+use super::messages::Messages;
 
 /// The modes are measured once in so many sweeps. That costs q² for each message, which would dominate if
 /// it were done in every sweep.
-pub(super) const INTERVAL: usize = 12;
+pub const INTERVAL: usize = 12;
 
 /// The factors are in single precision, so a mode below this is rounding, and cannot grow again.
 const LOST: f64 = 1e-11;
 
 /// The q − 1 eigenvalues, in increasing order.
-pub(super) struct Modes(Vec<f64>);
+pub struct Modes(Vec<f64>);
 
 impl Modes {
-    /// Of `messages` that come in equal numbers from groups of these `sizes`.
-    pub fn of(messages: &[f64], sizes: &[f64]) -> Self {
-        let (q, count) = (sizes.len(), messages.len() / sizes.len());
-        let share = |k: usize| sizes[k * q / count] * q as f64 / count as f64;
-        let mean = |b: usize| (0..count).map(|k| share(k) * messages[k * q + b]).sum::<f64>();
-        let means = Vec::from_iter((0..q).map(mean));
-        let centred = Mat::from_fn(count, q, |k, b| {
-            (messages[k * q + b] - means[b]) * (share(k) / sizes[b]).sqrt()
-        });
-        let all = (centred.transpose() * &centred).self_adjoint_eigenvalues(Side::Lower);
+    pub fn of(messages: &Messages) -> Self {
+        let all = messages.covariance().self_adjoint_eigenvalues(Side::Lower);
         // The ψ_a add up to 1, which makes the first eigenvalue zero.
         Self(all.expect("the messages are finite").split_off(1))
     }

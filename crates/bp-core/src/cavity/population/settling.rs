@@ -8,7 +8,7 @@
 //! τ = 2 Var(y_t) / ⟨(y_{t+1} − y_t)²⟩
 //! ```
 
-use super::State;
+use crate::cavity::State;
 
 /// It is first judged after this many sweeps, and then whenever they have grown by a quarter.
 /// Judging more often would give chance more turns.
@@ -17,28 +17,28 @@ const FIRST_CHECK: usize = 48;
 /// The window is compared in this many parts, along with one more that comes before it.
 const PARTS: usize = 4;
 
-/// The window must span this many correlation times of the spread, or a slow drift would pass for a fixed
+/// The window must span this many correlation times of the order parameter, or a slow drift would pass for a fixed
 /// point.
 const CORRELATION_TIMES: f64 = 10.0;
 
 /// The sweeps that are averaged: the later half.
-pub(super) fn window(history: &[State]) -> &[State] {
+pub fn window(history: &[State]) -> &[State] {
     &history[history.len() / 2..]
 }
 
-pub(super) fn has_settled(history: &[State], tolerance: f64) -> bool {
+pub fn has_settled(history: &[State], tolerance: f64) -> bool {
     let mut checks = std::iter::successors(Some(FIRST_CHECK), |sweeps| Some(sweeps + sweeps / 4));
     if checks.find(|&sweeps| sweeps >= history.len()) != Some(history.len()) {
         return false;
     }
     let window = window(history);
     let parts = history.rchunks(window.len() / PARTS).take(PARTS + 1);
-    let levels = parts.map(|part| State::mean(part).spread);
+    let levels = parts.map(|part| State::mean(part).order);
     let (low, high) = levels.fold((f64::MAX, 0f64), |(low, high), y| (low.min(y), high.max(y)));
 
-    let mean = State::mean(window).spread;
-    let scatter: f64 = window.iter().map(|state| (state.spread - mean).powi(2)).sum();
-    let steps: f64 = window.windows(2).map(|pair| (pair[1].spread - pair[0].spread).powi(2)).sum();
+    let mean = State::mean(window).order;
+    let scatter: f64 = window.iter().map(|state| (state.order - mean).powi(2)).sum();
+    let steps: f64 = window.windows(2).map(|pair| (pair[1].order - pair[0].order).powi(2)).sum();
     let is_mixing = CORRELATION_TIMES * 2.0 * scatter <= window.len() as f64 * steps;
     high - low <= 1e-12 || (high - low <= tolerance * high && is_mixing)
 }

@@ -1,0 +1,261 @@
+//! Choosing the fixed points to measure. A quick survey covers every order parameter that the range can have. Most
+//! sweeps then go where the survey shows a transition.
+
+use super::arms::{arms, within};
+use super::curve::Curve;
+use super::hold::{Control, Holder};
+use super::solver::Solver;
+use super::{Path, Sample, Trace};
+use crate::Generator;
+use crate::cavity::Problem;
+use crate::cavity::state::{logistic, logit};
+
+/// The survey's step in the coordinate, for a population and for state evolution. It is finer if the range would have
+/// fewer than `FEWEST_POINTS`.
+const SPACINGS: [f64; 2] = [0.2, 0.1];
+const FEWEST_POINTS: f64 = 24.0;
+
+/// The order parameters that are traced. Beyond the greater, the few nodes in doubt are lost in the noise.
+const ORDERS: [f64; 2] = [1e-4, 0.998];
+
+/// The threshold is measured at this share of the linear range, which moves it by less than that share.
+const THRESHOLD_ORDER: f64 = 1e-5;
+
+/// The sweeps in one sample of the survey, and in a later one. Samples of so many are nearly independent.
+const SURVEY_SWEEPS: usize = 4;
+const SAMPLE_SWEEPS: usize = 16;
+
+/// The later samples at the threshold, and on the loops.
+const THRESHOLD_SAMPLES: usize = 12;
+const LOOP_SAMPLES: f64 = 32.0;
+
+/// A part of the curve may be on a loop if its [margin](Curve::margins) is below this, which is several times the survey's
+/// noise.
+const MARGINAL: f64 = 0.06;
+
+/// Traces every arm of `path` that overlaps `range`, with a `population` of so many messages if it needs one.
+pub fn trace(path: Path, range: [f64; 2], population: usize, rng: &mut Generator) -> Vec<Trace> {
+    let of_arm = |arm: [f64; 2]| {
+        let [low, high] = within(arm, range);
+        let xs = [low, high, low + (high - low) / std::f64::consts::E];
+        let problems: Vec<Problem> = xs.into_iter().map(path).collect::<Option<_>>()?;
+        let holder = Holder { path, arm, solver: Solver::new(&problems, population), rng };
+        let has_onset = problems.iter().all(Problem::has_uniform_point);
+        let linear = problems.iter().map(Problem::linear_range).fold(1.0, f64::min);
+        let coordinate = Coordinate(has_onset.then_some(linear));
+        Some(Tracer { holder, coordinate, problems, range: [low, high], is_held: false }.run())
+    };
+    arms(path, range).into_iter().filter_map(of_arm).collect()
+}
+
+/// About how many sweeps [`trace`] makes on one arm.
+pub fn cost() -> f64 {
+    600.0 + (THRESHOLD_SAMPLES as f64 + LOOP_SAMPLES) * SAMPLE_SWEEPS as f64
+}
+
+/// log (1 + m/m₀) / (1 − m) if there is a uniform point, with m₀ its linear range. Otherwise it is logit m.
+#[derive(Clone, Copy)]
+struct Coordinate(Option<f64>);
+
+impl Coordinate {
+    fn of(self, order: f64) -> f64 {
+        self.0.map_or(logit(order), |linear| libm::log1p(order / linear) - libm::log1p(-order))
+    }
+
+    fn order(self, t: f64) -> f64 {
+        self.0.map_or(logistic(t), |linear| libm::expm1(t) / (libm::exp(t) + 1.0 / linear))
+    }
+}
+
+struct Tracer<'a> {
+    holder: Holder<'a>,
+    coordinate: Coordinate,
+    /// Those at the ends of the range, and one inside it.
+    problems: Vec<Problem>,
+    range: [f64; 2],
+    /// Whether the messages are at a fixed point of a greater order than the next one.
+    is_held: bool,
+}
+
+impl Tracer<'_> {
+    fn run(mut self) -> Trace {
+        let (growth, is_exact) = (self.growth(), self.holder.solver.is_exact());
+        let ([low, high], x) = self.span();
+        let spacing = SPACINGS[usize::from(is_exact)].min((high - low) / FEWEST_POINTS);
+        let mut trace = Trace { arm: self.holder.arm, growth, spacing, samples: Vec::new() };
+        // Otherwise the axis changes the fixed point by less than the noise.
+        if spacing > self.holder.solver.noise(self.coordinate.order(low).max(ORDERS[0])).max(1e-6) {
+            let places = self.places([low, high], spacing);
+            trace.samples = self.survey(&places, x);
+            trace.samples.extend(self.approach_ends(&places, &trace));
+        }
+        if !is_exact {
+            trace.samples.extend(self.refine(&trace));
+        }
+        trace
+    }
+
+    fn growth(&mut self) -> Option<f64> {
+        let (order, problem) = (THRESHOLD_ORDER * self.coordinate.0?, &self.problems[2]);
+        let Holder { solver, rng, .. } = &mut self.holder;
+        solver.restart(problem, order);
+        let mut growth = || {
+            solver.set_order(order);
+            solver.sweep(problem, rng).order / order
+        };
+        // The first sweeps find the least stable direction.
+        Some(
+            (0..SAMPLE_SWEEPS).map(|_| growth()).skip(SAMPLE_SWEEPS / 2).sum::<f64>()
+                / (SAMPLE_SWEEPS / 2) as f64,
+        )
+    }
+
+    /// Coordinates that enclose every fixed point in the range, and the end of the range at which the groups are
+    /// stronger. BP only falls from the planted start, and only rises from the prior.
+    fn span(&mut self) -> ([f64; 2], f64) {
+        let Holder { solver, rng, .. } = &mut self.holder;
+        let mut after = |start: f64, problem: &Problem| {
+            solver.restart(problem, start);
+            let last = (0..4).map(|_| solver.sweep(problem, rng).order).fold(0.0, |_, m| m);
+            self.coordinate.of(last.clamp(ORDERS[0], ORDERS[1]))
+        };
+        let [from_truth, from_prior] =
+            [1.0, 0.0].map(|start| [0, 1].map(|k| after(start, &self.problems[k])));
+        let low = if self.coordinate.0.is_some() { 0.0 } else { from_prior[0].min(from_prior[1]) };
+        let strong = usize::from(from_truth[1] > from_truth[0]);
+        // Far below a threshold, the planted start dies at once.
+        let high = from_truth[strong].max(if self.coordinate.0.is_some() { 1.0 } else { low });
+        ([low, high], self.range[strong])
+    }
+
+    /// The survey's coordinates, from the greatest. They reach a little beyond the span, where a fit needs them.
+    fn places(&self, [low, high]: [f64; 2], spacing: f64) -> Vec<f64> {
+        let steps = (-2..=((high - low) / spacing) as i32 + 2).rev().map(f64::from);
+        let Some(linear) = self.coordinate.0 else {
+            return steps.map(|k| low + spacing * k).collect();
+        };
+        // The accuracy rises as a square root.
+        let steps = steps.filter(|&k| k > 0.0).chain([0.4, 0.1]).map(|k| spacing * k);
+        steps.chain([self.coordinate.of(THRESHOLD_ORDER * linear)]).collect()
+    }
+
+    fn survey(&mut self, places: &[f64], x: f64) -> Vec<Sample> {
+        let sensitivity = 1.0 / (self.range[1] - self.range[0]);
+        let (mut guess, mut samples) =
+            (Control { order: 0.0, x, sensitivity }, Vec::<Sample>::new());
+        for &t in places {
+            let dx_dt = match samples[..] {
+                [.., p, q] if self.is_held && p.coordinate > q.coordinate => {
+                    (p.x - q.x) / (p.coordinate - q.coordinate)
+                }
+                _ => 0.0,
+            };
+            let x = samples.last().map_or(guess.x, |last| last.x + dx_dt * (t - last.coordinate));
+            guess = Control { order: self.coordinate.order(t), x, ..guess };
+            samples.extend(self.visit(guess, dx_dt, [3, 0], &[SURVEY_SWEEPS]));
+            guess.sensitivity = samples.last().map_or(sensitivity, |last| last.sensitivity);
+        }
+        samples
+    }
+
+    /// More samples in each step of the `survey` in which the branch leaves the arm.
+    fn approach_ends(&mut self, places: &[f64], survey: &Trace) -> Vec<Sample> {
+        let sample_at = |t: f64| {
+            survey.samples.iter().find(|s| (s.coordinate - t).abs() < survey.spacing / 2.0)
+        };
+        let mut samples = Vec::new();
+        for step in places.windows(2) {
+            let ((Some(last), None) | (None, Some(last))) =
+                (sample_at(step[0]), sample_at(step[1]))
+            else {
+                continue;
+            };
+            self.is_held = false;
+            for share in [0.25, 0.5, 0.75] {
+                let order = self.coordinate.order(step[0] + share * (step[1] - step[0]));
+                let guess = Control { order, x: last.x, sensitivity: last.sensitivity };
+                samples.extend(self.visit(guess, 0.0, [3, 0], &[SURVEY_SWEEPS]));
+            }
+        }
+        samples
+    }
+
+    /// More samples, at the threshold and wherever the `survey` is flat or turns back.
+    fn refine(&mut self, survey: &Trace) -> Vec<Sample> {
+        let curves = Curve::pieces(survey);
+        let mut wanted = Vec::new();
+        for curve in curves.iter().rev() {
+            let margins = curve.margins();
+            let top = margins.iter().rposition(|margin| margin.value < MARGINAL);
+            // The equal areas reach beyond the spinodal, and weigh each part by the change in m² along it.
+            let end = top.map_or(f64::MIN, |k| curve.points[k].coordinate + 5.0 * survey.spacing);
+            let places = curve.points.iter().zip(&margins).rev().step_by(Curve::POINTS_PER_STEP);
+            for (point, margin) in places.filter(|(point, _)| point.coordinate < end) {
+                let m = point.state.order;
+                // A turning point is within a step or two of any place at which the margin changes sign.
+                let mut near = margins.iter().zip(&curve.points).filter(|(_, other)| {
+                    (other.coordinate - point.coordinate).abs() < 2.0 * survey.spacing
+                });
+                let is_turning = near.any(|(other, _)| other.value * margin.value < 0.0);
+                let flatness = libm::exp(-(margin.value / MARGINAL).powi(2));
+                let weight = 4.0 * m * m * (1.0 - m) + 0.5 * flatness + f64::from(is_turning);
+                wanted.push((*point, weight));
+            }
+        }
+        let total: f64 = wanted.iter().map(|(_, weight)| weight).sum();
+        let counted = wanted
+            .into_iter()
+            .map(|(point, weight)| (point, (LOOP_SAMPLES * weight / total).round() as usize));
+        let onset = curves.first().filter(|curve| curve.has_onset).map(|curve| curve.points[0]);
+
+        let mut samples = Vec::new();
+        self.is_held = false;
+        for (point, count) in
+            counted.filter(|(_, count)| *count > 0).chain(onset.map(|p| (p, THRESHOLD_SAMPLES)))
+        {
+            let least = self.coordinate.0.map_or(0.0, |linear| THRESHOLD_ORDER * linear);
+            let order = self.coordinate.order(point.coordinate).max(least);
+            let guess = Control { order, x: point.x, sensitivity: point.sensitivity };
+            let settling = if self.problems[2].has_one_mode() { 3 } else { 2 * SAMPLE_SWEEPS };
+            samples.extend(self.visit(
+                guess,
+                point.dx_dt,
+                [3, settling],
+                &vec![SAMPLE_SWEEPS; count],
+            ));
+        }
+        samples
+    }
+
+    /// Samples of these `lengths` at the order of the `guess`, after so many sweeps of locating it and of holding it.
+    fn visit(
+        &mut self,
+        guess: Control,
+        dx_dt: f64,
+        [locating, settling]: [usize; 2],
+        lengths: &[usize],
+    ) -> Vec<Sample> {
+        let (m, was_held) = (guess.order, std::mem::take(&mut self.is_held));
+        if !was_held {
+            self.holder.solver.restart(&self.problems[2], m);
+        }
+        let Some(control) =
+            self.holder.locate(guess, if was_held { locating } else { 2 * locating })
+        else {
+            return Vec::new();
+        };
+        let dt_dy = self.coordinate.0.map_or(1.0, |linear| m * (1.0 + linear) / (m + linear));
+        let growth = 1.0 - control.sensitivity * dx_dt * dt_dy;
+        if settling > 0 {
+            self.holder.measure(control, growth, settling);
+        }
+        let lengths = if self.holder.solver.is_exact() { &[1] } else { lengths };
+        let samples =
+            lengths.iter().map_while(|&sweeps| self.holder.measure(control, growth, sweeps));
+        let in_coordinate =
+            |s: Sample| Sample { coordinate: self.coordinate.of(logistic(s.coordinate)), ..s };
+        let samples = Vec::from_iter(samples.map(in_coordinate));
+        self.is_held = samples.len() == lengths.len();
+        samples
+    }
+}
