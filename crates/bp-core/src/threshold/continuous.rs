@@ -7,8 +7,8 @@
 //! ```
 //!
 //! That covers a linear fall (two groups) and a square root (four, where a = 0) alike. The error
-//! of x_c adds, in quadrature, the scatter of the graphs, the spread over other reasonable fits,
-//! and the width over which a finite size and a finite step round the corner off.
+//! of x_c adds, in quadrature, the scatter of the graphs, the choice of fit, and the shift that a finite size
+//! may cause. `scripts/calibrate.py` measures how often it covers the truth.
 
 use faer::linalg::solvers::{DenseSolveCore, Solve};
 use faer::{Col, Mat};
@@ -28,6 +28,10 @@ const WIDEST_WINDOW: f64 = 0.75;
 /// The nearest point must be below this y, or the extrapolation is too long to trust.
 const NEAREST: f64 = 0.35;
 
+/// The other fits are noisier than the chosen one, so they stray about twice as far as it is biased. Likewise a rounded
+/// corner moves the intercept by about half its width.
+const SHARE_OF_BIAS: f64 = 0.5;
+
 /// `side` runs from where nothing is found outwards. Its points are above the floor from `first`.
 pub(super) fn estimate(side: &[&Point], first: usize, noise: Noise) -> Option<Estimate> {
     let above_floor =
@@ -46,7 +50,9 @@ pub(super) fn estimate(side: &[&Point], first: usize, noise: Noise) -> Option<Es
     let near = &window[..count.div_ceil(2)];
     let reach = near.iter().map(|point| (point.x - value).abs()).sum::<f64>();
     let steepness = near.iter().map(|point| point.mean()).sum::<f64>() / reach;
-    let rounding = interpolate(side, value).max(noise.tail) / steepness;
+    let left = interpolate(side, value);
+    let rounding = left.max(noise.tail) / steepness;
+    let of_size = (SHARE_OF_BIAS * left).max(noise.shift) / steepness;
 
     // The points on either side of the corner rule out a fit that strays further than this.
     let (inner, outer) = (side[first - 1].x, side[first].x);
@@ -59,12 +65,12 @@ pub(super) fn estimate(side: &[&Point], first: usize, noise: Noise) -> Option<Es
     };
     let choice =
         (others.iter().map(|fit| shift(fit).powi(2)).sum::<f64>() / others.len() as f64).sqrt();
-    let error = (scatter.powi(2) + choice.powi(2) + rounding.powi(2)).sqrt();
+    let error = scatter.hypot(SHARE_OF_BIAS * choice).hypot(of_size);
 
     // A curve that jumps to zero has no such intercept: it falls far from where the curve ends.
     let miss = (value - inner.midpoint(outer)).abs() - (outer - inner).abs() / 2.0;
     // Nor may the fit expect a clear signal at a point that has none.
-    let allowed = (3.0 * error).min(2.0 * noise.floor / steepness);
+    let allowed = (3.0 * scatter.hypot(choice).hypot(rounding)).min(2.0 * noise.floor / steepness);
     (error > 0.0 && error.is_finite() && miss < allowed).then_some(Estimate { value, error })
 }
 

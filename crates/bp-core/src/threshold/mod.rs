@@ -89,18 +89,27 @@ pub struct Noise {
     pub floor: f64,
     /// About what is left of it at a threshold, where on an infinite graph it would be zero.
     pub tail: f64,
+    /// About how far the threshold itself is shifted, as the rise of the order parameter over that distance.
+    pub shift: f64,
 }
 
 impl Noise {
     /// That of the theory. Its floor is what a run that is capped at a threshold has left.
-    pub const IN_THE_LIMIT: Self = Self { floor: 5e-3, tail: 0.0 };
+    pub const IN_THE_LIMIT: Self = Self { floor: 5e-3, tail: 0.0, shift: 0.0 };
 
     /// Near a threshold each of the q − 1 unstable modes fluctuates by about n^(−1/2). The floor's
     /// second term is the mutual information of unrelated labels.
     pub fn of_size(nodes: usize, groups: usize) -> Self {
         let (n, q) = (nodes as f64, groups as f64);
         let floor = 3.0 / n.sqrt() + (q - 1.0).powi(2) / (n * libm::log(q));
-        Self { floor, tail: 1.5 * (q - 1.0) / n.sqrt() }
+        let fluctuation = (q - 1.0) / n.sqrt();
+        Self { floor, tail: 1.5 * fluctuation, shift: fluctuation }
+    }
+
+    /// The same for the NMI of a method's labels. An eigenvalue must stand clear of a finite graph's bulk before its vector
+    /// is of use, so such curves end early: by about 2.5 fluctuations, for the non-backtracking matrix and the Bethe Hessian.
+    pub fn of_labels(self) -> Self {
+        Self { shift: 2.5 * self.shift, ..self }
     }
 
     /// Whether the floor covers so much of a curve that no threshold can be placed. The curve would

@@ -214,9 +214,9 @@ impl<'a> Case<'a> {
         self.method.replicates_on(self.graph)
     }
 
-    /// How many times the steps near its curve's transitions are halved. A branch needs none of that.
+    /// How many times the steps near its curve's transitions are halved.
     pub fn refine(&self) -> u32 {
-        if self.is_on_branch() { 0 } else { self.method.refine_on(self.graph) }
+        self.method.refine_on(self.graph)
     }
 
     /// Whether the results of some of its jobs decide which others are run.

@@ -25,6 +25,7 @@ pub fn page(
             p.partial { "PARTIAL: " (manifest.jobs) "." }
         }
         h2 { "Verdict" }
+        @if let Some(headline) = &manifest.verdict.headline { p { strong { (headline) } } }
         @for remark in &manifest.verdict.remarks { p { (remark) } }
         (table(&manifest.verdict.table))
         (page::figures(figures))

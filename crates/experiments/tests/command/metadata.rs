@@ -88,7 +88,6 @@ fn what_cannot_use_metadata_is_refused() {
     refuse("feature_strength = [0.5, 2.5]", "", &["line 6", "needs `feature_strength`"]);
     refuse("max_sweeps = 100", "learn = true", &["line 10", "given parameters"]);
     refuse("max_sweeps = 100", "beta = 2", &["line 10", "no `features`"]);
-    refuse("'non-backtracking'", "'cavity'", &["\"cavity\""]);
     refuse("'non-backtracking'", "'mcmc'", &["\"mcmc\"", "cannot use"]);
     refuse("1500", "1e7", &["line 6", "4000000 `features`", "Use fewer"]);
 }

@@ -83,7 +83,7 @@ fn what_cannot_run_is_refused() {
         (FILE.replace("truth", "nodes = 5\ntruth"), "`nodes`"),
         (FILE.replace("learn = true", "learn = true\nstart = 'planted'"), "`start`"),
         (format!("{planted}tail = 2\n[[method]]\nname = 'bp'"), "`tail`"),
-        (format!("{planted}directed = true\n[[method]]\nname = 'cavity'"), "cavity"),
+        (format!("{planted}directed = true\n[[method]]\nname = 'mcmc'"), "mcmc"),
         (format!("{planted}[[method]]\nname = 'bp'\noptima = true"), "learn = true"),
         (
             format!("{planted}[[method]]\nname = 'bp'\n[[figure]]\npicture = 'network'"),

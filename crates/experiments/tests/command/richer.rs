@@ -69,7 +69,7 @@ fn keys_and_methods_that_do_not_fit_are_refused_with_a_remedy() {
             "name = 'bp'",
             "`sign_noise` cannot be used with `missing`",
         ),
-        ("sign_noise = 0.1", "name = 'cavity'", "no `tail`, signs or weights"),
+        ("sign_noise = 0.1", "name = 'mcmc'", "no `tail`, signs or weights"),
         ("sign_noise = 0.1", "name = 'bp'\nbeta = 2", "`beta`"),
         ("words = 10", "name = 'bp'", "`words` needs `topicality`"),
         ("snapshots = 3", "name = 'bp'", "belongs to model = \"dynamic\""),

@@ -47,7 +47,10 @@ fn the_adjacency_matrix_is_not_said_to_agree_on_sparse_graphs() {
         "[graph]\nnodes = 2000\ndegree = 3\nratio = { from = 0, to = 0.4, step = 0.02 }\n[[method]]\nname = 'adjacency'",
     );
     let verdict = project.run(&["--no-figures"]);
-    assert!(verdict.contains("0 of 1 measured"), "{verdict}");
+    assert!(
+        verdict.contains("falls short, as expected") && !verdict.contains("agree "),
+        "{verdict}"
+    );
 }
 
 #[test]
@@ -80,4 +83,22 @@ fn the_planted_start_finds_the_spinodal_of_a_colouring() {
     );
     assert_eq!([&rows[0]["kind"], &rows[0]["theory"]], ["spinodal", ""]);
     assert!((number(&rows[0], "measured") - 12.84).abs() < 2.0 * number(&rows[0], "error"));
+}
+
+#[test]
+fn the_verdict_leads_with_the_measurement_the_theory_and_the_prediction() {
+    let theory = "[[method]]\nname = 'cavity'\npopulation = 2000\nmax_sweeps = 20";
+    let (_, verdict) = look("degree = 4\nratio = { from = 0.15, to = 0.45, step = 0.02 }", theory);
+    let first = verdict.lines().next().unwrap();
+    assert!(
+        first.starts_with("The threshold in ratio: measured 0.3") && first.contains("theory 0.33"),
+        "{verdict}"
+    );
+    assert!(first.ends_with("predicted 0.33333.") && !verdict.contains("one way"), "{verdict}");
+}
+
+#[test]
+fn the_verdict_says_that_many_groups_shift_the_threshold() {
+    let (_, verdict) = look("groups = 8\ndegree = 10\nsignal = [0.25, 0.4]", "max_sweeps = 100");
+    assert!(verdict.contains("a finite size shifts the threshold of `bp` one way"), "{verdict}");
 }

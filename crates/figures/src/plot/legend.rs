@@ -24,7 +24,9 @@ pub(super) fn of_figure(figure: &Figure, lists_regions: bool, width: f64) -> Leg
         style => style,
     };
     let lines = styles.into_iter().map(|(style, label)| (Symbol::Series(in_black(style)), label));
-    let regions = panels().flat_map(|panel| &panel.regions).filter(|_| lists_regions);
+    let regions = panels()
+        .flat_map(|panel| &panel.regions)
+        .filter(|region| lists_regions && region.label != Text::default());
     let regions = regions.map(|region| (Symbol::Swatch(region::shade(region)), &region.label));
     let mut entries: Vec<(Symbol, &Text)> = Vec::new();
     for entry in lines.chain(regions) {

@@ -105,7 +105,7 @@ pub struct Rule {
 /// A named and shaded polygon.
 #[derive(Clone, Debug)]
 pub struct Region {
-    /// Its name, which goes inside it or, if there is no room, in the legend.
+    /// Its name, which goes inside it or, if there is no room, in the legend. It may have none.
     pub label: Text,
     /// Picks green, amber, grey or violet.
     pub shade: usize,

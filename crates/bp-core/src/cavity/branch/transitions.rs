@@ -126,6 +126,7 @@ impl Branch {
             .iter()
             .flat_map(|curve| curve.margins().into_iter().enumerate().map(move |m| (curve, m)));
         let (curve, (k, margin)) = margins.min_by(|s, t| s.1.1.value.total_cmp(&t.1.1.value))?;
+        let margin = Estimate { error: margin.error.hypot(reader.bias), ..margin };
         let flattest = (reader.place(curve, k), curve.has_onset && k < 2 * Curve::POINTS_PER_STEP);
         let runs = segments.iter().map(|segment| reader.fixed_points(segment, &loops)).collect();
         Some(Self {

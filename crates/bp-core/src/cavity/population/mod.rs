@@ -151,6 +151,8 @@ impl Population {
             degrees::laws(edges, &degrees, output),
             Vec::from_iter(degrees.iter().map(|c_a| c_a / c)),
         );
+        let has_weak_edges =
+            edges.rates.iter().all(|rates| rates.range().0 >= rates.quadratic_form(sizes) / 2.0);
         let mut logs = Vec::new();
         for a in 0..groups {
             let label = |shown: usize| {
@@ -169,6 +171,7 @@ impl Population {
                 labels,
                 factors,
                 urn,
+                has_weak_edges,
             };
             logs.push(senders.send(&mut self.next.values[a * count * q..], rng));
         }

@@ -4,7 +4,8 @@
 //! ψ_b = π_b P_b(d) Π_k u^k_b / Z_i
 //! ```
 //!
-//! One more factor gives a sample of Z_ij = Σ_b ψ_b u_b c_b / c.
+//! One more factor gives a sample of Z_ij = Σ_b ψ_b u_b c_b / c. If no Z_ij is near 0, then 1 − 1/Z_ij has the mean 0, and
+//! cancels the noise of log Z_ij to first order. At large degree that noise would swamp the free energy.
 
 use rand::{Rng, RngExt};
 
@@ -39,6 +40,8 @@ pub(super) struct Senders<'a> {
     pub labels: &'a [(Vec<f64>, f64)],
     pub factors: &'a [f32],
     pub urn: &'a [u32],
+    /// Whether no Z_ij is near 0.
+    pub has_weak_edges: bool,
 }
 
 /// Means over the senders, each as if unrevealed and as if revealed.
@@ -76,6 +79,7 @@ impl Senders<'_> {
         );
         let [mut scale, mut node, mut node_revealed, mut edge, mut edge_revealed] =
             [LogProduct::ONE; 5];
+        let mut controls = [0.0; 2];
         let (mut written, mut places, mut products) =
             (0, Vec::new(), vec![[[0.0; LANES]; B]; BATCH]);
 
@@ -127,17 +131,21 @@ impl Senders<'_> {
                     written += q;
                     node.times(z);
                     if !urn.is_empty() {
+                        let own = f64::from(self.factors[places[0] as usize + a]) * self.degrees[a];
                         edge.times(sum(joint) * per_z);
-                        edge_revealed.times(
-                            f64::from(self.factors[places[0] as usize + a]) * self.degrees[a],
-                        );
+                        edge_revealed.times(own);
+                        if self.has_weak_edges {
+                            controls[0] += 1.0 - z / sum(joint);
+                            controls[1] += 1.0 - 1.0 / own;
+                        }
                     }
                 }
             }
         }
         let mean = |product: LogProduct| product.log() / self.count as f64;
         let node = [mean(node), mean(node_revealed) - libm::log(sizes[a])];
-        Logs { node: node.map(|log| log + mean(scale)), edge: [edge, edge_revealed].map(mean) }
+        let edge = [0, 1].map(|k| mean([edge, edge_revealed][k]) - controls[k] / self.count as f64);
+        Logs { node: node.map(|log| log + mean(scale)), edge }
     }
 
     /// Draws at least so many `places` from the urn, and has their factors brought into the cache.

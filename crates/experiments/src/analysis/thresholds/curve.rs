@@ -54,9 +54,11 @@ impl<'r, 'a> Curve<'r, 'a> {
         };
         let points: Vec<Point> = rows.iter().map(point).filter(|p| !p.runs.is_empty()).collect();
         let case = rows[0].case;
-        let noise = match case.is_theory() {
-            true => Noise::IN_THE_LIMIT,
-            false => Noise::of_size(case.size.nodes as usize, case.size.groups),
+        let of_size = Noise::of_size(case.size.nodes as usize, case.size.groups);
+        let noise = match () {
+            () if case.is_theory() => Noise::IN_THE_LIMIT,
+            () if case.is_optimal() => of_size,
+            () => of_size.of_labels(),
         };
         (points.len() > 1).then_some(Self { case, axis, rows, points, noise })
     }
@@ -103,7 +105,6 @@ impl<'r, 'a> Curve<'r, 'a> {
             theory: None,
             scaling: None,
             is_complete,
-            is_abrupt: false,
             findings: side::findings(self),
         }
     }

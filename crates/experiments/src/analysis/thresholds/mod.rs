@@ -43,8 +43,6 @@ pub struct Threshold<'a> {
     pub scaling: Option<Scaling>,
     /// Whether its cases have all their runs.
     pub is_complete: bool,
-    /// Whether the order parameter is seen to jump there.
-    pub(crate) is_abrupt: bool,
     /// Each value along its curve, and whether the groups are found there.
     pub(crate) findings: Vec<(f64, bool)>,
 }

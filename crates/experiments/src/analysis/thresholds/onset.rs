@@ -34,9 +34,7 @@ pub fn along<'a>(curve: &Curve<'_, 'a>) -> Vec<Threshold<'a>> {
 /// The row for a `crossing`, with the prediction for `point`.
 pub fn crossed<'a>(curve: &Curve<'_, 'a>, point: &Parameters, crossing: Crossing) -> Threshold<'a> {
     let [low, high] = crossing.between;
-    let row =
-        compared(curve, point, Status::of(crossing), low.midpoint(high), Some(crossing.rising));
-    Threshold { is_abrupt: crossing.is_abrupt, ..row }
+    compared(curve, point, Status::of(crossing), low.midpoint(high), Some(crossing.rising))
 }
 
 /// The row for `status`, with the prediction for `point` that is nearest to `x`.

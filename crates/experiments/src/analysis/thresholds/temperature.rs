@@ -73,7 +73,6 @@ fn boundaries<'a>(rows: &[&Row<'a>], sign: f64) -> [Threshold<'a>; 2] {
             theory: predicted.filter(|end| end.0 == phase).map(|(_, beta)| beta),
             scaling: None,
             is_complete: rows.iter().all(|row| row.is_complete()),
-            is_abrupt: false,
             findings: Vec::new(),
         }
     })

@@ -98,11 +98,7 @@ fn on_arm<'a>(
             predictions.iter().filter(|root| root.rising == arm.rising).map(|root| root.value);
         let theory =
             alike.min_by(|x, y| (x - estimate.value).abs().total_cmp(&(y - estimate.value).abs()));
-        Threshold {
-            theory,
-            is_abrupt: !is_continuous,
-            ..curve.threshold(kind, Status::Found(estimate), rising)
-        }
+        Threshold { theory, ..curve.threshold(kind, Status::Found(estimate), rising) }
     };
     transitions.into_iter().filter(|&(_, estimate)| traced.holds(estimate)).map(row).collect()
 }
@@ -143,7 +139,6 @@ pub fn critical_points<'a>(spec: &Spec, branches: &[Traced<'a>]) -> Vec<Threshol
                     theory: None,
                     scaling: None,
                     is_complete: plane.iter().all(|traced| traced.is_complete),
-                    is_abrupt: false,
                     findings: Vec::new(),
                 }));
             }

@@ -201,23 +201,35 @@ impl Diagram {
         Self { slices: places.into_iter().map(slice).collect(), is_upright, is_whole }
     }
 
+    /// Only the largest region of each phase has its name.
     pub fn regions(&self) -> Vec<Region> {
         let phases =
             |slice: &Slice| Vec::from_iter(slice.stretches.iter().map(|stretch| stretch.phase));
-        let mut regions = Vec::new();
+        let mut regions: Vec<(f64, Region)> = Vec::new();
         for run in self.slices.chunk_by(|s, t| s.edges[1] == t.edges[0] && phases(s) == phases(t)) {
             for (k, phase) in phases(&run[0]).into_iter().enumerate() {
                 let side = |end: usize| self.trace(run, move |slice| slice.stretches[k].ends[end]);
-                regions.extend(phase.map(|phase| {
-                    region(phase, side(0).into_iter().chain(side(1).into_iter().rev()).collect())
-                }));
+                let outline = side(0).into_iter().chain(side(1).into_iter().rev()).collect();
+                let area = |Slice { edges, stretches, .. }: &Slice| {
+                    (edges[1] - edges[0]) * (stretches[k].ends[1] - stretches[k].ends[0])
+                };
+                regions.extend(
+                    phase.map(|phase| (run.iter().map(area).sum(), region(phase, outline))),
+                );
             }
         }
-        regions
+        let is_largest = |(area, own): &(f64, Region)| {
+            regions.iter().all(|(other, region)| region.shade != own.shade || other <= area)
+        };
+        let named = |entry: &(f64, Region)| match is_largest(entry) {
+            true => entry.1.clone(),
+            false => Region { label: Text::default(), ..entry.1.clone() },
+        };
+        regions.iter().map(named).collect()
     }
 
     /// The boundaries that the branches have.
-    pub fn lines(&self) -> Vec<Series> {
+    pub fn lines(&self, style: fn(usize) -> Style) -> Vec<Series> {
         let loops = self
             .slices
             .iter()
@@ -261,7 +273,7 @@ impl Diagram {
             }
             (!points.is_empty()).then(|| Series {
                 label: Text::plain(name),
-                style: Style::Boundary(colour),
+                style: style(colour),
                 points,
             })
         };
@@ -270,9 +282,12 @@ impl Diagram {
 
     /// The corners of the line that has this `place` in each of a `run` of slices.
     fn trace(&self, run: &[Slice], place: impl Fn(&Slice) -> f64) -> Vec<(f64, f64)> {
-        let mut corners = Vec::new();
+        let (mut corners, all) = (Vec::new(), &self.slices);
+        let overlap = (all[all.len() - 1].edges[1] - all[0].edges[0]) / f64::from(2 * SLICES);
         for (k, slice) in run.iter().enumerate() {
-            let [from, to] = slice.edges;
+            // A region reaches a little under the next, so that no seam shows between them.
+            let [from, to] =
+                [slice.edges[0], slice.edges[1] + overlap * f64::from(k + 1 == run.len())];
             let across = [
                 (self.is_whole || k == 0).then_some(from),
                 (!self.is_whole).then_some(from.midpoint(to)),

@@ -8,7 +8,7 @@ use crate::analysis::Analysis;
 use crate::analysis::summary::Row;
 use crate::analysis::thresholds::{self, Threshold};
 use crate::record::Measure;
-use crate::spec::Column;
+use crate::spec::{Column, View};
 
 /// Each kind of transition, with a marker that stands out on every colour of the map.
 const MARKERS: [(thresholds::Kind, &str, usize); 6] = [
@@ -76,7 +76,8 @@ pub fn phases(plot: &Plot, axes: [Column; 2], rows: &[&Row], analysis: &Analysis
     Panel { caption, regions, series, ..Panel::default() }
 }
 
-/// What is drawn over a plane: the measured transitions that are its own, the prediction, and the boundaries of any `diagram`.
+/// What is drawn over a plane: the measured transitions that are its own, and the boundaries of its `diagram`
+/// or else the predicted one.
 fn overlay(
     plot: &Plot,
     axes @ [x, y]: [Column; 2],
@@ -89,8 +90,11 @@ fn overlay(
         false => t.scaling.is_none() && is_own(t) && !(t.case.is_on_branch() && diagram.is_some()),
     };
     let mut series = measured(x, y, &Vec::from_iter(analysis.thresholds.iter().filter(is_shown)));
-    series.extend(predicted::curves(rows, x, y));
-    series.extend(diagram.map(Diagram::lines).unwrap_or_default());
+    // On a heat map a boundary needs a white rim.
+    let style = if let View::Map(..) = plot.design.view { Style::Boundary } else { Style::Curve };
+    series.extend(
+        diagram.map_or_else(|| predicted::curves(rows, x, y), |diagram| diagram.lines(style)),
+    );
     series
 }
 
