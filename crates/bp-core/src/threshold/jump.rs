@@ -1,7 +1,7 @@
 //! A threshold that can only be bracketed, because the order parameter jumps there.
 //!
 //! Each graph jumps at its own place. The threshold is the mean of those places. A finite size
-//! shifts them by about as much as it scatters them, so the error is their whole scatter, and not
+//! shifts them by more than it scatters them, so the error is a multiple of their whole scatter, and not
 //! that of their mean, with half a step added in quadrature.
 
 use super::{Estimate, Point};
@@ -13,6 +13,9 @@ const BRANCH_GAP: f64 = 0.3;
 /// A bracket with fewer than two points inside must be narrower than this fraction of its place. A wider
 /// one says more of the grid than of the threshold.
 const WIDEST: f64 = 0.125;
+
+/// The shift of the places over their scatter, as measured on 5-colouring.
+const SHIFT: f64 = 1.8;
 
 /// With fewer graphs at a point, their disagreement may not show.
 pub const FEWEST_RUNS: usize = 4;
@@ -65,7 +68,7 @@ pub(super) fn place(side: &[&Point], level: f64) -> Option<Estimate> {
     let value = steps().map(|(x, share)| x * share).sum::<f64>() / total;
     let variance = steps().map(|(x, share)| (x - value).powi(2) * share).sum::<f64>() / total;
     let width = (side[end].x - side[start].x).abs();
-    let error = (variance + (width / (end - start) as f64 / 2.0).powi(2)).sqrt();
+    let error = (SHIFT * variance.sqrt()).hypot(width / (end - start) as f64 / 2.0);
 
     let is_resolved = end >= start + 3 || width <= WIDEST * value.abs();
     let is_sampled = side[start..].iter().all(|point| point.runs.len() >= FEWEST_RUNS);

@@ -103,13 +103,18 @@ impl Noise {
         let (n, q) = (nodes as f64, groups as f64);
         let floor = 3.0 / n.sqrt() + (q - 1.0).powi(2) / (n * libm::log(q));
         let fluctuation = (q - 1.0) / n.sqrt();
-        Self { floor, tail: 1.5 * fluctuation, shift: fluctuation }
+        // From five groups on the transition is abrupt, and fluctuations carry BP further past it.
+        Self {
+            floor,
+            tail: 1.5 * fluctuation,
+            shift: fluctuation * if groups < 5 { 1.0 } else { 1.6 },
+        }
     }
 
     /// The same for the NMI of a method's labels. An eigenvalue must stand clear of a finite graph's bulk before its vector
     /// is of use, so such curves end early: by about 2.5 fluctuations, for the non-backtracking matrix and the Bethe Hessian.
     pub fn of_labels(self) -> Self {
-        Self { shift: 2.5 * self.shift, ..self }
+        Self { shift: 1.7 * self.tail, ..self }
     }
 
     /// Whether the floor covers so much of a curve that no threshold can be placed. The curve would

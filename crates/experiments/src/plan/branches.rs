@@ -93,7 +93,8 @@ impl<'a> Case<'a> {
         let population = is_sampled.then(|| shared.options.number(&POPULATION));
         Some(Self {
             span: Some(Span { axis, range, population, across: across(self.graph, axis) }),
-            replicates: if is_sampled { self.rule().min } else { 1 },
+            // Each repeats the survey, so a few long ones serve better than many.
+            replicates: if is_sampled { self.rule().min.div_ceil(2) } else { 1 },
             identity: name(|case| case.identity),
             family: name(|case| case.identity),
             seed: name(|case| case.seed),

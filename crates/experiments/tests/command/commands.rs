@@ -41,7 +41,7 @@ fn every_shipped_spec_is_built_in() {
 #[test]
 fn an_example_runs_by_name_unless_a_file_could_be_meant() {
     let project = Project::new("");
-    assert!(project.succeed(&["plan", "detectability"]).contains("0 of 4270 jobs"));
+    assert!(project.succeed(&["plan", "detectability"]).contains("0 of 4268 jobs"));
     project.fail(&["experiments/detectability.toml"], 2, &["only its name: detectability"]);
     project.fail(&["examples", "detectibility"], 2, &["Did you mean `detectability`"]);
 

@@ -19,7 +19,7 @@ fn the_theory_is_computed_once_for_all_sizes_and_stands_in_each_panel() {
     let summary = project.table("summary.csv");
     let (theory, simulated): (Vec<_>, Vec<_>) =
         summary.iter().partition(|row| row["method"] == "cavity");
-    assert_eq!((theory.len(), simulated.len(), project.lines()), (2, 4, (2 + 1) * 4 + 4 * 3));
+    assert_eq!((theory.len(), simulated.len(), project.lines()), (2, 4, 2 * 4 + 2 + 4 * 3));
     for (line, point) in theory.iter().cycle().zip(simulated) {
         assert!(line["nodes"].is_empty() && number(line, "overlap_sem") > 0.0);
         assert!((number(line, "overlap_mean") - number(point, "overlap_mean")).abs() < 0.03);
@@ -33,7 +33,7 @@ fn the_theory_is_computed_once_for_all_sizes_and_stands_in_each_panel() {
 
     project.write("spec.toml", spec.replace("6000", "4000"));
     project.run(&["--no-figures"]);
-    assert_eq!(project.lines(), 24 + 2 * 3);
+    assert_eq!(project.lines(), 22 + 2 * 3);
 }
 
 #[test]

@@ -5,16 +5,28 @@ use super::Path;
 /// The range is searched in this many steps, and the reach on each side of it in a quarter as many.
 const STEPS: u32 = 64;
 
+/// The reach is doubled, up to so many times, until the groups' strength changes over it by this share.
+const DOUBLINGS: usize = 3;
+const LEAST_CHANGE: f64 = 0.3;
+
 /// The arms that overlap `range`. They reach well beyond it where there are problems, since the equal areas need the
 /// whole loop of a branch.
 pub(super) fn arms(path: Path, range @ [low, high]: [f64; 2]) -> Vec<[f64; 2]> {
-    let reach = (2.0 * (high - low)).max(low.abs().max(high.abs()) / 2.0);
+    let strength = |x: f64| Some(path(x)?.strength());
+    let reach = |end: f64, way: f64| {
+        let is_near = |reach: &f64| {
+            let both = strength(end + way * reach).zip(strength(end));
+            both.is_some_and(|(there, here)| (there - here).abs() < LEAST_CHANGE * here)
+        };
+        let first = (2.0 * (high - low)).max(low.abs().max(high.abs()) / 2.0);
+        (0..DOUBLINGS).fold(first, |reach, _| if is_near(&reach) { 2.0 * reach } else { reach })
+    };
+    let [first, last] = [low - reach(low, -1.0), high + reach(high, 1.0)];
     let steps = |from: f64, to: f64, count: u32| {
         (0..count).map(move |k| from + (to - from) * f64::from(k) / f64::from(count))
     };
-    let xs = steps(low - reach, low, STEPS / 4).chain(steps(low, high, STEPS));
-    let xs = xs.chain(steps(high, high + reach, STEPS / 4)).chain([high + reach]);
-    let strength = |x: f64| Some(path(x)?.strength());
+    let xs = steps(first, low, STEPS / 4).chain(steps(low, high, STEPS));
+    let xs = xs.chain(steps(high, last, STEPS / 4)).chain([last]);
     let scan = Vec::from_iter(xs.map(|x| (x, strength(x))));
 
     let (mut arms, mut first) = (Vec::new(), 0);

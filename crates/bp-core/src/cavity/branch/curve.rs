@@ -55,6 +55,9 @@ impl Curve {
     pub fn pieces(trace: &Trace) -> Vec<Self> {
         let mut samples = trace.samples.clone();
         samples.sort_by(|s, t| s.coordinate.total_cmp(&t.coordinate));
+        let samples = Vec::from_iter(
+            samples.iter().filter(|s| is_well_placed(s, &samples, trace.spacing)).copied(),
+        );
         let is_near =
             |s: &Sample, t: &Sample| t.coordinate - s.coordinate < WIDEST_GAP * trace.spacing;
         samples.chunk_by(is_near).filter_map(|samples| Self::new(trace, samples)).collect()
@@ -77,7 +80,11 @@ impl Curve {
                 [t - reach, t + reach].map(|t| samples.partition_point(|s| s.coordinate < t));
             let datum = |sample: &Sample| {
                 let tricube = (1.0 - ((sample.coordinate - t) / reach).abs().powi(3)).powi(3);
-                [abscissa(sample.coordinate) - abscissa(t), sample.sweeps * tricube]
+                // The noise of x goes as 1/κ. A short sample is noisier, and also keeps more of the shape of the one before.
+                [
+                    abscissa(sample.coordinate) - abscissa(t),
+                    (sample.sweeps * sample.sensitivity).powi(2) * tricube,
+                ]
             };
             Kernel::fit(first, &Vec::from_iter(samples[first..end].iter().map(datum)), degree)
         };
@@ -225,4 +232,17 @@ impl Curve {
             point.state.excess_free_energy = constant + f;
         }
     }
+}
+
+/// Whether a `sample` has a κ like those of its neighbours among `all`, which are in order. Where κ falls away, x runs off to
+/// infinity, and no polynomial follows it.
+fn is_well_placed(sample: &Sample, all: &[Sample], spacing: f64) -> bool {
+    let [first, end] = [-4.0, 4.0]
+        .map(|steps| all.partition_point(|s| s.coordinate < sample.coordinate + steps * spacing));
+    let mut near = Vec::from_iter(
+        all[first..end].iter().step_by((end - first).div_ceil(64)).map(|s| s.sensitivity.abs()),
+    );
+    near.sort_by(f64::total_cmp);
+    let typical = near[3 * near.len() / 4];
+    (typical / 5.0..typical * 5.0).contains(&sample.sensitivity.abs())
 }

@@ -18,7 +18,7 @@ use crate::cavity::{Problem, State};
 /// κ is measured over a step in x that changes y′ by about this much, or by more if the noise is large.
 const PROBE: f64 = 0.2;
 
-/// Newton's method gives up after this many sweeps.
+/// Bisection and Newton's method each give up after this many sweeps.
 const MOST_STEPS: usize = 16;
 
 /// The feedback leaves this share of y − y* after each sweep. Less would shake x more.
@@ -47,6 +47,31 @@ pub(super) struct Control {
 impl Holder<'_> {
     pub fn problem(&self, x: f64) -> Option<Problem> {
         (self.path)(self.clamped(x))
+    }
+
+    /// The `guess`, moved by bisection if one sweep there is far from keeping its order. Far off, the order parameter
+    /// saturates, and Newton's method would be lost.
+    pub fn bracket(&mut self, guess: Control) -> Option<Control> {
+        let arm = self.arm;
+        let mut near = self.clamped(guess.x);
+        let mut excess = |x: f64| {
+            Some(logit(self.solver.trial(&self.problem(x)?, self.rng)) - logit(guess.order))
+        };
+        let first = excess(near)?;
+        if first.abs() < 1.0 {
+            return Some(guess);
+        }
+        let mut far =
+            arm.into_iter().find(|&end| excess(end).is_some_and(|other| other * first < 0.0))?;
+        for _ in 0..MOST_STEPS {
+            let x = near.midpoint(far);
+            match excess(x)? {
+                -0.5..0.5 => return Some(Control { x, ..guess }),
+                other if other * first > 0.0 => near = x,
+                _ => far = x,
+            }
+        }
+        None
     }
 
     /// The fixed point of the `guess`'s order, unless it is off the arm. It takes at least `fewest` sweeps, in which
@@ -96,7 +121,8 @@ impl Holder<'_> {
         let drift = ys[sweeps] - ys[0];
         let is_held =
             drift.abs().max((y - logit(order)).abs()) < PROBE + 5.0 * self.solver.noise(order);
-        is_held.then(|| Sample {
+        let is_free = 2 * xs.iter().filter(|x| self.arm.contains(x)).count() <= sweeps;
+        (is_held && is_free).then(|| Sample {
             coordinate: y,
             x: mean(&xs) - drift / (sensitivity * count),
             sweeps: count,

@@ -23,24 +23,40 @@ pub(super) fn segments(curve: &Curve) -> Vec<Segment<'_>> {
     let rises = |from: usize, to: usize| {
         strength(to) - strength(from) > SIGNIFICANT * errors[from].hypot(errors[to])
     };
+    // The ends of a piece are uncertain, so a turn is judged from the points that are most surely weak and strong.
+    let bound = |k: usize, side: f64| strength(k) + side * SIGNIFICANT * errors[k];
     let (mut segments, mut is_stable) = (Vec::new(), None);
-    let (mut start, mut weakest, mut strongest) = (0, 0, 0);
+    let (mut start, mut weak, mut strong) = (0, 0, 0);
     for k in 1..errors.len() {
-        weakest = if strength(k) < strength(weakest) { k } else { weakest };
-        strongest = if strength(k) > strength(strongest) { k } else { strongest };
-        let turn = match is_stable {
-            Some(false) | None if rises(weakest, k) => weakest,
-            Some(true) | None if rises(k, strongest) => strongest,
+        weak = if bound(k, 1.0) < bound(weak, 1.0) { k } else { weak };
+        strong = if bound(k, -1.0) > bound(strong, -1.0) { k } else { strong };
+        let is_rising = match is_stable {
+            Some(false) | None if rises(weak, k) => true,
+            Some(true) | None if rises(k, strong) => false,
             _ => continue,
         };
-        if let Some(is_stable) = is_stable {
+        // A piece that comes in from far off is too uncertain there to have been seen to fall.
+        let has_fallen = is_rising && !curve.has_onset && strength(0) > bound(weak, 1.0);
+        if let Some(is_stable) = is_stable.or(has_fallen.then_some(false)) {
+            // The turning point is the extreme that lies uphill, or downhill, from that point.
+            let (from, sign) = if is_rising { (weak, -1.0) } else { (strong, 1.0) };
+            let climb = |way: isize| {
+                let next = |j: &usize| {
+                    j.checked_add_signed(way).filter(|&i| {
+                        (start..k).contains(&i) && sign * strength(i) > sign * strength(*j)
+                    })
+                };
+                std::iter::successors(Some(from), next).last().unwrap_or(from)
+            };
+            let turn = if climb(1) == from { climb(-1) } else { climb(1) };
             segments.push(Segment { curve, range: start..=turn, is_stable });
             start = turn;
         }
-        (is_stable, weakest, strongest) = (Some(strength(k) > strength(turn)), k, k);
+        (is_stable, weak, strong) = (Some(is_rising), k, k);
     }
     let range = start..=errors.len() - 1;
     segments.extend(is_stable.map(|is_stable| Segment { curve, range, is_stable }));
+    segments.retain(|segment| segment.range.start() < segment.range.end());
     segments
 }
 

@@ -26,8 +26,8 @@ const SURVEY_SWEEPS: usize = 4;
 const SAMPLE_SWEEPS: usize = 16;
 
 /// The later samples at the threshold, and on the loops.
-const THRESHOLD_SAMPLES: usize = 12;
-const LOOP_SAMPLES: f64 = 32.0;
+const THRESHOLD_SAMPLES: usize = 20;
+const LOOP_SAMPLES: f64 = 56.0;
 
 /// A part of the curve may be on a loop if its [margin](Curve::margins) is below this, which is several times the survey's
 /// noise.
@@ -80,14 +80,25 @@ struct Tracer<'a> {
 impl Tracer<'_> {
     fn run(mut self) -> Trace {
         let (growth, is_exact) = (self.growth(), self.holder.solver.is_exact());
-        let ([low, high], x) = self.span();
-        let spacing = SPACINGS[usize::from(is_exact)].min((high - low) / FEWEST_POINTS);
-        let mut trace = Trace { arm: self.holder.arm, growth, spacing, samples: Vec::new() };
-        // Otherwise the axis changes the fixed point by less than the noise.
-        if spacing > self.holder.solver.noise(self.coordinate.order(low).max(ORDERS[0])).max(1e-6) {
-            let places = self.places([low, high], spacing);
-            trace.samples = self.survey(&places, x);
+        let (mut span, x) = self.span();
+        let mut trace = Trace { arm: self.holder.arm, growth, spacing: 0.0, samples: Vec::new() };
+        // If the branch is on the arm for only a few steps, it is surveyed again in finer ones.
+        for _ in 0..2 {
+            let spacing = SPACINGS[usize::from(is_exact)].min((span[1] - span[0]) / FEWEST_POINTS);
+            // Otherwise the axis changes the fixed point by less than the noise.
+            if spacing
+                <= self.holder.solver.noise(self.coordinate.order(span[0]).max(ORDERS[0])).max(1e-6)
+            {
+                break;
+            }
+            let places = self.places(span, spacing);
+            (trace.spacing, trace.samples) = (spacing, self.survey(&places, x));
+            let [.., lowest] = trace.samples[..] else { break };
+            span = [lowest.coordinate - spacing, trace.samples[0].coordinate + spacing];
             trace.samples.extend(self.approach_ends(&places, &trace));
+            if span[1] - span[0] > 0.75 * FEWEST_POINTS * spacing {
+                break;
+            }
         }
         if !is_exact {
             trace.samples.extend(self.refine(&trace));
@@ -115,7 +126,7 @@ impl Tracer<'_> {
     fn span(&mut self) -> ([f64; 2], f64) {
         let Holder { solver, rng, .. } = &mut self.holder;
         let mut after = |start: f64, problem: &Problem| {
-            solver.restart(problem, start);
+            solver.restart(&self.problems[2], start);
             let last = (0..4).map(|_| solver.sweep(problem, rng).order).fold(0.0, |_, m| m);
             self.coordinate.of(last.clamp(ORDERS[0], ORDERS[1]))
         };
@@ -130,19 +141,22 @@ impl Tracer<'_> {
 
     /// The survey's coordinates, from the greatest. They reach a little beyond the span, where a fit needs them.
     fn places(&self, [low, high]: [f64; 2], spacing: f64) -> Vec<f64> {
-        let steps = (-2..=((high - low) / spacing) as i32 + 2).rev().map(f64::from);
-        let Some(linear) = self.coordinate.0 else {
-            return steps.map(|k| low + spacing * k).collect();
+        let Some(linear) = self.coordinate.0.filter(|_| low < 3.0 * spacing) else {
+            return (-2..=((high - low) / spacing) as i32 + 2)
+                .rev()
+                .map(|k| low + spacing * f64::from(k))
+                .collect();
         };
-        // The accuracy rises as a square root.
-        let steps = steps.filter(|&k| k > 0.0).chain([0.4, 0.1]).map(|k| spacing * k);
-        steps.chain([self.coordinate.of(THRESHOLD_ORDER * linear)]).collect()
+        // The accuracy rises from the uniform point as a square root.
+        let steps = (1..=(high / spacing) as i32 + 2).rev().map(f64::from).chain([0.4, 0.1]);
+        steps.map(|k| spacing * k).chain([self.coordinate.of(THRESHOLD_ORDER * linear)]).collect()
     }
 
     fn survey(&mut self, places: &[f64], x: f64) -> Vec<Sample> {
         let sensitivity = 1.0 / (self.range[1] - self.range[0]);
         let (mut guess, mut samples) =
             (Control { order: 0.0, x, sensitivity }, Vec::<Sample>::new());
+        self.is_held = false;
         for &t in places {
             let dx_dt = match samples[..] {
                 [.., p, q] if self.is_held && p.coordinate > q.coordinate => {
@@ -152,7 +166,7 @@ impl Tracer<'_> {
             };
             let x = samples.last().map_or(guess.x, |last| last.x + dx_dt * (t - last.coordinate));
             guess = Control { order: self.coordinate.order(t), x, ..guess };
-            samples.extend(self.visit(guess, dx_dt, [3, 0], &[SURVEY_SWEEPS]));
+            samples.extend(self.visit(guess, dx_dt, [3, 1], &[SURVEY_SWEEPS]));
             guess.sensitivity = samples.last().map_or(sensitivity, |last| last.sensitivity);
         }
         samples
@@ -174,7 +188,7 @@ impl Tracer<'_> {
             for share in [0.25, 0.5, 0.75] {
                 let order = self.coordinate.order(step[0] + share * (step[1] - step[0]));
                 let guess = Control { order, x: last.x, sensitivity: last.sensitivity };
-                samples.extend(self.visit(guess, 0.0, [3, 0], &[SURVEY_SWEEPS]));
+                samples.extend(self.visit(guess, 0.0, [3, 1], &[SURVEY_SWEEPS]));
             }
         }
         samples
@@ -189,6 +203,9 @@ impl Tracer<'_> {
             let top = margins.iter().rposition(|margin| margin.value < MARGINAL);
             // The equal areas reach beyond the spinodal, and weigh each part by the change in m² along it.
             let end = top.map_or(f64::MIN, |k| curve.points[k].coordinate + 5.0 * survey.spacing);
+            // A piece that is cut off from the others has only its own f to go by, and that is noisy.
+            let (end, of_piece) =
+                if curves.len() > 1 && !curve.has_onset { (f64::MAX, 1.0) } else { (end, 0.0) };
             let places = curve.points.iter().zip(&margins).rev().step_by(Curve::POINTS_PER_STEP);
             for (point, margin) in places.filter(|(point, _)| point.coordinate < end) {
                 let m = point.state.order;
@@ -199,7 +216,7 @@ impl Tracer<'_> {
                 let is_turning = near.any(|(other, _)| other.value * margin.value < 0.0);
                 let flatness = libm::exp(-(margin.value / MARGINAL).powi(2));
                 let weight = 4.0 * m * m * (1.0 - m) + 0.5 * flatness + f64::from(is_turning);
-                wanted.push((*point, weight));
+                wanted.push((*point, weight + of_piece * m));
             }
         }
         let total: f64 = wanted.iter().map(|(_, weight)| weight).sum();
@@ -236,17 +253,17 @@ impl Tracer<'_> {
         lengths: &[usize],
     ) -> Vec<Sample> {
         let (m, was_held) = (guess.order, std::mem::take(&mut self.is_held));
-        if !was_held {
-            self.holder.solver.restart(&self.problems[2], m);
-        }
-        let Some(control) =
-            self.holder.locate(guess, if was_held { locating } else { 2 * locating })
-        else {
-            return Vec::new();
+        let located = match was_held {
+            true => self.holder.locate(guess, locating),
+            false => {
+                self.holder.solver.restart(&self.problems[2], m);
+                self.holder.bracket(guess).and_then(|guess| self.holder.locate(guess, 2 * locating))
+            }
         };
+        let Some(control) = located else { return Vec::new() };
         let dt_dy = self.coordinate.0.map_or(1.0, |linear| m * (1.0 + linear) / (m + linear));
         let growth = 1.0 - control.sensitivity * dx_dt * dt_dy;
-        if settling > 0 {
+        if !self.holder.solver.is_exact() {
             self.holder.measure(control, growth, settling);
         }
         let lengths = if self.holder.solver.is_exact() { &[1] } else { lengths };

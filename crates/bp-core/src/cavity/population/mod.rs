@@ -17,6 +17,8 @@ mod send;
 mod slope;
 mod strata;
 
+use std::borrow::Cow;
+
 use super::problem::{Edges, Sparse, x_log_y};
 use super::{Problem, State};
 use crate::Generator;
@@ -31,6 +33,9 @@ pub(super) struct Population {
     /// Those that a sweep makes.
     next: Messages,
     incoming: Incoming,
+    /// The sizes of its first problem. Its order parameter is always taken with these, so that a change of the sizes alone
+    /// does not move it.
+    reference: Vec<f64>,
 }
 
 impl Population {
@@ -43,7 +48,12 @@ impl Population {
         [informed, weak]: [f64; 2],
     ) -> Self {
         let messages = Messages::new(problem, is_symmetric, size, informed, weak.sqrt());
-        Self { next: messages.clone(), messages, incoming: Incoming::default() }
+        Self {
+            next: messages.clone(),
+            messages,
+            incoming: Incoming::default(),
+            reference: problem.sizes().to_vec(),
+        }
     }
 
     /// Replaces every message.
@@ -58,6 +68,14 @@ impl Population {
         if self.messages.sizes != problem.sizes() {
             self.messages.centre(problem.sizes());
         }
+        let state = self.send_all(problem, rng);
+        match problem.sizes() == self.reference {
+            true => state,
+            false => State { order: self.order_of(&self.next), ..state },
+        }
+    }
+
+    fn send_all(&mut self, problem: &Problem, rng: &mut Generator) -> State {
         match (&problem.edges, problem.groups()) {
             (&Edges::Gaussian { snr, .. }, _) => {
                 gaussian::sweep((problem, snr), &self.messages, &mut self.next, rng)
@@ -72,11 +90,22 @@ impl Population {
     }
 
     pub fn order(&self) -> f64 {
-        self.messages.averages(self.messages.sizes.len(), 0.0).order
+        self.order_of(&self.messages)
+    }
+
+    fn order_of(&self, messages: &Messages) -> f64 {
+        let mut messages = Cow::Borrowed(messages);
+        if messages.sizes != self.reference {
+            messages.to_mut().centre(&self.reference);
+        }
+        messages.averages(self.reference.len(), 0.0).order
     }
 
     /// Moves the messages towards the prior, or away from it, until they have about this `order`.
     pub fn set_order(&mut self, order: f64) {
+        if self.messages.sizes != self.reference {
+            self.messages.centre(&self.reference);
+        }
         self.messages.stretch((order / self.order().max(1e-6 * order)).sqrt());
     }
 

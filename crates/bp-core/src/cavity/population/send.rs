@@ -99,7 +99,19 @@ impl Senders<'_> {
                         let per_own = if done > 0 { 1.0 / product.as_flattened()[a] } else { 1.0 };
                         for k in 0..bundles {
                             let mut bundle = times(product[k], [per_own; LANES]);
-                            for &place in places {
+                            // A product of four is within the range of single precision.
+                            let (fours, rest) = places.as_chunks::<4>();
+                            for four in fours {
+                                let (s, t) = (self.row(four[0], k), self.row(four[1], k));
+                                let (u, v) = (self.row(four[2], k), self.row(four[3], k));
+                                bundle = times(
+                                    bundle,
+                                    std::array::from_fn(|b| {
+                                        f64::from((s[b] * t[b]) * (u[b] * v[b]))
+                                    }),
+                                );
+                            }
+                            for &place in rest {
                                 bundle = times(bundle, self.factor(place, k));
                             }
                             product[k] = bundle;
@@ -160,17 +172,22 @@ impl Senders<'_> {
             let bits = generator.next_u64();
             pair[0] = urn[(((bits >> 32) * urn.len() as u64) >> 32) as usize];
             pair[1] = urn[(((bits & 0xffff_ffff) * urn.len() as u64) >> 32) as usize];
+            prefetch(self.factors, pair[0] as usize);
+            prefetch(self.factors, pair[1] as usize);
         }
         *rng = generator;
-        for &place in places.iter() {
-            prefetch(self.factors, place as usize);
-        }
     }
 
-    /// The k-th bundle of the factor at a `place`.
+    /// The k-th bundle of the factor at a `place`, as it is stored.
+    #[inline(always)]
+    fn row(&self, place: u32, k: usize) -> &[f32] {
+        let first = place as usize + k * LANES;
+        &self.factors[first..first + LANES]
+    }
+
     #[inline(always)]
     fn factor(&self, place: u32, k: usize) -> Bundle {
-        let row = &self.factors[place as usize + k * LANES..][..LANES];
+        let row = self.row(place, k);
         std::array::from_fn(|lane| f64::from(row[lane]))
     }
 }

@@ -15,7 +15,6 @@ pub(super) struct Curve<'r, 'a> {
     pub case: &'a Case<'a>,
     pub axis: &'static Key,
     pub rows: Vec<&'r Row<'a>>,
-    /// At least two.
     pub points: Vec<Point>,
     pub noise: Noise,
 }
@@ -60,7 +59,9 @@ impl<'r, 'a> Curve<'r, 'a> {
             () if case.is_optimal() => of_size,
             () => of_size.of_labels(),
         };
-        (points.len() > 1).then_some(Self { case, axis, rows, points, noise })
+        // Without its α = 0, a branch along α may have one point left.
+        let fewest = if case.is_on_branch() && !case.has_onset() { 1 } else { 2 };
+        (points.len() >= fewest).then_some(Self { case, axis, rows, points, noise })
     }
 
     /// Sorts curves into those along one axis that differ only in the `free` columns.

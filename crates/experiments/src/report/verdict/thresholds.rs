@@ -143,7 +143,7 @@ fn shifts(thresholds: &[Threshold]) -> impl Iterator<Item = String> {
             ),
             Shift::Barrier => format!(
                 "With many groups or a small one, a finite size shifts the threshold of {methods} one way: a graph's own fluctuations \
-                 find the groups too early, by one error or two. Compare several sizes."
+                 find the groups too early, by about one error. Compare several sizes."
             ),
         })
     })
