@@ -16,9 +16,8 @@ const MARKERS: [(usize, f64, f64); 6] =
 const LINE: f64 = 0.75;
 pub(crate) const DOT: f64 = 0.7;
 
-/// The widths of a line with no markers, which differ enough to be told apart in print.
-const CURVE: f64 = 1.0;
-const THIN_CURVE: f64 = 0.4;
+/// The width of a metastable branch, which is thin enough to be told from a stable one in print.
+const THIN_CURVE: f64 = 0.3;
 
 /// How a series is drawn. The number picks a colour and a marker, and orders the legend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,13 +72,12 @@ impl Style {
 
 pub(crate) fn line(canvas: &Canvas, path: &[Position], style: Style) {
     match style {
-        Style::Joined(index) => canvas.line(path, colour(index), LINE),
-        Style::Curve(index) => canvas.line(path, colour(index), CURVE),
+        Style::Joined(index) | Style::Curve(index) => canvas.line(path, colour(index), LINE),
         Style::Thin(index) => canvas.line(path, colour(index), THIN_CURVE),
         Style::Dashed(index) => canvas.dashed(path, colour(index), (1.6, 1.2)),
         Style::Boundary(index) => {
-            canvas.line(path, WHITE, CURVE + 0.6);
-            canvas.line(path, colour(index), CURVE);
+            canvas.line(path, WHITE, LINE + 0.6);
+            canvas.line(path, colour(index), LINE);
         }
         Style::Theory => {
             // White under the dashes keeps them visible on a dark heat map.

@@ -25,7 +25,7 @@ const MOST_STEPS: usize = 16;
 const MEMORY: f64 = 0.4;
 
 /// ∂f/∂x is measured once in so many sweeps.
-const SLOPE_INTERVAL: usize = 8;
+const SLOPE_INTERVAL: usize = 4;
 
 /// A solver on one arm of an axis.
 pub(super) struct Holder<'a> {

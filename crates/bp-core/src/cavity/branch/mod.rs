@@ -12,6 +12,7 @@
 //!
 //! No formula for a threshold enters.
 
+mod allocation;
 mod arms;
 mod critical;
 mod curve;

@@ -1,6 +1,7 @@
 //! Choosing the fixed points to measure. A quick survey covers every order parameter that the range can have. Most
 //! sweeps then go where the survey shows a transition.
 
+use super::allocation::allocate;
 use super::arms::{arms, within};
 use super::curve::Curve;
 use super::hold::{Control, Holder};
@@ -28,10 +29,6 @@ const SAMPLE_SWEEPS: usize = 16;
 /// The later samples at the threshold, and on the loops.
 const THRESHOLD_SAMPLES: usize = 20;
 const LOOP_SAMPLES: f64 = 56.0;
-
-/// A part of the curve may be on a loop if its [margin](Curve::margins) is below this, which is several times the survey's
-/// noise.
-const MARGINAL: f64 = 0.06;
 
 /// Traces every arm of `path` that overlaps `range`, with a `population` of so many messages if it needs one.
 pub fn trace(path: Path, range: [f64; 2], population: usize, rng: &mut Generator) -> Vec<Trace> {
@@ -197,38 +194,13 @@ impl Tracer<'_> {
     /// More samples, at the threshold and wherever the `survey` is flat or turns back.
     fn refine(&mut self, survey: &Trace) -> Vec<Sample> {
         let curves = Curve::pieces(survey);
-        let mut wanted = Vec::new();
-        for curve in curves.iter().rev() {
-            let margins = curve.margins();
-            let top = margins.iter().rposition(|margin| margin.value < MARGINAL);
-            // The equal areas reach beyond the spinodal, and weigh each part by the change in m² along it.
-            let end = top.map_or(f64::MIN, |k| curve.points[k].coordinate + 5.0 * survey.spacing);
-            // A piece that is cut off from the others has only its own f to go by, and that is noisy.
-            let (end, of_piece) =
-                if curves.len() > 1 && !curve.has_onset { (f64::MAX, 1.0) } else { (end, 0.0) };
-            let places = curve.points.iter().zip(&margins).rev().step_by(Curve::POINTS_PER_STEP);
-            for (point, margin) in places.filter(|(point, _)| point.coordinate < end) {
-                let m = point.state.order;
-                // A turning point is within a step or two of any place at which the margin changes sign.
-                let mut near = margins.iter().zip(&curve.points).filter(|(_, other)| {
-                    (other.coordinate - point.coordinate).abs() < 2.0 * survey.spacing
-                });
-                let is_turning = near.any(|(other, _)| other.value * margin.value < 0.0);
-                let flatness = libm::exp(-(margin.value / MARGINAL).powi(2));
-                let weight = 4.0 * m * m * (1.0 - m) + 0.5 * flatness + f64::from(is_turning);
-                wanted.push((*point, weight + of_piece * m));
-            }
-        }
-        let total: f64 = wanted.iter().map(|(_, weight)| weight).sum();
-        let counted = wanted
-            .into_iter()
-            .map(|(point, weight)| (point, (LOOP_SAMPLES * weight / total).round() as usize));
         let onset = curves.first().filter(|curve| curve.has_onset).map(|curve| curve.points[0]);
 
         let mut samples = Vec::new();
         self.is_held = false;
-        for (point, count) in
-            counted.filter(|(_, count)| *count > 0).chain(onset.map(|p| (p, THRESHOLD_SAMPLES)))
+        for (point, count) in allocate(&curves, survey.spacing, LOOP_SAMPLES)
+            .into_iter()
+            .chain(onset.map(|p| (p, THRESHOLD_SAMPLES)))
         {
             let least = self.coordinate.0.map_or(0.0, |linear| THRESHOLD_ORDER * linear);
             let order = self.coordinate.order(point.coordinate).max(least);

@@ -246,7 +246,9 @@ impl Reader {
                     + other.map_or(0.0, |(curve, j)| curve.free_energy_variance([Some(j), None]))
             }
         };
-        let [before, after] = [weak, strong].map(|end| value + 0.1 * (end - value));
+        let [before, after] = [-0.01, 0.01].map(|share| {
+            (value + share * (strong - weak).abs()).clamp(weak.min(strong), weak.max(strong))
+        });
         let of_scatter = variance.sqrt() * ((after - before) / (gap(after) - gap(before))).abs();
         // It cannot be far from the ends that enclose it.
         let most = (ends[1].value - ends[0].value).abs().hypot(ends[0].error.max(ends[1].error));
