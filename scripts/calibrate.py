@@ -39,8 +39,17 @@ SMALL, MIXED = (2000, 5000), (2000, 5000, 20000)
 SIMULATIONS = [
     Family("BP, q = 2, c = 3", "bp", "degree = 3", "ratio", (0.1, 0.38), MIXED),
     Family("BP, q = 2, c = 8", "bp", "degree = 8", "difference", (4, 8.5), MIXED),
-    Family("BP, q = 3, c = 6", "bp", "groups = 3\ndegree = 6", "signal", (0.33, 0.52), SMALL),
-    Family("BP, q = 4, c = 12", "bp", "groups = 4\ndegree = 12", "snr", (0.7, 1.4), SMALL),
+    Family(
+        "BP, q = 3, c = 6",
+        "bp",
+        "groups = 3\ndegree = 6",
+        "signal",
+        (0.33, 0.52),
+        SMALL,
+    ),
+    Family(
+        "BP, q = 4, c = 12", "bp", "groups = 4\ndegree = 12", "snr", (0.7, 1.4), SMALL
+    ),
     Family(
         "BP, sizes 0.3 and 0.7, c = 5",
         "bp",
@@ -49,10 +58,33 @@ SIMULATIONS = [
         (0.34, 0.62),
         MIXED,
     ),
-    Family("Non-backtracking, c = 3", "non-backtracking", "degree = 3", "ratio", (0.05, 0.36), MIXED),
-    Family("Bethe Hessian, c = 6", "bethe-hessian", "degree = 6", "snr", (0.6, 2.2), MIXED),
-    Family("BP, q = 8, c = 10", "bp", "groups = 8\ndegree = 10", "signal", (0.26, 0.36), (5000,)),
-    Family("BP, 5-colouring", "bp", 'model = "coloring"\ngroups = 5', "degree", (13, 18), (5000,)),
+    Family(
+        "Non-backtracking, c = 3",
+        "non-backtracking",
+        "degree = 3",
+        "ratio",
+        (0.05, 0.36),
+        MIXED,
+    ),
+    Family(
+        "Bethe Hessian, c = 6", "bethe-hessian", "degree = 6", "snr", (0.6, 2.2), MIXED
+    ),
+    Family(
+        "BP, q = 8, c = 10",
+        "bp",
+        "groups = 8\ndegree = 10",
+        "signal",
+        (0.26, 0.36),
+        (5000,),
+    ),
+    Family(
+        "BP, 5-colouring",
+        "bp",
+        'model = "coloring"\ngroups = 5',
+        "degree",
+        (13, 18),
+        (5000,),
+    ),
 ]
 
 THEORIES = {
@@ -108,14 +140,20 @@ def of_simulation(program: Path, out: Path, seeds: range) -> bool:
     results = defaultdict(list)
     for k, family in enumerate(SIMULATIONS):
         for seed in seeds:
-            for row in thresholds(program, out / f"{k}-{seed}", simulation_spec(family, seed)):
+            for row in thresholds(
+                program, out / f"{k}-{seed}", simulation_spec(family, seed)
+            ):
                 miss = float(row["measured"]) - float(row["theory"])
                 results[family.name].append(Result(miss, float(row["error"])))
     everything = [result for own in results.values() for result in own]
     print("\n".join(table(results)))
     one, two = within(everything, 1), within(everything, 2)
-    print(f"\n{len(everything)} of {len(SIMULATIONS) * len(seeds)} sweeps measured a threshold.")
-    print(f"The truth is within one error in {one:.0%} of them, and within two in {two:.0%}.")
+    print(
+        f"\n{len(everything)} of {len(SIMULATIONS) * len(seeds)} sweeps measured a threshold."
+    )
+    print(
+        f"The truth is within one error in {one:.0%} of them, and within two in {two:.0%}."
+    )
     return 0.55 <= one <= 0.85 and two >= 0.9
 
 
@@ -123,7 +161,11 @@ def of_theory(program: Path, out: Path, seeds: range) -> bool:
     results, is_ordered = defaultdict(list), True
     for k, (name, graph) in enumerate(THEORIES.items()):
         spec = f'[graph]\n{graph}\n[[method]]\nname = "cavity"\nmax_sweeps = 1\n'
-        long_run = thresholds(program, out / f"{k}-long", f"seed = 0\n{spec}population = 100000\nreplicates = 8\n")
+        long_run = thresholds(
+            program,
+            out / f"{k}-long",
+            f"seed = 0\n{spec}population = 100000\nreplicates = 8\n",
+        )
         truth = {row["kind"]: float(row["measured"]) for row in long_run}
         for seed in seeds:
             rows = thresholds(program, out / f"{k}-{seed}", f"seed = {seed}\n{spec}")
@@ -131,14 +173,18 @@ def of_theory(program: Path, out: Path, seeds: range) -> bool:
             places = [float(row["measured"]) for row in rows]
             is_ordered &= places == sorted(places) and len(rows) == len(truth)
             for row, place in zip(rows, places):
-                results[f"{name}: {row['kind']}"].append(Result(place - truth[row["kind"]], float(row["error"])))
+                results[f"{name}: {row['kind']}"].append(
+                    Result(place - truth[row["kind"]], float(row["error"]))
+                )
     print("\n".join(table(results)))
     print(f"\nEvery run had every transition, in the right order: {is_ordered}")
     return is_ordered and all(within(own, 2) >= 0.85 for own in results.values())
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("of", choices=["simulation", "theory"])
     parser.add_argument("program", type=Path)
     parser.add_argument("--out", type=Path, default=Path("results/scratch/calibration"))
