@@ -7,7 +7,7 @@ use rand_distr::StandardNormal;
 
 use crate::support::assert_close;
 
-const NOISE: Noise = Noise { floor: 0.02, tail: 0.01 };
+const NOISE: Noise = Noise { floor: 0.02, tail: 0.01, shift: 0.007 };
 
 /// Ten graphs at each step from 0 to 1, each with its own small shift along the axis.
 fn measure(step: f64, seed: u64, order: impl Fn(f64) -> f64) -> Vec<Crossing> {

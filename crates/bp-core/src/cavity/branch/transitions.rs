@@ -267,8 +267,9 @@ impl Reader {
         let above = loops.iter().find(|l| {
             !l.is_from_uniform && is_own(l.jump.value, end, true) && l.spinodal.value != begin
         });
-        let is_kept =
-            |k: &usize| (k - first) % THINNING == 0 || *k == last || *k < Curve::POINTS_PER_STEP;
+        let is_kept = |k: &usize| {
+            (k - first).is_multiple_of(THINNING) || *k == last || *k < Curve::POINTS_PER_STEP
+        };
         let point = |k: usize| {
             let (x, mut state) = (self.place(curve, k), curve.points[k].state);
             state.order *= f64::from(k > 0 || !curve.has_onset);

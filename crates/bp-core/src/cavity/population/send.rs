@@ -91,9 +91,7 @@ impl Senders<'_> {
                 self.draw(&mut places, products.len() * (degree + 1), rng);
                 let each = || places.chunks_exact(degree + 1);
                 for (product, places) in products.iter_mut().zip(each()) {
-                    for k in 0..bundles {
-                        product[k] = prior[k];
-                    }
+                    product[..bundles].copy_from_slice(&prior[..bundles]);
                     for (done, places) in places[1..].chunks(FACTORS_PER_RESCALING).enumerate() {
                         // No factor rules out the true group.
                         let per_own = if done > 0 { 1.0 / product.as_flattened()[a] } else { 1.0 };
