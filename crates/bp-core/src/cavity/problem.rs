@@ -92,7 +92,11 @@ impl Problem {
     }
 
     /// The same, with a fraction `alpha` of the labels revealed.
+    ///
+    /// # Panics
+    /// Unless it is from 0 to 1.
     pub fn revealing(self, alpha: f64) -> Self {
+        assert!((0.0..=1.0).contains(&alpha), "{alpha} is not a fraction");
         Self { alpha, ..self }
     }
 

@@ -74,7 +74,11 @@ fn the_threshold_follows_the_excess_degree() {
 #[test]
 fn the_transitions_along_alpha_are_those_along_the_degree() {
     let at = |c: f64, alpha: f64| {
-        Some(problem(BlockModel::coloring(5, c)).filter(|_| alpha >= 0.0)?.revealing(alpha))
+        Some(
+            problem(BlockModel::coloring(5, c))
+                .filter(|_| (0.0..=1.0).contains(&alpha))?
+                .revealing(alpha),
+        )
     };
     let [along_degree] = only_arm(&|c| at(c, 0.01), [12.0, 15.0]).loops[..] else {
         panic!("not one loop")

@@ -180,3 +180,13 @@ fn shards_agree_on_where_to_refine_with_revealed_labels() {
     sharded.run(&["--no-figures"]);
     assert_eq!(sharded.result("summary.csv"), whole.result("summary.csv"));
 }
+
+#[test]
+fn no_phase_is_named_behind_a_method_that_reads_text() {
+    let project = Project::new(
+        "replicates = 1\n[graph]\nnodes = 200\ndegree = 4\nratio = [0.1, 0.8]\nwords = 10\ntopicality = 0.8\n\
+         [[method]]\nname = 'text-link-em'\nstarts = 1\nmax_sweeps = 5",
+    );
+    project.run(&[]);
+    assert!(!project.result("figures/overlap-ratio.svg").contains(">impossible<"));
+}

@@ -7,6 +7,8 @@ use crate::analysis::branches::{Boundaries, Plane, Traced};
 use crate::analysis::phases::{self, Phase, Stretch};
 use crate::analysis::summary::Row;
 use crate::keys::{Key, NODES};
+use crate::methods::Knowledge;
+use crate::models::Features;
 use crate::plan::{Case, is_whole, partition};
 use crate::spec::{Column, Spec};
 
@@ -39,6 +41,7 @@ pub fn bands(plot: &Plot, rows: &[&Row], branches: &[Traced]) -> Vec<Region> {
         return Vec::new();
     };
     if low >= high
+        || all.clone().any(|row| knows_more(row.case))
         || key == &NODES
         || !all.clone().all(|row| is_alike(plot.spec, row.case, case, &[axis]))
     {
@@ -69,6 +72,11 @@ pub fn bands(plot: &Plot, rows: &[&Row], branches: &[Traced]) -> Vec<Region> {
         Some(region(stretch.phase?, vec![(left, -top), (left, top), (right, top), (right, -top)]))
     };
     stretches.iter().filter_map(band).collect()
+}
+
+/// Whether its method draws on more than the phases allow for, and so may find groups where that is called impossible.
+fn knows_more(case: &Case) -> bool {
+    case.uses(Features::TEXT) || case.method.method.knows == Knowledge::Oracle
 }
 
 /// The case whose threshold stands for those of all these `rows`. Dense graphs have one for each size.
