@@ -24,7 +24,9 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 # These build, download or take many minutes. CI runs the tests and `reproduce` itself.
-NOT_RUN = re.compile(r"cargo (test|install|package)|python3 scripts/|scripts/reproduce")
+NOT_RUN = re.compile(
+    r"cargo (test|bench|install|package)|python3 scripts/|scripts/reproduce"
+)
 
 SWEEP = re.compile(r"blockphase (\S+\.toml|detectability)(?!\S)")
 
