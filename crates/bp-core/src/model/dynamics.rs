@@ -5,7 +5,7 @@
 
 use rand::{Rng, RngExt};
 
-use crate::numeric::pick;
+use crate::numeric::{bisect, pick};
 use crate::{Affinity, Group, Labels};
 
 /// How the groups change.
@@ -26,13 +26,9 @@ impl Dynamics {
             return t;
         }
         // The eigenvector is a cosine about the middle snapshot, whose frequency the ends fix.
-        let (mut low, mut high) = (0.0, std::f64::consts::PI / (t + 1.0));
-        for _ in 0..60 {
-            let k: f64 = f64::midpoint(low, high);
-            let is_below = libm::cos(k * (t + 1.0) / 2.0) > r * libm::cos(k * (t - 1.0) / 2.0);
-            *(if is_below { &mut low } else { &mut high }) = k;
-        }
-        (1.0 - r * r) / ((1.0 - r).powi(2) + 4.0 * r * libm::sin(low / 2.0).powi(2))
+        let is_below = |k: f64| libm::cos(k * (t + 1.0) / 2.0) > r * libm::cos(k * (t - 1.0) / 2.0);
+        let frequency = bisect([0.0, std::f64::consts::PI / (t + 1.0)], 60, is_below);
+        (1.0 - r * r) / ((1.0 - r).powi(2) + 4.0 * r * libm::sin(frequency / 2.0).powi(2))
     }
 
     /// The coupling of an individual to itself a snapshot later: η δ_ab / n_a + 1 − η.

@@ -40,3 +40,16 @@ pub fn mean_and_sem(values: &[f64]) -> Option<(f64, Option<f64>)> {
 pub fn rounded(x: f64, digits: usize) -> f64 {
     format!("{x:.*e}", digits - 1).parse().expect("a number reads back")
 }
+
+/// The last value found to be inside, after so many `steps` of bisection between one that is and one that is not.
+pub(crate) fn bisect(
+    [mut inside, mut outside]: [f64; 2],
+    steps: u32,
+    is_inside: impl Fn(f64) -> bool,
+) -> f64 {
+    for _ in 0..steps {
+        let middle = inside.midpoint(outside);
+        *(if is_inside(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    inside
+}

@@ -1,6 +1,7 @@
 //! Cutting an axis into arms. Along `difference`, for one, the groups are strong at both ends and absent at 0.
 
 use super::Path;
+use crate::numeric::bisect;
 
 /// The range is searched in this many steps, and the reach on each side of it in a quarter as many.
 const STEPS: u32 = 64;
@@ -35,7 +36,8 @@ pub(super) fn arms(path: Path, range @ [low, high]: [f64; 2]) -> Vec<[f64; 2]> {
         first += run.len();
         let mut run = Vec::from_iter(run.iter().filter_map(|&(x, s)| Some((x, s?))));
         let (Some(&(start, _)), Some(&(end, _))) = (run.first(), run.last()) else { continue };
-        let [start, end] = [(start, beyond[0]), (end, beyond[1])].map(|ends| edge(path, ends));
+        let [start, end] = [[start, beyond[0]], [end, beyond[1]]]
+            .map(|ends| bisect(ends, 30, |x| path(x).is_some()));
         run.dedup_by(|s, t| (s.1 - t.1).abs() <= 1e-9 * s.1);
         let turns =
             run.windows(3).filter(|s| (s[1].1 - s[0].1) * (s[2].1 - s[1].1) < 0.0).map(|s| {
@@ -55,15 +57,6 @@ pub(super) fn arms(path: Path, range @ [low, high]: [f64; 2]) -> Vec<[f64; 2]> {
 /// The part of `arm` that is in `range`.
 pub(super) fn within(arm: [f64; 2], [low, high]: [f64; 2]) -> [f64; 2] {
     arm.map(|x| x.clamp(low, high))
-}
-
-/// The last value that has a problem, on the way from one that does.
-fn edge(path: Path, (mut inside, mut outside): (f64, f64)) -> f64 {
-    for _ in 0..30 {
-        let middle = inside.midpoint(outside);
-        *(if path(middle).is_some() { &mut inside } else { &mut outside }) = middle;
-    }
-    inside
 }
 
 /// Where `f` is greatest, by ternary search.

@@ -5,6 +5,7 @@ use super::arms::within;
 use super::curve::Curve;
 use super::segments::{Segment, segments};
 use crate::cavity::State;
+use crate::numeric::bisect;
 use crate::threshold::Estimate;
 
 /// A population of N messages changes their growth in one sweep by up to about this much over N. That moves a transition,
@@ -230,11 +231,7 @@ impl Reader {
             (_, false) if ends[1].value.is_infinite() => return ends[1],
             _ => {}
         }
-        let (mut value, mut beyond) = (weak, strong);
-        for _ in 0..50 {
-            let middle = value.midpoint(beyond);
-            *(if gap(middle) > 0.0 { &mut value } else { &mut beyond }) = middle;
-        }
+        let value = bisect([weak, strong], 50, |x| gap(x) > 0.0);
 
         let (k, curve) = (upper.free_energy(value).0, upper.curve);
         let variance = match lower.map(|lower| (lower.curve, lower.free_energy(value).0)) {

@@ -6,7 +6,7 @@ pub fn cubic(xs: &[f64], y: impl Fn(usize) -> Option<f64>, step: usize, x: f64) 
         let width = xs.get(k.checked_add(1)?)? - xs[k];
         Some((width, (y(k + 1)? - y(k)?) / width))
     };
-    let (own @ (width, slope), [before, after]) =
+    let ((width, slope), [before, after]) =
         (secant(step)?, [step.wrapping_sub(1), step + 1].map(secant));
     let tangent = |near: Option<(f64, f64)>, far: Option<(f64, f64)>| match (near, far) {
         (Some((_, other)), _) if other * slope <= 0.0 => 0.0,
@@ -15,7 +15,7 @@ pub fn cubic(xs: &[f64], y: impl Fn(usize) -> Option<f64>, step: usize, x: f64) 
                 / ((2.0 * width + length) / other + (2.0 * length + width) / slope)
         }
         // At an end it follows the parabola through three points.
-        (None, Some((length, other))) if own.1 != 0.0 => {
+        (None, Some((length, other))) if slope != 0.0 => {
             slope * (1.0 + width * (1.0 - other / slope) / (width + length)).clamp(0.0, 3.0)
         }
         (None, _) => slope,

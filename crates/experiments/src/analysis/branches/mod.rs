@@ -66,6 +66,18 @@ impl<'a> Traced<'a> {
     }
 }
 
+/// The falling arms of a `family` of branches, and the rising ones, each with its branch's place across the plane.
+pub fn by_direction<'b>(
+    family: impl Iterator<Item = (f64, &'b [Branch])> + Clone,
+) -> [Vec<(f64, &'b Branch)>; 2] {
+    [false, true].map(|rising| {
+        let arm = |(v, arms): (f64, &'b [Branch])| {
+            Some((v, arms.iter().find(|arm| arm.rising == rising)?))
+        };
+        family.clone().filter_map(arm).collect()
+    })
+}
+
 fn fit(row: &Row, population: Option<f64>) -> Vec<Branch> {
     let replicates = Vec::from_iter(row.runs.iter().map(|(_, record)| record.traces()));
     let arm = |k: usize| {

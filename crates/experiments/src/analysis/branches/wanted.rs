@@ -3,7 +3,7 @@
 
 use bp_core::cavity::branch::{self, Branch};
 
-use super::{Boundaries, Plane, fit, largest_error};
+use super::{Boundaries, Plane, by_direction, fit, largest_error};
 use crate::analysis::summary::Row;
 use crate::keys::Axis;
 use crate::methods::cavity::PRECISION;
@@ -69,13 +69,9 @@ fn refine<'a>(spec: &Spec, mut plane: Vec<Case<'a>>, records: &Records) -> Vec<C
         }
         let fits =
             Vec::from_iter(rows.iter().map(|row| (place(row.case), fit(row, span.population))));
-        let of_direction = |rising: bool| {
-            let arms = fits
-                .iter()
-                .filter_map(|(v, arms)| Some((*v, arms.iter().find(|arm| arm.rising == rising)?)));
-            midpoints(&Vec::from_iter(arms), across, span.range)
-        };
-        let added = [false, true].into_iter().flat_map(of_direction).filter_map(|v| {
+        let families = by_direction(fits.iter().map(|(v, arms)| (*v, &arms[..])));
+        let places = families.iter().flat_map(|family| midpoints(family, across, span.range));
+        let added = places.filter_map(|v| {
             let case = first.at(spec, across.key, v)?.branch(spec, span.axis)?;
             Some(with_precision(Case { family: first.family, is_extra: true, ..case }, records))
         });

@@ -4,7 +4,7 @@ use bp_core::threshold::{self, Crossing, Noise, Point};
 
 use super::{Kind, Status, Threshold, side};
 use crate::analysis::summary::Row;
-use crate::keys::Key;
+use crate::keys::{Key, Parameters};
 use crate::plan::{Case, partition};
 use crate::record::{Measure, Record};
 use crate::spec::{Column, Spec};
@@ -86,6 +86,13 @@ impl<'r, 'a> Curve<'r, 'a> {
     /// The least value of its axis, and the greatest.
     pub fn span(&self) -> [f64; 2] {
         [self.points[0].x, self.points[self.points.len() - 1].x]
+    }
+
+    /// The predicted threshold for `point` that is nearest to `x`, among those that are `rising` or not, if that is known.
+    pub fn prediction(&self, point: &Parameters, x: f64, rising: Option<bool>) -> Option<f64> {
+        let roots = self.case.predictions(point, self.axis, self.span()).into_iter();
+        let alike = roots.filter(|root| rising.is_none_or(|rising| root.rising == rising));
+        alike.map(|root| root.value).min_by(|s, t| (s - x).abs().total_cmp(&(t - x).abs()))
     }
 
     pub fn is_complete(&self) -> bool {

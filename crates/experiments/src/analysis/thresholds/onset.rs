@@ -1,6 +1,5 @@
 //! Where the groups are lost, and where the accurate fixed point stops being the likelier one.
 
-use bp_core::theory::Root;
 use bp_core::threshold::{self, Crossing, Point};
 
 use super::curve::{Curve, order};
@@ -53,13 +52,8 @@ pub fn compared<'a>(
         1.0 => Kind::Spinodal,
         _ => Kind::Jump,
     };
-    let predictions = match kind == Kind::Detectability || case.has_two_equal_groups() {
-        true => case.predictions(point, curve.axis, curve.span()),
-        false => Vec::new(),
-    };
-    let alike = predictions.iter().filter(|p| rising.is_none_or(|rising| p.rising == rising));
-    let distance = |p: &Root| (p.value - x).abs();
-    let theory = alike.min_by(|p, q| distance(p).total_cmp(&distance(q))).map(|p| p.value);
+    let has_formula = kind == Kind::Detectability || case.has_two_equal_groups();
+    let theory = has_formula.then(|| curve.prediction(point, x, rising)).flatten();
     Threshold { theory, ..curve.threshold(kind, status, rising) }
 }
 

@@ -5,7 +5,7 @@ use bp_core::threshold::Estimate;
 
 use super::curve::Curve;
 use super::{Kind, Side, Status, Threshold, onset};
-use crate::analysis::branches::Traced;
+use crate::analysis::branches::{Traced, by_direction};
 use crate::methods::start;
 use crate::plan::{Identity, planes};
 use crate::spec::{Column, Spec};
@@ -90,14 +90,8 @@ fn on_arm<'a>(
     let row = |(kind, estimate): (Kind, Estimate)| {
         let is_threshold =
             kind == Kind::Detectability || (kind == Kind::Spinodal && is_continuous && is_planted);
-        let predictions = match is_threshold {
-            true => case.predictions(&case.written, curve.axis, curve.span()),
-            false => Vec::new(),
-        };
-        let alike =
-            predictions.iter().filter(|root| root.rising == arm.rising).map(|root| root.value);
         let theory =
-            alike.min_by(|x, y| (x - estimate.value).abs().total_cmp(&(y - estimate.value).abs()));
+            is_threshold.then(|| curve.prediction(&case.written, estimate.value, rising)).flatten();
         Threshold { theory, ..curve.threshold(kind, Status::Found(estimate), rising) }
     };
     transitions.into_iter().filter(|&(_, estimate)| traced.holds(estimate)).map(row).collect()
@@ -113,13 +107,9 @@ pub fn critical_points<'a>(spec: &Spec, branches: &[Traced<'a>]) -> Vec<Threshol
             continue;
         }
         seen.push(first.case.identity);
-        for rising in [false, true] {
-            let arm =
-                |traced: &&'_ Traced<'a>| traced.arms.iter().position(|arm| arm.rising == rising);
-            let family = plane
-                .iter()
-                .filter_map(|t| Some((t.case.written.number(across), &t.arms[arm(t)?])));
-            let family = Vec::from_iter(family);
+        for family in
+            by_direction(plane.iter().map(|t| (t.case.written.number(across), &t.arms[..])))
+        {
             let points = branch::closing_steps(&family)
                 .into_iter()
                 .filter_map(|k| branch::critical_point(&family, k));

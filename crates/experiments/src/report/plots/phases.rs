@@ -3,7 +3,7 @@
 use figures::{Point, Region, Series, Style, Text};
 
 use super::{Plot, span};
-use crate::analysis::branches::{Boundaries, Plane, Traced};
+use crate::analysis::branches::{Boundaries, Plane, Traced, by_direction};
 use crate::analysis::phases::{self, Phase, Stretch};
 use crate::analysis::summary::Row;
 use crate::keys::{Key, NODES};
@@ -137,15 +137,9 @@ impl Diagram {
             [[x, y], [y, x]].map(of_axis).into_iter().max_by_key(|(_, family)| family.len())?;
         let graph =
             family.get(1).filter(|_| rows.iter().all(|row| row.case.is_sparse()))?.1.case.graph;
-        let planes = [false, true].map(|rising| {
-            let arms = family
-                .iter()
-                .filter_map(|(v, t)| Some((*v, t.arms.iter().find(|arm| arm.rising == rising)?)));
-            Plane::new(
-                &Vec::from_iter(arms),
-                graph.grid.axis(keys[1]).is_some_and(|axis| axis.is_log),
-            )
-        });
+        let is_log = graph.grid.axis(keys[1]).is_some_and(|axis| axis.is_log);
+        let planes = by_direction(family.iter().map(|(v, t)| (*v, &t.arms[..])))
+            .map(|arms| Plane::new(&arms, is_log));
         let is_whole = is_whole(graph, keys[1]);
         Some(Self::new(keys, keys[0] == y, rows, |v, range| {
             let arms = match is_whole {
