@@ -3,9 +3,10 @@
 //! A small change is not enough to stop on. Near the uniform point the noise of the start dies
 //! away first, and the signal, n^(−1/2) times smaller, may still be growing underneath it.
 
+use super::damping::{FAR_FROM_REST, Stall};
 use super::engine::{Engine, Estimates, Residual};
 use super::restart::realigned;
-use super::{Options, Outcome, Watcher};
+use super::{NonEdges, Options, Outcome, Watcher};
 use crate::Marginals;
 
 /// The change must be this small beside the distance from the uniform point...
@@ -29,7 +30,9 @@ pub(crate) fn has_converged(now: Residual, last: Residual, options: &Options) ->
 pub(super) struct Attempt<'a, 'b> {
     engine: &'a mut Engine<'b>,
     watcher: Option<Watcher<'a>>,
-    options: &'a Options,
+    options: Options,
+    /// Only hubs call for this. Elsewhere a failure to converge is a result.
+    stall: Option<Stall>,
     sweeps: usize,
     last: Residual,
 }
@@ -38,11 +41,14 @@ impl<'a, 'b> Attempt<'a, 'b> {
     pub fn begin(
         engine: &'a mut Engine<'b>,
         start: Marginals,
-        options: &'a Options,
+        options: &Options,
         watcher: Option<Watcher<'a>>,
     ) -> Self {
         engine.reset(&start);
-        Self { engine, watcher, options, sweeps: 0, last: Residual::default() }
+        let model = &engine.model;
+        let stall = (model.is_degree_corrected && model.non_edges.equations() == NonEdges::Exact)
+            .then(Stall::default);
+        Self { engine, watcher, options: *options, stall, sweeps: 0, last: Residual::default() }
     }
 
     /// Goes on until it converges, or has made `limit` sweeps in all.
@@ -50,8 +56,11 @@ impl<'a, 'b> Attempt<'a, 'b> {
         let mut converged = false;
         while !converged && self.sweeps < limit.min(self.options.max_sweeps) {
             let now = self.engine.sweep(self.options.damping);
-            converged = has_converged(now, self.last, self.options);
+            converged = has_converged(now, self.last, &self.options);
             (self.sweeps, self.last) = (self.sweeps + 1, now);
+            if let Some(stall) = &mut self.stall {
+                stall.check(self.sweeps, now, &mut self.options.damping);
+            }
             self.watcher.inspect(|watch| watch(&self.engine.marginals(), Some(now.change)));
         }
         let (Estimates { marginals, free_energy, contradictions }, sweeps) =
@@ -66,6 +75,16 @@ impl<'a, 'b> Attempt<'a, 'b> {
             contradictions,
             stability,
         }
+    }
+
+    /// Whether its last sweep left it near no fixed point.
+    pub fn is_restless(&self) -> bool {
+        self.last.change > FAR_FROM_REST
+    }
+
+    /// The same attempt, as though it had made so many `sweeps`.
+    pub fn after(self, sweeps: usize) -> Self {
+        Self { sweeps, ..self }
     }
 
     /// Goes on to the end, in snapshots. The domain walls between stretches of time may drift without ever

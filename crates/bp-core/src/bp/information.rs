@@ -34,12 +34,14 @@ impl Model {
         let absent = bernoulli.map(|p| libm::log1p(-p));
 
         let rates = self.kinds.rates_by_mark(&self.coupling, q);
-        let present = Vec::from_iter(rates.iter().map(|rates| rates.map(libm::log)));
-        let of_link = |([i, j], mark): ([u32; 2], _)| {
-            let (a, b) = (group(i), group(j));
-            present[usize::from(mark)].get(a, b) - absent.get(a, b)
+        let of_link = |k: usize| {
+            let (mark, a, b) = (k / (q * q), k / q % q, k % q);
+            libm::log(rates[mark].get(a, b)) - absent.get(a, b)
         };
-        let mut log_w: f64 = graph.marked_edges().map(of_link).sum();
+        let table = Vec::from_iter((0..rates.len() * q * q).map(of_link));
+        let place =
+            |([i, j], mark): ([u32; 2], _)| (usize::from(mark) * q + group(i)) * q + group(j);
+        let mut log_w: f64 = graph.marked_edges().map(|link| table[place(link)]).sum();
         for snapshot in truth.as_slice().chunks(n) {
             let mut counts = vec![0.0; q];
             snapshot.iter().for_each(|&a| counts[usize::from(a)] += 1.0);

@@ -13,6 +13,7 @@
 pub mod reference;
 
 mod attempt;
+mod damping;
 mod engine;
 mod information;
 mod model;
@@ -25,6 +26,7 @@ mod uniform;
 mod weights;
 
 pub(crate) use attempt::has_converged;
+pub(crate) use damping::{FAR_FROM_REST, Stall};
 pub use engine::memory::{memory, memory_in_snapshots, memory_of_kinds, stability_memory};
 pub(crate) use engine::{Counts, Engine, Estimates, Residual};
 pub use fearless_simd::Level as InstructionSet;
@@ -49,7 +51,7 @@ const TRIAL_SWEEPS: [usize; 2] = [50, 200];
 /// How BP iterates.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// The fraction of each old message and marginal that an update keeps.
+    /// The fraction of each old message and marginal that an update keeps. With degree correction, and in EM, it is raised if the sweeps stall.
     pub damping: f64,
     /// BP has converged when the marginals move by less than this in a sweep, on average.
     pub tolerance: f64,
@@ -133,15 +135,26 @@ pub fn infer_watched(
     let first = start.marginals(graph.nodes(), model, rng);
     watcher.inspect(|watch| watch(&first, None));
     let mut attempt = Attempt::begin(&mut engine, first, options, watcher);
-    let outcome = match start {
-        Start::Random if model.kinds.dynamics.is_some() && options.restarts > 0 => {
-            attempt.run_realigning()
-        }
+    // Unlike groups that have grown under the wrong names never settle. So an attempt that is still restless after a trial
+    // is set aside, and goes on only if no restart does better.
+    let is_random = matches!(start, Start::Random) && options.restarts > 0;
+    let [fewest, most] = TRIAL_SWEEPS;
+    let may_wait = |attempt: &Attempt, outcome: &Outcome| {
+        is_random && !model.has_alike_groups() && outcome.sweeps >= most && attempt.is_restless()
+    };
+    let outcome = match is_random {
+        true if model.kinds.dynamics.is_some() => attempt.run_realigning(),
+        true if !model.has_alike_groups() => match attempt.run_until(most) {
+            outcome if outcome.converged || may_wait(&attempt, &outcome) => outcome,
+            _ => attempt.run_until(options.max_sweeps),
+        },
         _ => attempt.run_until(options.max_sweeps),
     };
     let mut best = attempt.keep(outcome);
     let mut sweeps_total = best.sweeps;
 
+    let is_unfinished =
+        |outcome: &Outcome| !outcome.converged && outcome.sweeps < options.max_sweeps;
     let patience = options.restarts.min(model.groups().pow(2));
     let mut improved = matches!(start, Start::Random);
     while std::mem::take(&mut improved) {
@@ -153,9 +166,8 @@ pub fn infer_watched(
             let mut attempt = Attempt::begin(&mut engine, start, options, watcher);
             // Poor fixed points are often glassy, so a restart must soon show that it is ahead.
             // The free energy of one that is still moving is rough, so it must also stay ahead.
-            let [fewest, most] = TRIAL_SWEEPS;
             let mut outcome = attempt.run_until((2 * best.sweeps).clamp(fewest, most));
-            while is_better(&outcome) && !outcome.converged && outcome.sweeps < options.max_sweeps {
+            while is_better(&outcome) && is_unfinished(&outcome) && !may_wait(&attempt, &outcome) {
                 outcome = attempt.run_until(outcome.sweeps + outcome.sweeps / 2);
             }
             sweeps_total += outcome.sweeps;
@@ -164,6 +176,13 @@ pub fn infer_watched(
                 break;
             }
         }
+    }
+    if is_unfinished(&best) {
+        let mut attempt =
+            Attempt::begin(&mut engine, best.marginals, options, watcher).after(best.sweeps);
+        let outcome = attempt.run_until(options.max_sweeps);
+        sweeps_total += outcome.sweeps - best.sweeps;
+        best = attempt.keep(outcome);
     }
     Outcome { sweeps_total, ..best }
 }

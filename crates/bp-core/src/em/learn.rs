@@ -10,7 +10,10 @@ use rand::Rng;
 
 use super::maximisation::maximise;
 use super::{Fit, Problem};
-use crate::bp::{Engine, Estimates, Model, Options, Residual, Start, has_converged, realigned};
+use crate::bp::{
+    Engine, Estimates, FAR_FROM_REST, Model, Options, Residual, Stall, Start, has_converged,
+    realigned,
+};
 use crate::{BlockModel, Marginals};
 
 /// The parameters wait this many sweeps for the messages to shed the noise of a random start...
@@ -18,13 +21,6 @@ const WAIT_FOR_NOISE: usize = 10;
 
 /// ...and this many for them to follow from given marginals.
 const WAIT_FOR_MESSAGES: usize = 2;
-
-/// If the change has not fallen in this many sweeps, the steps are halved, once or twice. Parameters and
-/// messages can oscillate together, which damping cures.
-const STALL: usize = 25;
-
-/// Marginals that still move this much are near no fixed point, and their free energy means nothing.
-const MAX_RESIDUAL: f64 = 5e-3;
 
 /// Learns from the given parameters and marginals, or random ones, for up to `options.max_sweeps`.
 /// If that leaves the snapshots under different names, it learns again under one.
@@ -59,7 +55,7 @@ fn converge(
     options: &Options,
 ) -> Fit {
     let mut options = *options;
-    let (mut sweeps, mut last, mut earlier) = (0, Residual::default(), f64::INFINITY);
+    let (mut sweeps, mut last, mut stall) = (0, Residual::default(), Stall::default());
     loop {
         sweeps += 1;
         if sweeps <= wait.min(options.max_sweeps - 1) {
@@ -72,7 +68,7 @@ fn converge(
         let converged = sweeps > wait + 1 && has_converged(now, last, &options);
         if converged || sweeps >= options.max_sweeps {
             let Estimates { marginals, free_energy, .. } = engine.estimates();
-            let is_steady = now.change < MAX_RESIDUAL && free_energy.is_finite();
+            let is_steady = now.change < FAR_FROM_REST && free_energy.is_finite();
             return Fit {
                 parameters,
                 mixing: counts.mixing,
@@ -84,12 +80,7 @@ fn converge(
                 starts: 1,
             };
         }
-        if sweeps % STALL == 0 {
-            if now.change > MAX_RESIDUAL.max(0.7 * earlier) && options.damping < 0.7 {
-                options.damping = options.damping.midpoint(1.0);
-            }
-            earlier = now.change;
-        }
+        stall.check(sweeps, now, &mut options.damping);
         last = now;
     }
 }

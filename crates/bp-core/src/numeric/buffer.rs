@@ -8,6 +8,7 @@ use memmap2::MmapMut;
 
 /// An array of fewer bytes than this is not worth a call to the system.
 const LARGE: usize = 1 << 19;
+const PAGE: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
 const LINE: usize = 64;
 
@@ -41,6 +42,16 @@ impl<T: Pod> Buffer<T> {
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Self { memory: Memory::Large(memory), bytes: 0..size, of: PhantomData }
+    }
+
+    /// The same, with its memory already taken from the system.
+    pub fn written(len: usize) -> Self {
+        let mut buffer = Self::zeroed(len);
+        bytemuck::cast_slice_mut::<T, u8>(&mut buffer)
+            .iter_mut()
+            .step_by(PAGE)
+            .for_each(|byte| *byte = std::hint::black_box(0));
+        buffer
     }
 
     /// Makes it at least `len` long. If it must grow, its contents are lost.

@@ -1,5 +1,7 @@
 //! Independent tasks, with the same results on any number of threads.
 
+use std::time::{Duration, Instant};
+
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
@@ -38,7 +40,16 @@ pub(crate) fn for_each<T: Send>(
     }
 }
 
-/// Does two tasks, each with a generator of its own: at once if `is_parallel`.
+/// Does two tasks: at once if `is_parallel`.
+pub(crate) fn join<A: Send, B: Send>(
+    is_parallel: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_parallel { rayon::join(first, second) } else { (first(), second()) }
+}
+
+/// The same, each with a generator of its own.
 pub(crate) fn both<A: Send, B: Send>(
     is_parallel: bool,
     rng: &mut impl Rng,
@@ -46,6 +57,22 @@ pub(crate) fn both<A: Send, B: Send>(
     second: impl FnOnce(&mut Generator) -> B + Send,
 ) -> (A, B) {
     let [mut of_first, mut of_second] = [(); 2].map(|()| crate::seeded(rng.random()));
-    let (first, second) = (move || first(&mut of_first), move || second(&mut of_second));
-    if is_parallel { rayon::join(first, second) } else { (first(), second()) }
+    join(is_parallel, move || first(&mut of_first), move || second(&mut of_second))
+}
+
+/// Keeps the idle ones of so many `threads` looking for tasks, for as long as those come in quick succession. Left
+/// alone they sleep between two, and waking one takes as long as a short task.
+pub(crate) fn keep_awake(threads: usize) {
+    const PATIENCE: Duration = Duration::from_micros(300);
+    for _ in 1..threads {
+        rayon::spawn(|| {
+            let mut idle_since = Instant::now();
+            while idle_since.elapsed() < PATIENCE {
+                match rayon::yield_now() {
+                    Some(rayon::Yield::Executed) => idle_since = Instant::now(),
+                    _ => std::hint::spin_loop(),
+                }
+            }
+        });
+    }
 }

@@ -39,6 +39,48 @@ fn the_field_does_not_overshoot_on_dense_or_small_graphs() {
     }
 }
 
+#[test]
+fn the_field_of_a_few_hubs_does_not_swing_for_ever() {
+    let parameters = planted(2, 10.0, 0.5).with_tail(Some(2.4));
+    let overlap = |seed| {
+        let instance = Instance::new(&parameters, 300, seed);
+        let (model, options) = (
+            instance.model().with_degree_correction(true),
+            Options { max_sweeps: 200, ..Options::default() },
+        );
+        instance.overlap(&bp::infer(
+            &instance.graph,
+            &model,
+            Start::Random,
+            &options,
+            &mut seeded(seed),
+        ))
+    };
+    // Under constant damping the mean is about 0.18.
+    assert!((0..16).map(overlap).sum::<f64>() / 16.0 > 0.33);
+}
+
+#[test]
+fn attempts_under_the_wrong_names_are_not_run_to_the_end() {
+    let parameters = BlockModel::with_signal(&[0.7, 0.2, 0.1], 9.0, 0.47).unwrap();
+    let options = Options { max_sweeps: 20_000, ..Options::default() };
+    let mut restarted = 0;
+    for seed in 0..4 {
+        let instance = Instance::new(&parameters, 4000, seed);
+        let outcome = instance.infer_with(&options);
+        assert!(
+            outcome.converged && outcome.sweeps_total < options.max_sweeps / 4,
+            "{}",
+            outcome.sweeps_total
+        );
+        assert_close(outcome.free_energy, instance.infer_from_truth().free_energy, 1e-4);
+        restarted += usize::from(
+            !instance.infer_with(&Options { restarts: 0, ..Options::default() }).converged,
+        );
+    }
+    assert!(restarted > 0);
+}
+
 /// Checks that the defaults reach the planted start's free energy on every graph, and that some of
 /// those graphs need a restart for it.
 fn assert_escapes(model: &BlockModel, nodes: usize, alpha: f64, graphs: u64) {

@@ -2,7 +2,7 @@
 
 use bp_core::bp::{self, Start};
 use bp_core::spectral::{self, Matrix, Structure};
-use bp_core::{Affinity, BlockModel, seeded};
+use bp_core::{Affinity, BlockModel, em, seeded};
 
 use crate::support::{Instance, assert_close, planted};
 
@@ -20,6 +20,22 @@ fn bp_gives_the_same_bits_on_any_number_of_threads() {
     let run = || bp::infer(graph, &model, Start::Random, &options, &mut seeded(1));
     let [one, two, seven] = [1, 2, 7].map(|threads| on_threads(threads, run));
     assert!(one == two && one == seven);
+}
+
+#[test]
+fn so_does_em() {
+    let Instance { graph, revealed, .. } = &Instance::new(&planted(4, 20.0, 0.2), 60_000, 1);
+    let problem =
+        em::Problem { graph, is_degree_corrected: true, non_edges: Default::default(), revealed };
+    let outliers = spectral::non_backtracking(graph, 4, &Default::default(), &mut seeded(1));
+    let bp = bp::Options { max_sweeps: 5, is_parallel: true, ..Default::default() };
+    let run = || {
+        let options = em::Options { starts: 1, is_parallel: false, bp };
+        let fit = em::fit(&problem, 4, &outliers, &options, &mut seeded(1)).optima.remove(0);
+        (fit.free_energy, fit.mixing.arcs, fit.marginals)
+    };
+    let [one, two, three] = [1, 2, 3].map(|threads| on_threads(threads, run));
+    assert!(one == two && one == three);
 }
 
 #[test]

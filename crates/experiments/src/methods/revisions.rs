@@ -95,6 +95,12 @@ static CHANGES: &[Change] = &[
         why: "its hierarchy now tests each division on hidden edges",
         earlier_defaults: &[],
     },
+    Change {
+        version: Version(0, 5, 0),
+        methods: &[&bp::BP, &modularity::MODULARITY_BP],
+        why: "it no longer oscillates among hubs, and is faster, which changes its rounding and its restarts",
+        earlier_defaults: &[],
+    },
 ];
 
 struct Change {

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, f32x16, prelude::*};
 
-use super::layout::LANES;
+use super::block::LANES;
 use super::message::Floats;
 use crate::Marginals;
 use crate::model::NodeFeatures;

@@ -1,9 +1,9 @@
 //! Storing a batch's new marginals, and adding up how far they have moved.
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
+use super::block::Block;
 use super::block_weights::{BlockWeights, Weighted};
-use super::layout::Block;
 use super::message::Floats;
 
 pub(super) struct BatchSums<S: Simd, const Q: usize> {
@@ -52,7 +52,7 @@ impl<S: Simd, const Q: usize> BatchSums<S, Q> {
                 let marginals = stored.chunks_exact_mut(q).zip(updated.chunks_exact(q));
                 for (index, (block, (stored, psi))) in blocks.iter().zip(marginals).enumerate() {
                     let classes = weights.of(first + index);
-                    let filled = i32x16::load_array_ref(simd, &block.degrees).simd_ge(0);
+                    let filled = block.shape.has_node(simd);
                     for a in 0..q {
                         let old = f32x16::load_array_ref(simd, &stored[a]);
                         let change =

@@ -6,10 +6,10 @@ use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
+use super::block::Block;
 use super::block_weights::{BlockWeights, Weighted};
 use super::coupling::{Coupling, FLOOR};
 use super::kernel::Nodes;
-use super::layout::Block;
 use super::message::{Floats, sum, unpack, width};
 use super::product::{FACTORS_PER_CARRY, MANTISSA_BITS, Product};
 use crate::Affinity;
@@ -59,11 +59,11 @@ impl Bernoulli {
     #[inline(never)]
     pub fn leave_out<S: Simd, const Q: usize, const W: usize>(
         &self,
-        mut product: [Product<S>; Q],
+        product: &mut [Product<S>; Q],
         nodes: &Nodes,
         factors: &[f32x16<S>],
         groups: usize,
-    ) -> [Product<S>; Q] {
+    ) {
         let (simd, q) = (product[0].mantissa.simd, if Q <= 5 { Q } else { groups.min(Q) });
         simd.vectorize(
             #[inline(always)]
@@ -77,7 +77,10 @@ impl Bernoulli {
                             f32x16::load_array_ref(simd, lanes) * log_of_one_minus(v[a]) * -LOG2_E,
                         ),
                         Some(_) => {}
-                        None => divisor[a] = (one - v[a]).max(FLOOR),
+                        None => {
+                            divisor[a] =
+                                nodes.shape.has_node(simd).select((one - v[a]).max(FLOOR), one)
+                        }
                     }
                     product[a].carry();
                 }
@@ -98,7 +101,6 @@ impl Bernoulli {
                 }
             },
         );
-        product
     }
 
     /// Multiplies `total` by 1 − Z_ij for each arc, where Z_ij is the probability of its edge.
@@ -181,7 +183,7 @@ impl Bernoulli {
         v: &mut [f32x16<S>; Q],
     ) {
         let (simd, q) = (u[0].simd, u.len());
-        let mut is_edge = i32x16::load_array_ref(simd, nodes.degrees).simd_gt(k as i32);
+        let mut is_edge = nodes.shape.has_arc(simd, k);
         if let Some(kind) = self.through_time {
             is_edge &= i32x16::load_array_ref(simd, &nodes.kinds[k]).simd_ne(kind);
         }
@@ -207,7 +209,7 @@ pub(super) fn weight<S: Simd>(
     class: usize,
 ) -> Option<f32x16<S>> {
     if weights.is_empty() {
-        let is_filled = i32x16::load_array_ref(simd, &block.degrees).simd_ge(0);
+        let is_filled = block.shape.has_node(simd);
         return Some(is_filled.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0)));
     }
     let entry = weights.of(index).iter().find(|entry| entry.class == class)?;

@@ -1,7 +1,8 @@
 //! The nodes' [weights](crate::bp::weights), a block at a time. Nodes of like degree share a block, so most
 //! blocks have only one class.
 
-use super::layout::{LANES, Layout};
+use super::block::LANES;
+use super::layout::Layout;
 use super::message::Floats;
 use crate::bp::weights::Side;
 
@@ -26,8 +27,9 @@ impl BlockWeights {
         }
         let in_lanes = |side: &Side| {
             let mut blocks = vec![[(0, 0.0); LANES]; layout.blocks.len()];
-            let nodes = side.classes.iter().copied().zip(side.weights.iter().copied());
-            layout.places().zip(nodes).for_each(|((block, lane), node)| blocks[block][lane] = node);
+            layout.for_each_node(|node, block, lane| {
+                blocks[block][lane] = (side.classes[node], side.weights[node])
+            });
             blocks
         };
         let sides = Vec::from_iter(sides.iter().map(in_lanes));

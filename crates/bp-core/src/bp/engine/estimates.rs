@@ -47,10 +47,8 @@ impl Engine<'_> {
         let of_sweeps = std::mem::replace(&mut self.interactions, interactions);
         let (n, logs) = (self.graph.nodes() as f64, self.field.logs().clone());
         let of_pairs = self.log_of_all_pairs();
-        let damped = self.marginals.to_vec();
-        let totals = self.pass(Pass::Measure);
-        let marginals = self.marginals();
-        self.marginals.copy_from_slice(&damped);
+        let mut totals = self.pass(Pass::Measure);
+        let marginals = Marginals::new(self.model.groups(), std::mem::take(&mut totals.marginals));
         *self.field.logs() = logs;
         let Interactions { couplings, .. } = std::mem::replace(&mut self.interactions, of_sweeps);
 
@@ -65,20 +63,24 @@ impl Engine<'_> {
         let more_links = if self.is_complement { pairs * (2.0 * share - 1.0) } else { 0.0 };
         let units = more_links * self.model.beta * libm::log(nodes);
         let priors = self.log_z_of_priors();
-        let log_z =
-            totals.log_z_nodes - totals.log_z_arcs / 2.0 - of_pairs + scale + units + priors;
-        Estimates { marginals, free_energy: -log_z / n, contradictions: totals.contradictions }
+        let log_z = totals.sums.log_z_nodes - totals.sums.log_z_arcs / 2.0 - of_pairs
+            + scale
+            + units
+            + priors;
+        Estimates { marginals, free_energy: -log_z / n, contradictions: totals.sums.contradictions }
     }
 
     /// How much a small change to the present messages grows in one sweep.
     pub fn stability(&self) -> f64 {
         let q = self.model.groups();
         let mut messages = Vec::with_capacity(2 * self.graph.edges().len() * q);
-        for slot in self.layout.slots(&self.graph).flat_map(|[there, back]| [back, there]) {
-            let x = &self.messages.reaching(slot)[..q - 1];
-            let all = x.iter().copied().chain([-x.iter().sum::<f32>()]);
-            messages.extend(all.map(|x_a| ((1.0 + x_a) / q as f32).max(0.0)));
-        }
+        self.layout.for_each_slots(&self.graph, |slots| {
+            for slot in slots.iter().flat_map(|&[there, back]| [back, there]) {
+                let x = &self.messages.reaching(slot)[..q - 1];
+                let all = x.iter().copied().chain([-x.iter().sum::<f32>()]);
+                messages.extend(all.map(|x_a| ((1.0 + x_a) / q as f32).max(0.0)));
+            }
+        });
         let exact = self.interactions.bernoulli.as_ref().map(|_| self.density.nodes);
         stability::growth(&self.graph, &self.model, exact, &messages)
     }

@@ -73,7 +73,7 @@ impl Engine<'_> {
         let ends = self.interactions.matrices.iter().zip(&self.interactions.couplings).enumerate();
         // Each arc is counted at both its ends, which agree at a fixed point.
         let halves = ends.map(|(kind, (c, Coupling { scale, .. }))| {
-            let pairs = &totals.pairs[kind * q * q..];
+            let pairs = &totals.sums.pairs[kind * q * q..];
             Affinity::from_fn(q, |a, b| pairs[a * q + b] * c.get(a, b) / (2.0 * q as f64 * scale))
         });
         let mut halves = Vec::from_iter(halves);
@@ -90,7 +90,10 @@ impl Engine<'_> {
     fn ends(&self) -> Vec<f64> {
         let (q, mut ends) = (self.model.groups(), vec![0.0; self.model.groups()]);
         for (block, marginals) in self.layout.blocks.iter().zip(self.marginals.chunks_exact(q)) {
-            let degrees = block.degrees.map(|d| d.max(0) as f32);
+            let mut degrees = Floats::default();
+            for (lane, &arcs) in block.shape.arcs.iter().enumerate() {
+                degrees[block.shape.owner(lane)] += arcs as f32;
+            }
             for (total, psi) in ends.iter_mut().zip(marginals) {
                 let terms: Floats = std::array::from_fn(|lane| degrees[lane] * psi[lane]);
                 let quarter = |k: usize| (terms[k] + terms[k + 4]) + (terms[k + 8] + terms[k + 12]);

@@ -17,11 +17,12 @@ use std::f64::consts::LN_2;
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::bernoulli::Bernoulli;
+use super::block::{LANES, Shape};
 use super::block_weights::Weighted;
 use super::coupling::{Coupling, FLOOR};
-use super::layout::LANES;
 use super::message::{Floats, pack, sum, unpack, width};
 use super::product::{FACTORS_PER_CARRY, Product};
+use super::sums::{LaneSums, Sums};
 use super::variants::{apply_fields, count_pairs, mixed_factors};
 
 /// The factors of several blocks are kept at once, in about so many vectors. Each block's divisions
@@ -30,7 +31,7 @@ const KEPT: usize = 192;
 
 /// What one block reads.
 pub(super) struct Nodes<'a> {
-    pub degrees: &'a [i32; LANES],
+    pub shape: &'a Shape,
     /// For each group, the factors by which the nodes' priors differ from n_a. Empty if none does.
     pub priors: &'a [Floats],
     /// Empty if the nodes have no weights.
@@ -48,16 +49,17 @@ pub(super) struct Nodes<'a> {
     pub kept_at: usize,
 }
 
-/// The terms of the free energy, lane by lane.
-pub(super) struct Terms<S: Simd> {
-    /// Π_i Z_i
-    pub z_nodes: Product<S>,
-    /// Π Z_ij over the arcs
-    pub z_arcs: Product<S>,
-    /// Π (1 − Z_ij) over the same, with Bernoulli factors
-    pub z_absent: Product<S>,
-    /// How many nodes have every group ruled out.
-    pub contradictions: usize,
+/// Room for the kernel's work on up to Q groups. For many it is too large to clear for each block.
+pub(super) struct Registers<S: Simd, const Q: usize> {
+    product: [Product<S>; Q],
+    x: [f32x16<S>; Q],
+}
+
+impl<S: Simd, const Q: usize> Registers<S, Q> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { product: [Product::one(simd); Q], x: [f32x16::splat(simd, 1.0); Q] }
+    }
 }
 
 /// The equations for up to Q groups, whose messages are in tiles of W floats.
@@ -71,19 +73,25 @@ pub(super) struct Kernel<'a, S: Simd, const Q: usize, const W: usize> {
     log2_fields: Vec<f32>,
     /// The u^{k→i} of the blocks in hand, q vectors for each arc.
     factors: Vec<f32x16<S>>,
-    /// Those of the batch in hand.
-    pub terms: Terms<S>,
-    /// Σ ψ^{i→j}_a q ψ^{j→i}_b / Z_ij over the arcs of each kind that have been counted.
-    pub pairs: Vec<f32x16<S>>,
+    /// Those of the blocks in hand, and then those that have ended.
+    pub sums: LaneSums<S>,
+    pub ended: Vec<Sums>,
 }
 
 impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
     #[inline(always)]
-    pub fn new(simd: S, couplings: &'a [Coupling], groups: usize, max_degree: usize) -> Self {
-        let factors = vec![f32x16::splat(simd, 1.0); KEPT.max(max_degree * groups)];
-        let (one, (log2_fields, pairs)) = (Product::one(simd), Default::default());
-        let terms = Terms { z_nodes: one, z_arcs: one, z_absent: one, contradictions: 0 };
-        Self { simd, couplings, groups, weight: [one; Q], log2_fields, factors, terms, pairs }
+    pub fn new(
+        simd: S,
+        couplings: &'a [Coupling],
+        groups: usize,
+        height: usize,
+        counts_pairs: bool,
+    ) -> Self {
+        let factors = vec![f32x16::splat(simd, 1.0); KEPT.max(height * groups)];
+        let sums =
+            LaneSums::new(simd, usize::from(counts_pairs) * couplings.len() * groups * groups);
+        let (weight, (log2_fields, ended)) = ([Product::one(simd); Q], Default::default());
+        Self { simd, couplings, groups, weight, log2_fields, factors, sums, ended }
     }
 
     /// The number of groups. Up to five it is a constant, and the loops over groups unroll.
@@ -106,94 +114,133 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         }
         self.log2_fields.clear();
         self.log2_fields.extend(fields.iter().map(|h_a| (-h_a / LN_2) as f32));
-        let one = Product::one(self.simd);
-        self.terms = Terms { z_nodes: one, z_arcs: one, z_absent: one, contradictions: 0 };
     }
 
     /// Gives the block's `marginals`, and counts its arcs in `pairs` if asked to.
     #[inline(always)]
-    pub fn receive(&mut self, nodes: &Nodes, marginals: &mut [Floats], counts_pairs: bool) {
-        let (q, (psi, _)) = (self.groups(), self.marginal(nodes, marginals));
+    pub fn receive(
+        &mut self,
+        registers: &mut Registers<S, Q>,
+        nodes: &Nodes,
+        marginals: &mut [Floats],
+        counts_pairs: bool,
+    ) {
+        let q = self.groups();
+        self.marginal(registers, nodes, marginals);
         if counts_pairs {
-            count_pairs::<S, Q, W>(
-                psi,
-                &self.factors[nodes.kept_at * q..],
-                nodes,
-                q,
-                &mut self.pairs,
-            );
+            let factors = &self.factors[nodes.kept_at * q..];
+            count_pairs::<S, Q, W>(self.simd, marginals, factors, nodes, &mut self.sums.pairs);
         }
     }
 
-    /// Gives the `outgoing` messages of a block that has received its own.
+    /// Gives the `outgoing` messages of a block that has received its own, and has the marginals `psi`.
     #[inline(always)]
-    pub fn reply(&self, kept_at: usize, marginals: &[Floats], outgoing: &mut [Floats]) {
-        let (q, mut psi) = (self.groups(), [f32x16::splat(self.simd, 0.0); Q]);
-        for a in 0..q {
-            psi[a] = f32x16::load_array_ref(self.simd, &marginals[a]);
-        }
-        let (mut x, rows) = (psi, outgoing.chunks_exact_mut(width(q)));
+    pub fn reply(
+        &self,
+        Registers { x, .. }: &mut Registers<S, Q>,
+        kept_at: usize,
+        psi: &[Floats],
+        outgoing: &mut [Floats],
+    ) {
+        let q = self.groups();
+        let (psi, rows) = (&psi[..q], outgoing.chunks_exact_mut(width(q)));
         for (row, u) in rows.zip(self.factors[kept_at * q..].chunks_exact(q)) {
-            for a in 0..q {
-                x[a] = psi[a] / u[a];
+            if Q <= 5 {
+                // Up to a common factor, dividing by u_a is multiplying by all the others, which is faster.
+                let one = f32x16::splat(self.simd, 1.0);
+                let (mut before, mut after) = (one, one);
+                for a in 0..q {
+                    (x[a], before) =
+                        (f32x16::load_array_ref(self.simd, &psi[a]) * before, before * u[a]);
+                }
+                for a in (0..q).rev() {
+                    (x[a], after) = (x[a] * after, after * u[a]);
+                }
+            } else {
+                for a in 0..q {
+                    x[a] = f32x16::load_array_ref(self.simd, &psi[a]) / u[a];
+                }
             }
             let normaliser = q as f32 / sum(&x[..q]);
             for a in 0..q {
                 x[a] = x[a] * normaliser - 1.0;
             }
-            pack::<S, W>(&x, row);
+            pack::<S, W>(x, row);
         }
     }
 
     /// Reads off the block's `marginals` and its terms of the free energy.
     #[inline(always)]
-    pub fn measure(&mut self, nodes: &Nodes, marginals: &mut [Floats], outgoing: &[Floats]) {
+    pub fn measure(
+        &mut self,
+        registers: &mut Registers<S, Q>,
+        nodes: &Nodes,
+        marginals: &mut [Floats],
+        outgoing: &[Floats],
+    ) {
         let (simd, q) = (self.simd, self.groups());
-        let (psi, z_node) = self.marginal(nodes, marginals);
+        let z_node = self.marginal(registers, nodes, marginals);
 
-        let degrees = i32x16::load_array_ref(simd, nodes.degrees);
-        let (filled, one) = (degrees.simd_ge(0), f32x16::splat(simd, 1.0));
-        self.terms.z_nodes.mantissa *= filled.select(z_node.mantissa, one);
-        self.terms.z_nodes.exponent += filled.select(z_node.exponent, i32x16::splat(simd, 0));
-        self.terms.z_nodes.carry();
+        let (filled, one) = (nodes.shape.has_node(simd), f32x16::splat(simd, 1.0));
+        let z_node = z_node.or_one(filled);
+        self.sums.z_nodes.mantissa *= z_node.mantissa;
+        self.sums.z_nodes.exponent += z_node.exponent;
+        self.sums.z_nodes.carry();
 
-        let (mut x, mut least) = (psi, [one; Q]);
+        let (x, mut least) = (&mut registers.x, [one; Q]);
         let rows = outgoing.chunks_exact(width(q));
         for (k, (row, u)) in rows.zip(self.factors[nodes.kept_at * q..].chunks_exact(q)).enumerate()
         {
-            unpack::<S, W>(row, q, &mut x);
-            let is_arc = degrees.simd_gt(k as i32);
+            unpack::<S, W>(row, q, x);
+            let is_arc = nodes.shape.has_arc(simd, k);
             for a in 0..q {
                 x[a] = (x[a] + 1.0) * u[a];
                 least[a] = least[a].min(u[a]);
             }
             let z_arc = (sum(&x[..q]) / q as f32).max(FLOOR);
-            self.terms.z_arcs.mantissa *= is_arc.select(z_arc, one);
-            self.terms.z_arcs.carry();
+            self.sums.z_arcs.mantissa *= is_arc.select(z_arc, one);
+            self.sums.z_arcs.carry();
         }
 
         if let Some(bernoulli) = nodes.bernoulli {
             let arcs = (&self.factors[nodes.kept_at * q..], outgoing);
-            bernoulli.measure::<S, Q, W>(&mut self.terms.z_absent, nodes, arcs, q);
+            bernoulli.measure::<S, Q, W>(&mut self.sums.z_absent, nodes, arcs, q);
         }
 
         let mut impossible = filled;
         for a in 0..q {
             let prior = f32x16::load_array_ref(simd, nodes.priors.get(a).unwrap_or(&[1.0; LANES]));
-            impossible &= prior.simd_eq(0.0) | least[a].simd_le(2.0 * FLOOR);
+            let least = nodes.shape.joined(
+                least[a],
+                #[inline(always)]
+                |x, y| x.min(y),
+            );
+            impossible &= prior.simd_eq(0.0) | least.simd_le(2.0 * FLOOR);
         }
-        self.terms.contradictions += impossible.to_bitmask().count_ones() as usize;
+        self.sums.contradictions += impossible.to_bitmask().count_ones() as usize;
     }
 
-    /// The marginals ψ^i, which also go `out`, and their normaliser Z_i. Leaves each arc's factor in `self.factors`.
+    /// Gives `out` the marginals ψ^i, and returns their normaliser Z_i. Leaves each arc's factor in `self.factors`.
     #[inline(always)]
-    fn marginal(&mut self, nodes: &Nodes, out: &mut [Floats]) -> ([f32x16<S>; Q], Product<S>) {
+    fn marginal(
+        &mut self,
+        Registers { product, x }: &mut Registers<S, Q>,
+        nodes: &Nodes,
+        out: &mut [Floats],
+    ) -> Product<S> {
         let (simd, q) = (self.simd, self.groups());
-        let one = f32x16::splat(simd, 1.0);
+        let (one, is_dealt) = (f32x16::splat(simd, 1.0), nodes.shape.stride < LANES);
 
-        let (mut product, mut x) = (self.weight, [one; Q]);
+        for a in 0..q {
+            product[a] = self.weight[a];
+        }
+        if is_dealt {
+            for a in 0..q {
+                product[a] = product[a].or_one(nodes.shape.has_node(simd));
+            }
+        }
         if !nodes.weights.is_empty() {
-            product = apply_fields(product, nodes.weights, &self.log2_fields, q);
+            apply_fields(&mut product[..q], nodes.weights, &self.log2_fields);
         }
         let rows = nodes.incoming.chunks_exact(width(q));
         for (k, (row, u)) in
@@ -202,12 +249,12 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
             if let Some(kinds) = nodes.kinds.get(k) {
                 mixed_factors::<S, Q, W>(self.couplings, kinds, row, u);
             } else {
-                unpack::<S, W>(row, q, &mut x);
+                unpack::<S, W>(row, q, x);
                 self.couplings[0].apply(&x[..q], u);
             }
             // The last lane has the fewest arcs. A lane that has run out brings the factor 1.
-            if k as i32 >= nodes.degrees[LANES - 1] {
-                let is_arc = i32x16::load_array_ref(simd, nodes.degrees).simd_gt(k as i32);
+            if k as i32 >= nodes.shape.arcs[LANES - 1] {
+                let is_arc = nodes.shape.has_arc(simd, k);
                 for a in 0..q {
                     u[a] = is_arc.select(u[a], one);
                 }
@@ -224,7 +271,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
 
         if let Some(bernoulli) = nodes.bernoulli {
             let factors = &self.factors[nodes.kept_at * q..];
-            product = bernoulli.leave_out::<S, Q, W>(product, nodes, factors, q);
+            bernoulli.leave_out::<S, Q, W>(product, nodes, factors, q);
         }
 
         let mut top = i32x16::splat(simd, i32::MIN);
@@ -233,9 +280,12 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
             if let Some(prior) = nodes.priors.get(a) {
                 product[a].times_prior(f32x16::load_array_ref(simd, prior));
             }
+            if is_dealt {
+                product[a].join(nodes.shape);
+            }
             top = top.max(product[a].exponent);
         }
-        let mut psi = x;
+        let psi = x;
         for a in 0..q {
             psi[a] = product[a].below(top);
         }
@@ -245,6 +295,6 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
             psi[a] *= normaliser;
             psi[a].store_array(&mut out[a]);
         }
-        (psi, Product { mantissa: z, exponent: top })
+        Product { mantissa: z, exponent: top }
     }
 }

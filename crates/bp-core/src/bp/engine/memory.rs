@@ -1,6 +1,7 @@
 //! Estimates of the engine's memory.
 
-use super::layout::{self, Batch, Block, LANES, Part};
+use super::block::{Block, LANES, Shape};
+use super::layout::{self, Batch, Part};
 use super::message_store::MessageStore;
 
 /// About the bytes that measuring the stability adds.
@@ -17,11 +18,13 @@ pub fn memory_of_kinds(edges: f64) -> f64 {
 /// include those through time. Small snapshots leave lanes empty.
 pub fn memory_in_snapshots(nodes: f64, edges: f64, groups: usize, snapshots: usize) -> f64 {
     let (n, degree) = (nodes as usize / snapshots, 2.0 * edges / nodes);
-    let lanes = layout::filled_lanes(n, layout::fewest_batches(snapshots, degree, f64::MAX));
+    let lanes = layout::filled_lanes(n, layout::fewest_batches([snapshots, n], degree, f64::MAX));
     let blocks = (snapshots * n.div_ceil(lanes)) as f64;
     // A block is as tall as its greatest degree, which is up to a quarter more than its mean one.
-    let (lanes, rows) = (blocks * LANES as f64, 1.25 * degree);
-    let of_layout = size_of::<Block>() + size_of::<Batch>() + size_of::<Part>();
+    let share = Shape::stride(degree as usize, lanes) as f64 / LANES as f64;
+    let (lanes, rows) = (blocks * LANES as f64, 1.25 * degree * share + 1.0);
+    let of_layout =
+        size_of::<Shape>() + size_of::<Block>() + size_of::<Batch>() + size_of::<Part>();
     memory(lanes, lanes * rows / 2.0, groups)
         + memory_of_kinds(lanes * rows / 2.0)
         + 2.0 * blocks * of_layout as f64

@@ -9,7 +9,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::layout::LANES;
+use super::block::LANES;
 use super::transpose::transposed;
 
 /// A number for each lane.

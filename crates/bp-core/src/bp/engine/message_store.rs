@@ -11,19 +11,18 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::layout::{LANES, Layout, Part};
+use super::block::LANES;
+use super::layout::{Layout, Part};
 use super::message::{Floats, tile_position, width};
 use crate::Graph;
 use crate::numeric::buffer::{Buffer, prefetch};
 use crate::numeric::{parallel, simd::dispatch};
 
-/// Messages are asked for this many rows before they are read, if there are more floats than a
-/// processor's cache is likely to hold.
-const ROWS_AHEAD: usize = 24;
+/// Messages of one or two floats are sorted if there are more floats than this.
 const CACHED: usize = 1 << 20;
 
-/// Messages of one or two floats are worth sorting only if there are more floats than this.
-const LEAST_SORTED: usize = 1 << 22;
+/// The floats in a line of the cache.
+const LINE: usize = 16;
 
 pub(super) struct MessageStore {
     routes: Routes,
@@ -36,7 +35,6 @@ struct Routes {
     /// About how many rows a batch has.
     batch_rows: usize,
     /// For the slot of i → j, where j → i is kept. A slot past its node's degree has its own place.
-    /// A few rows of zeros follow, to look ahead to.
     source: Buffer<[u32; LANES]>,
     /// For each message as it is kept, its first tile in its sender's buffer. Empty if they are not sorted.
     origin: Buffer<[u32; LANES]>,
@@ -58,19 +56,20 @@ macro_rules! by_tiles {
 
 impl MessageStore {
     pub fn new(graph: &Graph, layout: &Layout, groups: usize, level: Level) -> Self {
-        let mut source = Buffer::<[u32; LANES]>::zeroed(layout.rows + ROWS_AHEAD);
-        let slots = source[..layout.rows].as_flattened_mut();
-        slots.iter_mut().zip(0..).for_each(|(slot, own)| *slot = own);
-        for [there, back] in layout.slots(graph) {
-            (slots[there as usize], slots[back as usize]) = (back, there);
-        }
-        let (width, batch_rows) = (width(groups), layout.rows / layout.batches.len().max(1));
-        let origin = match is_sorted(slots.len(), width) {
-            true => sort(slots, layout, width),
-            false => Buffer::default(),
+        let (width, is_parallel) = (width(groups), layout.most_parts() > 1);
+        let (batch_rows, is_sorted) =
+            (layout.rows / layout.batches.len().max(1), is_sorted(layout.rows * LANES, width));
+        // The system hands out memory only when it is first written, which another thread can wait for.
+        let room = || {
+            let origin = Buffer::<[u32; LANES]>::written(if is_sorted { layout.rows } else { 0 });
+            (origin, Buffer::written(layout.rows * width))
         };
-        let routes = Routes { level, width, batch_rows, source, origin };
-        Self { routes, messages: Buffer::zeroed(layout.rows * width) }
+        let (mut source, (mut origin, messages)) =
+            parallel::join(is_parallel, || opposite_slots(graph, layout), room);
+        if is_sorted {
+            sort(source.as_flattened_mut(), origin.as_flattened_mut(), layout, width);
+        }
+        Self { routes: Routes { level, width, batch_rows, source, origin }, messages }
     }
 
     /// Fills a `part`'s buffer with the messages that reach it.
@@ -169,17 +168,17 @@ impl Routes {
         let (is_far, all, source) =
             (all.len() > CACHED, all.as_chunks::<W>().0, &self.source[first..]);
         let rows = buffer.as_chunks_mut::<W>().0.chunks_exact_mut(LANES * tiles);
-        for ((row, places), soon) in rows.zip(source).zip(&source[ROWS_AHEAD..]) {
+        for (row, places) in rows.zip(source) {
             for lane in 0..LANES {
-                if is_far {
-                    // Four tiles fill a line, and the message before this one has brought the first.
-                    for tile in (0..tiles).rev().step_by(4) {
-                        prefetch(all, soon[lane] as usize * tiles + tile);
+                // The next messages from the same part follow this one. Where many share a line, a few ask for all.
+                if is_far && lane % (4 / W) == 0 {
+                    for tile in (0..tiles).step_by(4) {
+                        prefetch(all, (places[lane] as usize + 1) * tiles + tile + LINE / W - 1);
                     }
                 }
                 let message = &all[places[lane] as usize * tiles..][..tiles];
                 for tile in 0..tiles {
-                    row[tile * LANES + tile_position(lane, W)] = message[tile];
+                    row[tile * LANES + tile_position(lane, W)] = as_floats(message[tile]);
                 }
             }
         }
@@ -235,14 +234,38 @@ fn blend(old: &mut [f32], new: &[f32], step: f32) {
     }
 }
 
+/// The same `tile`. A plain copy of one or two floats would go through the integer registers, where fewer reads can wait
+/// for memory at once.
+#[inline(always)]
+fn as_floats<const W: usize>(mut tile: [f32; W]) -> [f32; W] {
+    if W < 4 {
+        tile.iter_mut().for_each(|x| *x += 0.0);
+    }
+    tile
+}
+
 /// Wider messages change their positions on the way to the buffer, so sorting costs them nothing.
 fn is_sorted(slots: usize, width: usize) -> bool {
-    width >= 4 || slots * width > LEAST_SORTED
+    width >= 4 || slots * width > CACHED
+}
+
+/// For the slot of i → j, that of j → i. One with no arc is its own opposite.
+fn opposite_slots(graph: &Graph, layout: &Layout) -> Buffer<[u32; LANES]> {
+    let mut rows = Buffer::<[u32; LANES]>::zeroed(layout.rows);
+    let opposite = rows.as_flattened_mut();
+    opposite.iter_mut().zip(0..).for_each(|(slot, own)| *slot = own);
+    layout.for_each_slots(graph, |slots| {
+        slots.iter().for_each(|&[_, back]| prefetch(opposite, back as usize));
+        for &[there, back] in slots {
+            (opposite[there as usize], opposite[back as usize]) = (back, there);
+        }
+    });
+    rows
 }
 
 /// Gives each message the next free place of its sender's part, as its receiver's turn comes.
-/// `source` goes from slots to those places, and the origins are returned.
-fn sort(source: &mut [u32], layout: &Layout, width: usize) -> Buffer<[u32; LANES]> {
+/// `source` goes from slots to those places, and `origin` is filled in.
+fn sort(source: &mut [u32], origin: &mut [u32], layout: &Layout, width: usize) {
     // A part is many rows, so a short table finds that of a slot in a step or two.
     const STRIDE: usize = 1024;
     let starts = layout.parts.iter().map(|part| part.rows.start * LANES).chain([usize::MAX]);
@@ -250,8 +273,7 @@ fn sort(source: &mut [u32], layout: &Layout, width: usize) -> Buffer<[u32; LANES
     let part_of = |slot: usize| (starts.partition_point(|&start| start <= slot) - 1) as u32;
     let nearby = Vec::from_iter((0..source.len()).step_by(STRIDE).map(part_of));
 
-    let (mut next, mut origins) = (starts.clone(), Buffer::<[u32; LANES]>::zeroed(layout.rows));
-    let (origin, tiles) = (origins.as_flattened_mut(), width.div_ceil(4));
+    let (mut next, tiles) = (starts.clone(), width.div_ceil(4));
     for source in source {
         let slot = *source as usize;
         let mut part = nearby[slot / STRIDE] as usize;
@@ -262,8 +284,8 @@ fn sort(source: &mut [u32], layout: &Layout, width: usize) -> Buffer<[u32; LANES
         }
         let row = (slot - starts[part]) / LANES;
         origin[next[part]] = (row * LANES * tiles + tile_position(slot % LANES, width)) as u32;
+        prefetch(origin, next[part] + LINE);
         *source = next[part] as u32;
         next[part] += 1;
     }
-    origins
 }

@@ -2,13 +2,13 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | [`layout`] | Blocks of nodes of like degree, and the batches that make a sweep |
+//! | [`block`], [`layout`] | Blocks of nodes of like degree, and the batches that make a sweep |
 //! | [`message`], [`transpose`], [`message_store`] | A message's q − 1 floats, and where it waits for its receiver |
 //! | [`coupling`], [`interactions`], [`variants`] | The factor of each kind of arc: O(q) for a Potts matrix, and else O(q²) |
 //! | [`product`] | Products with integer exponents, so that no arc needs a logarithm |
 //! | [`priors`], [`amp`] | Each node's prior, and what Gaussian features add to it |
 //! | [`field`], [`block_weights`], [`bernoulli`], [`moments`] | The absent edges |
-//! | [`pass`], [`update`], [`batch_sums`] | One sweep, one part of a batch, and the sums over a batch |
+//! | [`pass`], [`update`], [`batch_sums`], [`sums`] | One sweep, one part of a batch, and what they add up |
 //! | [`estimates`], [`expectation`] | The marginals and the free energy, and EM's expected counts |
 //!
 //! The block width, the schedule and the order of sums are the same on every instruction set and any
@@ -18,6 +18,7 @@
 mod amp;
 mod batch_sums;
 mod bernoulli;
+mod block;
 mod block_weights;
 mod coupling;
 mod estimates;
@@ -33,6 +34,7 @@ mod moments;
 mod pass;
 mod priors;
 mod product;
+mod sums;
 mod transpose;
 mod update;
 mod variants;
@@ -51,10 +53,11 @@ use super::{Model, Options};
 use crate::numeric::{buffer::Buffer, parallel};
 use crate::{BlockModel, Graph, Marginals};
 use amp::Amp;
+use block::LANES;
 use block_weights::{BlockWeights, Weighted};
 use field::Field;
 use interactions::Interactions;
-use layout::{LANES, Layout};
+use layout::Layout;
 use message::{Floats, tile_position, width};
 use message_store::MessageStore;
 use pass::{Pass, Scratch, Totals};
@@ -122,11 +125,13 @@ impl<'a> Engine<'a> {
         let (interactions, mut kinds) = (Interactions::new(&model, absent, &field), Vec::new());
         if interactions.couplings.len() > 1 {
             kinds.resize(layout.rows, [-1; LANES]);
-            for (slot, kind) in
-                layout.slots(&graph).flatten().zip(model.kinds.of_edges(&graph).flatten())
-            {
-                kinds.as_flattened_mut()[slot as usize] = kind as i32;
-            }
+            let (of_slot, mut of_arcs) =
+                (kinds.as_flattened_mut(), model.kinds.of_edges(&graph).flatten());
+            layout.for_each_slots(&graph, |slots| {
+                for (&slot, kind) in slots.as_flattened().iter().zip(&mut of_arcs) {
+                    of_slot[slot as usize] = kind as i32;
+                }
+            });
         }
         let of_priors = model.prior.of_nodes.iter().map(|priors| priors.rows().len());
         let mut counts =
@@ -175,9 +180,14 @@ impl<'a> Engine<'a> {
     /// Gives each node the marginal in `start`, and has it send that to all its neighbours.
     pub fn reset(&mut self, start: &Marginals) {
         let (q, w) = (self.model.groups(), width(self.model.groups()));
-        for ((block, lane), psi) in self.layout.places().zip(start.rows()) {
-            (0..q).for_each(|a| self.marginals[block * q + a][lane] = psi[a]);
-        }
+        let marginals = &mut *self.marginals;
+        self.layout.for_each_node(|node, block, lane| {
+            start
+                .of(node)
+                .iter()
+                .zip(&mut marginals[block * q..])
+                .for_each(|(&p, psi)| psi[lane] = p)
+        });
         self.amp.iter_mut().for_each(Amp::reset);
         self.field.reset(start);
         self.sum_logs();
@@ -191,10 +201,11 @@ impl<'a> Engine<'a> {
                 for a in 0..q - 1 {
                     let x = &mut row.as_flattened_mut()[a / tile * tile * LANES + a % tile..];
                     (0..LANES).for_each(|k| {
-                        x[tile_position(k, tile) * tile] = q as f32 * psi[a][k] - 1.0
+                        x[tile_position(k, tile) * tile] =
+                            q as f32 * psi[a][block.shape.owner(k)] - 1.0
                     });
                 }
-                rows.by_ref().take(block.rows.len()).for_each(|own| own.copy_from_slice(&row));
+                rows.by_ref().take(block.rows().len()).for_each(|own| own.copy_from_slice(&row));
             }
             let parts = &self.layout.parts[batch.parts.clone()];
             self.messages.replace(parts, &self.scratch.buffers);
@@ -232,10 +243,8 @@ impl<'a> Engine<'a> {
     /// The marginals as the last sweep left them, with its damping.
     pub fn marginals(&self) -> Marginals {
         let q = self.model.groups();
-        let mut values = Vec::with_capacity(self.graph.nodes() * q);
-        for (block, lane) in self.layout.places() {
-            values.extend(self.marginals[block * q..][..q].iter().map(|psi| psi[lane]));
-        }
+        let mut values = vec![0.0; self.graph.nodes() * q];
+        self.layout.copy_by_node(0..self.layout.blocks.len(), &self.marginals, q, &mut values);
         Marginals::new(q, values)
     }
 

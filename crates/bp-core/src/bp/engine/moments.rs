@@ -17,16 +17,17 @@ use super::bernoulli::{Bernoulli, Probability, log_of_one_minus, weight};
 use super::block_weights::BlockWeights;
 use crate::numeric::simd::dispatch;
 
+/// So many blocks are added up in single precision.
+const BLOCKS_IN_A_SUM: usize = 8;
+
 /// The sums over some nodes, under one weight.
 struct Moments {
     /// Σ w ℓ_a
     logs: Vec<f64>,
     /// Σ w Σ_a ψ_a ℓ_a
     expected_log: f64,
-    /// Σ w ψ_a ψ_b, for b ≤ a.
-    marginal_products: Vec<f64>,
-    /// Σ w (ℓ_a − ℓ_0) (ℓ_b − ℓ_0), for b ≤ a.
-    log_products: Vec<f64>,
+    /// Σ w ψ_a ψ_b and Σ w (ℓ_a − ℓ_0) (ℓ_b − ℓ_0), for each [`pair`].
+    products: Vec<[f64; 2]>,
 }
 
 /// One class of the nodes' weights, and what its nodes add to the field.
@@ -48,9 +49,9 @@ impl Moments {
     /// The second-order term, summed over these nodes as i and the `others` as j.
     fn variance_with(&self, others: &Self) -> f64 {
         let q = self.logs.len();
-        let logs = |a: usize, b: usize| others.log_products[a * q + b];
+        let logs = |a: usize, b: usize| others.products[pair(a, b)][1];
         let spread = |a: usize, b: usize| logs(a, a) + logs(b, b) - 2.0 * logs(a, b);
-        let term = |(a, b)| self.marginal_products[a * q + b] * spread(a, b);
+        let term = |(a, b)| self.products[pair(a, b)][0] * spread(a, b);
         (0..q).flat_map(|a| (0..a).map(move |b| (a, b))).map(term).sum::<f64>() / 2.0
     }
 }
@@ -87,9 +88,9 @@ impl Engine<'_> {
 
     /// Σ_i ψ^i_a ψ^i_b, under the weights of the nodes' pairs with themselves.
     pub(super) fn own_pairs(&self, bernoulli: &Bernoulli) -> impl Fn(usize, usize) -> f64 + use<> {
-        let (q, blocks) = (self.model.groups(), 0..self.layout.blocks.len());
-        let products = self.moments(self.own(bernoulli), &blocks, Order::Second).marginal_products;
-        move |a, b| products[a.max(b) * q + a.min(b)]
+        let blocks = 0..self.layout.blocks.len();
+        let products = self.moments(self.own(bernoulli), &blocks, Order::Second).products;
+        move |a, b| products[pair(a.max(b), a.min(b))][0]
     }
 
     fn classes<'a>(&'a self, bernoulli: &'a Bernoulli) -> impl Iterator<Item = Weight<'a>> {
@@ -115,36 +116,43 @@ impl Engine<'_> {
     ) -> Moments {
         let (q, zero) = (self.model.groups(), f32x16::splat(simd, 0.0));
         let rows = if order == Order::Second { q } else { 0 };
-        let mut sums = Moments {
-            logs: vec![0.0; q],
-            expected_log: 0.0,
-            marginal_products: vec![0.0; rows * q],
-            log_products: vec![0.0; rows * q],
-        };
         let (mut psi, mut logs) = (vec![zero; q], vec![zero; q]);
-        for index in blocks.clone() {
-            let (block, marginals) = (&self.layout.blocks[index], &self.marginals[index * q..]);
-            let Some(w) = weight(simd, block, given.all, index, given.class) else {
-                continue;
-            };
-            given.probability.of_marginals(marginals, &mut psi, &mut logs);
-            let mut expected = zero;
-            for a in 0..q {
-                psi[a] = f32x16::load_array_ref(simd, &marginals[a]);
-                logs[a] = log_of_one_minus(logs[a]);
-                sums.logs[a] += f64::from((w * logs[a]).reduce_sum());
-                expected += psi[a] * logs[a];
-            }
-            sums.expected_log += f64::from((w * expected).reduce_sum());
-            for a in 0..rows {
-                let (psi_a, log_a) = (w * psi[a], w * (logs[a] - logs[0]));
-                for b in 0..=a {
-                    let of_logs = log_a * (logs[b] - logs[0]);
-                    sums.marginal_products[a * q + b] += f64::from((psi_a * psi[b]).reduce_sum());
-                    sums.log_products[a * q + b] += f64::from(of_logs.reduce_sum());
+        // The logs, the expected log, and each pair's two products: lane by lane over a few blocks, and then in all.
+        let mut lanes = vec![zero; q + 1 + rows * (rows + 1)];
+        let mut totals = vec![0.0; lanes.len()];
+        for first in blocks.clone().step_by(BLOCKS_IN_A_SUM) {
+            let (of_logs, rest) = lanes.split_at_mut(q);
+            let (expected, products) = rest.split_first_mut().expect("there is room");
+            for index in first..blocks.end.min(first + BLOCKS_IN_A_SUM) {
+                let (block, marginals) = (&self.layout.blocks[index], &self.marginals[index * q..]);
+                let Some(w) = weight(simd, block, given.all, index, given.class) else { continue };
+                given.probability.of_marginals(marginals, &mut psi, &mut logs);
+                for a in 0..q {
+                    psi[a] = f32x16::load_array_ref(simd, &marginals[a]);
+                    logs[a] = log_of_one_minus(logs[a]);
+                    of_logs[a] += w * logs[a];
+                    *expected += w * psi[a] * logs[a];
+                }
+                for a in 0..rows {
+                    let (psi_a, log_a) = (w * psi[a], w * (logs[a] - logs[0]));
+                    let row = &mut products.as_chunks_mut::<2>().0[pair(a, 0)..=pair(a, a)];
+                    for (b, [of_marginals, of_logs]) in row.iter_mut().enumerate() {
+                        *of_marginals += psi_a * psi[b];
+                        *of_logs += log_a * (logs[b] - logs[0]);
+                    }
                 }
             }
+            for (total, lanes) in totals.iter_mut().zip(&mut lanes) {
+                *total += f64::from(std::mem::replace(lanes, zero).reduce_sum());
+            }
         }
-        sums
+        let products = totals.split_off(q + 1).as_chunks().0.to_vec();
+        Moments { expected_log: totals.remove(q), logs: totals, products }
     }
+}
+
+/// The place of the groups b ≤ a among all such pairs.
+#[inline(always)]
+fn pair(a: usize, b: usize) -> usize {
+    a * (a + 1) / 2 + b
 }

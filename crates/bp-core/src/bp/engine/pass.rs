@@ -4,8 +4,8 @@
 //! collect the batch's messages and work out the replies → send those, and store the marginals and field
 //! ```
 //!
-//! Neither half reads what it writes, so threads may share the batch's parts. The sums over a batch
-//! are made by one thread, which keeps them the same.
+//! Neither half reads what it writes, so threads may share the batch's parts. Their sums are
+//! added in a fixed order, which keeps them the same.
 
 use fearless_simd::{f32x16, prelude::*};
 
@@ -14,12 +14,10 @@ use super::batch_sums::BatchSums;
 use super::kernel::Kernel;
 use super::layout::{Batch, Part};
 use super::message::{Floats, width};
+use super::sums::Sums;
 use crate::MAX_GROUPS;
 use crate::numeric::buffer::Buffer;
 use crate::numeric::{parallel, simd::dispatch};
-
-/// Pairs are counted in floats, which are emptied before they have this many terms.
-const ROWS_PER_FLUSH: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
@@ -34,10 +32,9 @@ pub(super) struct Totals {
     pub change: f64,
     /// Σ_ia |ψ^i_a − n_a|
     pub spread: f64,
-    pub log_z_nodes: f64,
-    pub log_z_arcs: f64,
-    pub contradictions: usize,
-    pub pairs: Vec<f64>,
+    pub sums: Sums,
+    /// The marginals that were measured, node by node.
+    pub marginals: Vec<f32>,
 }
 
 /// Room for the buffers and the new marginals of any one batch.
@@ -91,26 +88,28 @@ impl Engine<'_> {
         let (couplings, mut scratch) =
             (self.interactions.couplings.clone(), std::mem::take(&mut self.scratch));
         let (q, mut totals) = (if Q <= 5 { Q } else { self.model.groups() }, Totals::default());
-        // The other passes leave sums in the kernel, whose order would depend on the threads.
-        let threads = match pass {
-            Pass::Update { counts_pairs: false, .. } => self.threads,
-            _ => 1,
-        };
-        let mut kernels = Vec::new();
+        let (threads, mut kernels) = (self.threads, Vec::new());
+        let counts_pairs = matches!(pass, Pass::Update { counts_pairs: true, .. });
         for _ in 0..threads {
-            kernels.push(Kernel::<S, Q, W>::new(simd, &couplings, q, self.layout.max_degree));
+            kernels.push(Kernel::<S, Q, W>::new(
+                simd,
+                &couplings,
+                q,
+                self.layout.height,
+                counts_pairs,
+            ));
         }
-        if let Pass::Update { counts_pairs: true, .. } = pass {
-            totals.pairs.resize(couplings.len() * q * q, 0.0);
-            kernels[0].pairs.resize(totals.pairs.len(), f32x16::splat(simd, 0.0));
+        if let Pass::Measure = pass {
+            totals.marginals = vec![0.0; self.graph.nodes() * q];
         }
         let log_prior = Vec::from_iter(self.model.sizes().iter().map(|&n_a| libm::log(n_a)));
-        let (mut fields, mut flushed_rows) = (vec![0.0; self.field.means(0).len()], 0);
+        let mut fields = vec![0.0; self.field.means(0).len()];
         let (mut source, mut common_fields) = (vec![0.0; q], vec![0.0; self.graph.snapshots()]);
         let (poisson, bernoulli) = (&self.interactions.poisson, &self.interactions.bernoulli);
         let mut log_shifts = vec![f32x16::splat(simd, 0.0); fields.len()];
         let mut sums = BatchSums::<S, Q>::new(simd, self.model.sizes(), self.field.weights());
 
+        parallel::keep_awake(threads);
         for batch in &self.layout.batches {
             self.field.fields(batch.snapshot, poisson.as_ref(), &mut fields, &mut source);
             let (log_weight, log2_fields) = if self.field.weights() == 0 {
@@ -135,43 +134,36 @@ impl Engine<'_> {
                 }),
             }
 
+            kernels
+                .iter_mut()
+                .flat_map(|kernel| kernel.ended.drain(..))
+                .for_each(|sums| totals.sums.add(sums));
+            let Pass::Update { step, .. } = pass else {
+                self.layout.copy_by_node(
+                    batch.blocks.clone(),
+                    &scratch.marginals,
+                    q,
+                    &mut totals.marginals,
+                );
+                continue;
+            };
+
             let (blocks, first) = (&self.layout.blocks[batch.blocks.clone()], batch.blocks.start);
-            let weights = (&self.weights, first);
-            let stored = &mut self.marginals[first * q..];
-            if let (Some(bernoulli), Pass::Update { step, .. }) = (bernoulli, pass) {
+            let (weights, stored) = ((&self.weights, first), &mut self.marginals[first * q..]);
+            if let Some(bernoulli) = bernoulli {
                 let residual = (&*stored, &*scratch.marginals, step);
                 bernoulli.shift::<S, Q>((blocks, weights), residual, &mut log_shifts);
                 for (log, shift) in self.field.logs()[batch.snapshot].iter_mut().zip(&log_shifts) {
                     *log += f64::from(shift.reduce_sum());
                 }
             }
-            let mut store = |step| sums.store(blocks, weights, &scratch.marginals, step, stored);
-            match pass {
-                Pass::Update { step, .. } => {
-                    self.messages.send(parts, &scratch.buffers, step, || store(step))
-                }
-                Pass::Measure => store(1.0),
-            }
-
-            let Kernel { terms, pairs, .. } = &mut kernels[0];
-            if let Pass::Measure = pass {
-                totals.log_z_nodes += terms.z_nodes.log();
-                totals.log_z_arcs += terms.z_arcs.log() - terms.z_absent.log();
-                totals.contradictions += terms.contradictions;
-                continue;
-            }
+            let store = || sums.store(blocks, weights, &scratch.marginals, step, stored);
+            self.messages.send(parts, &scratch.buffers, step, store);
             for (mean, shift) in sums.shifts.iter().enumerate() {
                 self.field.add(batch.snapshot, mean, shift.reduce_sum().into());
             }
-            if batch.rows.end >= self.layout.rows.min(flushed_rows + ROWS_PER_FLUSH) {
-                for (total, lanes) in totals.pairs.iter_mut().zip(pairs) {
-                    *total += f64::from(lanes.reduce_sum());
-                    *lanes = f32x16::splat(simd, 0.0);
-                }
-                flushed_rows = batch.rows.end;
-            }
         }
-        totals.log_z_nodes -= common_fields.iter().sum::<f64>();
+        totals.sums.log_z_nodes -= common_fields.iter().sum::<f64>();
         self.scratch = scratch;
         Totals { change: sums.change, spread: sums.spread, ..totals }
     }

@@ -1,7 +1,7 @@
 //! The nodes' priors, as factors on n_a in the kernel's layout.
 
 use super::Engine;
-use super::layout::LANES;
+use super::block::LANES;
 use super::message::Floats;
 use crate::numeric::buffer::Buffer;
 
@@ -20,18 +20,17 @@ impl Engine<'_> {
         }
         let lanes: &mut [Floats] = &mut self.priors;
         lanes.fill([1.0; LANES]);
-        for (node, (block, lane)) in
-            self.layout.places().enumerate().filter(|&(i, _)| prior.is_own(i))
-        {
-            for (a, factor) in prior.factors(node).enumerate() {
-                lanes[block * q + a][lane] = factor as f32;
+        self.layout.for_each_node(|node, block, lane| {
+            if prior.is_own(node) {
+                for (a, factor) in prior.factors(node).enumerate() {
+                    lanes[block * q + a][lane] = factor as f32;
+                }
             }
-        }
-        let fields = self.amp.iter().flat_map(|amp| &amp.fields);
-        for ((block, lane), &b) in self.layout.places().zip(fields) {
-            let disfavoured = &mut lanes[block * q + usize::from(b > 0.0)][lane];
-            *disfavoured *= libm::expf((-2.0 * b.abs()).max(LEAST_EXPONENT));
-        }
+            if let Some(b) = self.amp.as_ref().map(|amp| amp.fields[node]) {
+                let disfavoured = &mut lanes[block * q + usize::from(b > 0.0)][lane];
+                *disfavoured *= libm::expf((-2.0 * b.abs()).max(LEAST_EXPONENT));
+            }
+        });
     }
 
     /// What those factors leave out of log Z.

@@ -5,7 +5,9 @@
 
 use std::f64::consts::LN_2;
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+
+use super::block::Shape;
 
 /// How many factors between 2⁻²⁰ and 2²⁰ may be multiplied in between carries.
 pub(super) const FACTORS_PER_CARRY: usize = 4;
@@ -74,6 +76,32 @@ impl<S: Simd> Product<S> {
         self.mantissa *= is_zero.select(f32x16::splat(simd, 1.0), prior.max(f32::MIN_POSITIVE));
         self.carry();
         self.exponent = is_zero.select(i32x16::splat(simd, ZERO), self.exponent);
+    }
+
+    /// This in the lanes that are `kept`, and 1 in the others.
+    #[inline(always)]
+    pub fn or_one(self, kept: mask32x16<S>) -> Self {
+        let one = Self::one(self.mantissa.simd);
+        Self {
+            mantissa: kept.select(self.mantissa, one.mantissa),
+            exponent: kept.select(self.exponent, one.exponent),
+        }
+    }
+
+    /// Multiplies together the lanes of each node, which have been carried, and carries them again.
+    #[inline(always)]
+    pub fn join(&mut self, shape: &Shape) {
+        self.mantissa = shape.joined(
+            self.mantissa,
+            #[inline(always)]
+            |x, y| x * y,
+        );
+        self.exponent = shape.joined(
+            self.exponent,
+            #[inline(always)]
+            |x, y| x + y,
+        );
+        self.carry();
     }
 
     /// This product over 2^`top`, as a plain float. It must have been carried, with exponent ≤ `top`.

@@ -3,8 +3,9 @@
 use fearless_simd::Simd;
 
 use super::Engine;
-use super::kernel::{Kernel, Nodes};
-use super::layout::{Block, Part};
+use super::block::Block;
+use super::kernel::{Kernel, Nodes, Registers};
+use super::layout::Part;
 use super::message::{Floats, width};
 use super::pass::Pass;
 
@@ -49,20 +50,21 @@ impl Engine<'_> {
         kernel.simd.vectorize(
             #[inline(always)]
             move || {
-                let q = kernel.groups();
+                let (q, mut registers) = (kernel.groups(), Registers::new(kernel.simd));
                 let (all, mut next) = (&self.layout.blocks[part.blocks.clone()], 0);
                 let counts_pairs =
                     !IS_PLAIN && matches!(pass, Pass::Update { counts_pairs: true, .. });
-                let place = |Block { rows, .. }: &Block| {
+                let place = |block: &Block| {
+                    let rows = block.rows();
                     (rows.start - part.rows.start) * width(q)
                         ..(rows.end - part.rows.start) * width(q)
                 };
                 while let Some(first) = all.get(next) {
-                    let (kept, end) = (next, first.rows.start + kernel.room());
-                    while let Some(block) = all.get(next).filter(|block| block.rows.end <= end) {
+                    let (kept, end) = (next, first.rows().start + kernel.room());
+                    while let Some(block) = all.get(next).filter(|block| block.rows().end <= end) {
                         let index = part.blocks.start + next;
                         let nodes = Nodes {
-                            degrees: &block.degrees,
+                            shape: &block.shape,
                             priors: match IS_PLAIN {
                                 true => &[],
                                 false => {
@@ -72,7 +74,7 @@ impl Engine<'_> {
                             weights: if IS_PLAIN { &[] } else { self.weights.of(index) },
                             kinds: self
                                 .kinds
-                                .get(block.rows.clone())
+                                .get(block.rows())
                                 .filter(|_| !IS_PLAIN)
                                 .unwrap_or_default(),
                             incoming: &buffer[place(block)],
@@ -84,23 +86,30 @@ impl Engine<'_> {
                             } else {
                                 &self.marginals[index * q..][..q]
                             },
-                            kept_at: block.rows.start - first.rows.start,
+                            kept_at: block.rows().start - first.rows().start,
                         };
                         let marginals = &mut marginals[next * q..][..q];
                         match pass {
-                            Pass::Measure if !IS_PLAIN => {
-                                kernel.measure(&nodes, marginals, &sent[place(block)])
-                            }
-                            _ => kernel.receive(&nodes, marginals, counts_pairs),
+                            Pass::Measure if !IS_PLAIN => kernel.measure(
+                                &mut registers,
+                                &nodes,
+                                marginals,
+                                &sent[place(block)],
+                            ),
+                            _ => kernel.receive(&mut registers, &nodes, marginals, counts_pairs),
+                        }
+                        if !IS_PLAIN && block.ends_sums {
+                            kernel.ended.push(kernel.sums.take());
                         }
                         next += 1;
                     }
                     let Pass::Update { .. } = pass else { continue };
                     let marginals = marginals[kept * q..].chunks_exact(q);
                     for (block, psi) in all[kept..next].iter().zip(marginals) {
-                        self.messages.prefetch(block.rows.clone(), width(q));
+                        self.messages.prefetch(block.rows(), width(q));
                         kernel.reply(
-                            block.rows.start - first.rows.start,
+                            &mut registers,
+                            block.rows().start - first.rows().start,
                             psi,
                             &mut buffer[place(block)],
                         );

@@ -5,22 +5,21 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
+use super::block::LANES;
 use super::block_weights::Weighted;
 use super::coupling::Coupling;
 use super::kernel::Nodes;
-use super::layout::LANES;
 use super::message::{Floats, unpack, width};
 use super::product::Product;
 
 /// Multiplies each group's `product` by exp(−w_i h_a), for each weight. `log2_fields` are the −h_a / log 2.
 #[inline(never)]
-pub(super) fn apply_fields<S: Simd, const Q: usize>(
-    mut product: [Product<S>; Q],
+pub(super) fn apply_fields<S: Simd>(
+    product: &mut [Product<S>],
     weights: &[Weighted],
     log2_fields: &[f32],
-    groups: usize,
-) -> [Product<S>; Q] {
-    let simd = product[0].mantissa.simd;
+) {
+    let (simd, groups) = (product[0].mantissa.simd, product.len());
     simd.vectorize(
         #[inline(always)]
         || {
@@ -34,7 +33,6 @@ pub(super) fn apply_fields<S: Simd, const Q: usize>(
             }
         },
     );
-    product
 }
 
 /// Sets `u` to the factors of a row of messages, each under the coupling of its own kind of arc.
@@ -68,18 +66,17 @@ pub(super) fn mixed_factors<S: Simd, const Q: usize, const W: usize>(
 /// message ψ^i_a / u^{j→i}_a is ψ^{i→j}_a / Z_ij as it stands.
 #[inline(never)]
 pub(super) fn count_pairs<S: Simd, const Q: usize, const W: usize>(
-    psi: [f32x16<S>; Q],
+    simd: S,
+    psi: &[Floats],
     factors: &[f32x16<S>],
     nodes: &Nodes,
-    groups: usize,
     pairs: &mut [f32x16<S>],
 ) {
-    psi[0].simd.vectorize(
+    simd.vectorize(
         #[inline(always)]
         || {
-            let (simd, q) = (psi[0].simd, if Q <= 5 { Q } else { groups });
-            let degrees = i32x16::load_array_ref(simd, nodes.degrees);
-            let (mut x, zero) = (psi, f32x16::splat(simd, 0.0));
+            let (q, zero) = (if Q <= 5 { Q } else { psi.len() }, f32x16::splat(simd, 0.0));
+            let mut x = [zero; Q];
             let rows = nodes.incoming.chunks_exact(width(q));
             for (k, (row, u)) in rows.zip(factors.chunks_exact(q)).enumerate() {
                 unpack::<S, W>(row, q, &mut x);
@@ -87,7 +84,7 @@ pub(super) fn count_pairs<S: Simd, const Q: usize, const W: usize>(
                     x[b] = (x[b] + 1.0).max(0.0);
                 }
                 for (kind, pairs) in pairs.chunks_exact_mut(q * q).enumerate() {
-                    let mut is_counted = degrees.simd_gt(k as i32);
+                    let mut is_counted = nodes.shape.has_arc(simd, k);
                     if let Some(kinds) = nodes.kinds.get(k) {
                         is_counted &= i32x16::load_array_ref(simd, kinds).simd_eq(kind as i32);
                     }
@@ -95,7 +92,8 @@ pub(super) fn count_pairs<S: Simd, const Q: usize, const W: usize>(
                         continue;
                     }
                     for (a, pairs) in pairs.chunks_exact_mut(q).enumerate() {
-                        let sent = is_counted.select(psi[a] / u[a], zero);
+                        let sent =
+                            is_counted.select(f32x16::load_array_ref(simd, &psi[a]) / u[a], zero);
                         for b in 0..q {
                             pairs[b] += sent * x[b];
                         }
