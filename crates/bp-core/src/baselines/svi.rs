@@ -145,14 +145,12 @@ impl State {
     ) -> f64 {
         let (q, pairs) = (self.q, (self.shares.len() / self.q - 1) as f32);
         let (total, rest) = room.split_at_mut(q);
-        let (own, phi) = rest.split_at_mut(q);
-        total.fill(0.0);
-        (0..q).for_each(|k| own[k] = self.exp_log_theta[i * q + k] * strengths[k]);
-        for &j in neighbours {
-            let theirs = &self.exp_log_theta[j as usize * q..][..q];
-            (0..q).for_each(|k| phi[k] = own[k] * theirs[k]);
-            let normaliser = 1.0 / phi.iter().sum::<f32>();
-            (0..q).for_each(|k| total[k] += phi[k] * normaliser);
+        // For a few groups their number is a constant, and the loops over them unroll.
+        match q {
+            2 => total.copy_from_slice(&self.links_of(i, neighbours, strengths, [[0.0; 2]; 2])),
+            3 => total.copy_from_slice(&self.links_of(i, neighbours, strengths, [[0.0; 3]; 2])),
+            4 => total.copy_from_slice(&self.links_of(i, neighbours, strengths, [[0.0; 4]; 2])),
+            _ => drop(self.links_of(i, neighbours, strengths, [&mut *total, &mut rest[..q]])),
         }
         let mut change = 0.0;
         for k in 0..q {
@@ -164,6 +162,27 @@ impl State {
                 (exp_digamma(1.0 / q as f32 + pairs * *share) / pairs).max(1e-12);
         }
         change
+    }
+
+    /// Σ_j φ^ij_k over the `neighbours` of i, in the first of two rows of q numbers.
+    #[inline(always)]
+    fn links_of<R: AsMut<[f32]>>(
+        &self,
+        i: usize,
+        neighbours: &[u32],
+        strengths: &[f32],
+        [mut first, mut second]: [R; 2],
+    ) -> R {
+        let total = first.as_mut();
+        let (q, own) = (total.len(), &mut second.as_mut()[..total.len()]);
+        total.fill(0.0);
+        (0..q).for_each(|k| own[k] = self.exp_log_theta[i * q + k] * strengths[k]);
+        for &j in neighbours {
+            let theirs = &self.exp_log_theta[j as usize * q..][..q];
+            let normaliser = 1.0 / (0..q).map(|k| own[k] * theirs[k]).sum::<f32>();
+            (0..q).for_each(|k| total[k] += own[k] * theirs[k] * normaliser);
+        }
+        first
     }
 
     /// The mean b_k. It is a rate, and may pass 1: on a dense graph, a cap would leave only one

@@ -60,18 +60,9 @@ impl Graph {
         let ordered = || pairs.iter().map(|&[i, j]| [i.min(j), i.max(j)]);
         assert!(ordered().all(|[_, j]| (j as usize) < nodes), "an edge ends outside 0..{nodes}");
 
-        // A counting sort on the lower end leaves only each node's few edges to order.
-        let mut next = vec![0u32; nodes + 1];
-        ordered().for_each(|[i, _]| next[i as usize + 1] += 1);
-        (0..nodes).for_each(|i| next[i + 1] += next[i]);
-        let mut edges = vec![[0; 2]; pairs.len()];
-        for [i, j] in ordered() {
-            edges[next[i as usize] as usize] = [i, j];
-            next[i as usize] += 1;
-        }
-        for row in edges.chunk_by_mut(|e, f| e[0] == f[0]) {
-            row.sort_unstable_by_key(|&[_, j]| j);
-        }
+        // A subgraph's edges are in order already.
+        let mut edges =
+            if ordered().is_sorted() { ordered().collect() } else { sorted(nodes, ordered()) };
         edges.retain(|[i, j]| i != j);
         edges.dedup();
         Self { nodes, edges, directions: None, marks: None, snapshots: 1 }
@@ -317,6 +308,21 @@ impl Graph {
         self.edges.as_flattened().iter().for_each(|&i| degrees[i as usize] += 1);
         degrees
     }
+}
+
+/// A counting sort on the first end leaves only each node's few edges to order.
+fn sorted(nodes: usize, pairs: impl ExactSizeIterator<Item = [u32; 2]> + Clone) -> Vec<[u32; 2]> {
+    let (mut next, mut edges) = (vec![0u32; nodes + 1], vec![[0; 2]; pairs.len()]);
+    pairs.clone().for_each(|[i, _]| next[i as usize + 1] += 1);
+    (0..nodes).for_each(|i| next[i + 1] += next[i]);
+    for [i, j] in pairs {
+        edges[next[i as usize] as usize] = [i, j];
+        next[i as usize] += 1;
+    }
+    for row in edges.chunk_by_mut(|e, f| e[0] == f[0]) {
+        row.sort_unstable_by_key(|&[_, j]| j);
+    }
+    edges
 }
 
 /// The nodes from the highest degree to the lowest. Loops over neighbours run fastest in this

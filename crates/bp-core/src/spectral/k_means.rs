@@ -72,7 +72,18 @@ impl Centres {
     }
 }
 
-/// The squared distance.
+/// The squared distance. Among many dimensions it is added up in eight parts, which do not wait for each other.
+#[inline]
 pub(super) fn distance(x: &[f64], y: &[f64]) -> f64 {
-    x.iter().zip(y).map(|(x, y)| (x - y) * (x - y)).sum()
+    let ((xs, x_rest), (ys, y_rest)) = (x.as_chunks::<8>(), y.as_chunks::<8>());
+    let rest: f64 = x_rest.iter().zip(y_rest).map(|(x, y)| (x - y) * (x - y)).sum();
+    if xs.is_empty() {
+        return rest;
+    }
+    let mut parts = [0.0; 8];
+    for (x, y) in xs.iter().zip(ys) {
+        (0..8).for_each(|k| parts[k] += (x[k] - y[k]) * (x[k] - y[k]));
+    }
+    let quarter = |k: usize| parts[k] + parts[k + 4];
+    rest + ((quarter(0) + quarter(2)) + (quarter(1) + quarter(3)))
 }

@@ -18,7 +18,7 @@ pub(super) struct Neighbours {
     pub rank: Vec<u32>,
     pub degrees: Vec<u32>,
     pub classes: Vec<Class>,
-    /// The lists end to end, and then zeros: at least `AHEAD` beyond both the arcs and the nodes.
+    /// The lists end to end, and then `AHEAD` zeros.
     pub lists: Buffer<u32>,
     pub is_shared: bool,
 }
@@ -47,8 +47,7 @@ impl Neighbours {
             }
             first_arc += degree as usize;
         }
-        let padding = graph.nodes().saturating_sub(arcs) + AHEAD;
-        let (list, rank) = AdjacencyList::renumbered(graph, &unsorted, order, padding);
+        let (list, rank) = AdjacencyList::renumbered(graph, &unsorted, order, AHEAD);
         let is_shared = arcs > LEAST_FOR_THREADS && parallel::threads(is_parallel) > 1;
         Self { rank, degrees, classes, lists: list.neighbours, is_shared }
     }

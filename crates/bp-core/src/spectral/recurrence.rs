@@ -19,6 +19,18 @@ use crate::numeric::simd::dispatch;
 /// Vectors of more bytes than this are asked for before they are read.
 const CACHED: usize = 1 << 22;
 
+/// So many nodes add up their neighbours at once, since each sum waits for one read after another.
+const TOGETHER: usize = 4;
+
+/// Some nodes of one degree: their lists of neighbours, and their `own` rows of x, each of so many `bundles`.
+#[derive(Clone, Copy)]
+struct Rows<'a, T, const N: usize> {
+    degree: u32,
+    bundles: usize,
+    lists: &'a [u32],
+    own: &'a [[T; N]],
+}
+
 /// The diagonal matrix `constant + per_degree × D`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Diagonal {
@@ -112,16 +124,21 @@ impl Recurrence {
         let step = |(class, y): (&Class, &mut [[T; N]])| {
             let rows = class.nodes.start * bundles..class.nodes.end * bundles;
             let (lists, own) = (&graph.lists[class.first_arc..], &x[rows]);
-            // So do these degrees, at which the loop over the neighbours would cost more than its body.
-            dispatch!(Level::new(), _simd => match (class.degree, bundles) {
-                (0, _) => self.step_class::<T, N, false>(0, bundles, &graph.lists, x, own, y),
-                (1, 1) => self.step_class::<T, N, IS_FAR>(1, 1, lists, x, own, y),
-                (2, 1) => self.step_class::<T, N, IS_FAR>(2, 1, lists, x, own, y),
-                (3, 1) => self.step_class::<T, N, IS_FAR>(3, 1, lists, x, own, y),
-                (4, 1) => self.step_class::<T, N, IS_FAR>(4, 1, lists, x, own, y),
-                (5, 1) => self.step_class::<T, N, IS_FAR>(5, 1, lists, x, own, y),
-                (degree, 1) => self.step_class::<T, N, IS_FAR>(degree, 1, lists, x, own, y),
-                (degree, _) => self.step_class::<T, N, IS_FAR>(degree, bundles, lists, x, own, y),
+            dispatch!(Level::new(), _simd => {
+                let rows = Rows { degree: class.degree, bundles, lists, own };
+                let (done, rest) = y.split_at_mut(y.len() - y.len() % (TOGETHER * bundles));
+                // At these degrees, the loop over the neighbours would cost more than its body.
+                let of = |degree| Rows { degree, bundles: 1, ..rows };
+                match (N, class.degree, bundles) {
+                    (2, 1, _) => self.step_rows::<T, N, TOGETHER, IS_FAR>(of(1), x, done),
+                    (2, 2, _) => self.step_rows::<T, N, TOGETHER, IS_FAR>(of(2), x, done),
+                    (2, 3, _) => self.step_rows::<T, N, TOGETHER, IS_FAR>(of(3), x, done),
+                    (2, 4, _) => self.step_rows::<T, N, TOGETHER, IS_FAR>(of(4), x, done),
+                    (_, degree, 1) | (2 | 8, degree, _) => self.step_rows::<T, N, TOGETHER, IS_FAR>(of(degree), x, done),
+                    _ => self.step_rows::<T, N, TOGETHER, IS_FAR>(rows, x, done),
+                }
+                let lists = &lists[done.len() / bundles * class.degree as usize..];
+                self.step_rows::<T, N, 1, false>(Rows { lists, own: &own[done.len()..], ..rows }, x, rest);
             });
         };
         match graph.is_shared {
@@ -130,15 +147,12 @@ impl Recurrence {
         }
     }
 
-    /// The step for the nodes of one degree, which have these `lists` and their `own` rows of x.
+    /// The step for some nodes of one degree, K at a time.
     #[inline(always)]
-    fn step_class<T: Real, const N: usize, const IS_FAR: bool>(
+    fn step_rows<T: Real, const N: usize, const K: usize, const IS_FAR: bool>(
         self,
-        degree: u32,
-        bundles: usize,
-        lists: &[u32],
+        Rows { degree, bundles, lists, own }: Rows<T, N>,
         x: &[[T; N]],
-        own: &[[T; N]],
         y: &mut [[T; N]],
     ) {
         let weight = match self.links {
@@ -148,26 +162,35 @@ impl Recurrence {
         };
         let [a, b, c] = [weight, self.current.at(degree), self.previous.at(degree)].map(T::of);
         let d = degree as usize;
-        let rows = own.chunks_exact(bundles).zip(y.chunks_exact_mut(bundles));
-        // Nodes with no neighbours have no lists, and any as many will serve.
-        let lists = lists.chunks_exact(d.max(1)).zip(lists[AHEAD..].chunks_exact(d.max(1)));
-        for ((x_i, y_i), (list, soon)) in rows.zip(lists) {
+        let rows = own.chunks_exact(K * bundles).zip(y.chunks_exact_mut(K * bundles));
+        for (first, (own, y)) in (0..).step_by(K).zip(rows) {
+            let (now, soon) = (&lists[first * d..][..K * d], &lists[first * d + AHEAD..][..K * d]);
+            let mut lists = [now; K];
+            for i in 0..K {
+                lists[i] = &now[i * d..][..d];
+            }
             for k in 0..bundles {
-                let mut sum = [T::of(0.0); N];
+                let mut sums = [[T::of(0.0); N]; K];
                 for arc in 0..d {
-                    if IS_FAR && (k * size_of::<[T; N]>()).is_multiple_of(64) {
-                        prefetch(x, soon[arc] as usize * bundles + k);
+                    for i in 0..K {
+                        if IS_FAR && (k * size_of::<[T; N]>()).is_multiple_of(64) {
+                            prefetch(x, soon[arc * K + i] as usize * bundles + k);
+                        }
+                        let x_j = &x[lists[i][arc] as usize * bundles + k];
+                        for v in 0..N {
+                            sums[i][v] = sums[i][v] + x_j[v];
+                        }
                     }
-                    let x_j = &x[list[arc] as usize * bundles + k];
+                }
+                for i in 0..K {
+                    let (now, before) = (own[i * bundles + k], y[i * bundles + k]);
                     for v in 0..N {
-                        sum[v] = sum[v] + x_j[v];
+                        sums[i][v] = sums[i][v] * a + now[v] * b + before[v] * c;
                     }
                 }
-                let (now, before) = (x_i[k], y_i[k]);
-                for v in 0..N {
-                    sum[v] = sum[v] * a + now[v] * b + before[v] * c;
+                for i in 0..K {
+                    y[i * bundles + k] = sums[i];
                 }
-                y_i[k] = sum;
             }
         }
     }
