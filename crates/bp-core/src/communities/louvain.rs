@@ -7,7 +7,8 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::moves::Queue;
-use super::network::{Gathered, Links, Network, Partition};
+use super::network::{CACHED, Gathered, Links, Network, Partition};
+use crate::numeric::buffer::prefetch;
 
 /// Nodes are visited in random order within runs of this many, which stay in the processor's cache.
 const RUN: usize = 4096;
@@ -35,6 +36,15 @@ fn level(network: &Network, resolution: f32, rng: &mut impl Rng) -> Partition {
     let (mut queue, mut gathered) =
         (Queue::new(order, MOST_VISITS), Gathered::new(network.nodes()));
     while let Some(node) = queue.next() {
+        if network.nodes() > CACHED {
+            // Each read needs the one before, so each is asked for a few visits earlier.
+            queue.peek(8).inspect(|&soon| network.prefetch(soon));
+            queue.peek(4).inspect(|&soon| network.prefetch_neighbours(soon, &of_node));
+            for &(other, _) in queue.peek(1).map_or(&[][..], |soon| network.arcs_of(soon)) {
+                gathered.prefetch(of_node[other as usize]);
+                prefetch(&degrees, of_node[other as usize] as usize);
+            }
+        }
         let (own, degree) = (of_node[node], network.totals[node].degree as f32);
         gathered.clear();
         gathered.add(network.arcs_of(node), &of_node);

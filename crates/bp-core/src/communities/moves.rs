@@ -10,6 +10,7 @@ const MOST_VISITS: usize = 10;
 pub struct Queue {
     order: Vec<u32>,
     is_waiting: Vec<bool>,
+    place: usize,
     visits: usize,
     most_visits: usize,
 }
@@ -58,6 +59,7 @@ impl Queue {
             is_waiting: vec![true; order.len()],
             most_visits: passes * order.len(),
             order,
+            place: 0,
             visits: 0,
         }
     }
@@ -69,11 +71,18 @@ impl Queue {
         }
     }
 
+    /// The node whose turn comes so many places `later`, if it is waiting.
+    pub fn peek(&self, later: usize) -> Option<usize> {
+        let node = *self.order.get(self.place + later)? as usize;
+        self.is_waiting[node].then_some(node)
+    }
+
     pub fn next(&mut self) -> Option<usize> {
         let (n, last) = (self.order.len(), self.visits);
         while self.visits < (last + n).min(self.most_visits) {
-            let node = self.order[self.visits % n] as usize;
-            self.visits += 1;
+            let node = self.order[self.place] as usize;
+            (self.visits, self.place) =
+                (self.visits + 1, if self.place + 1 < n { self.place + 1 } else { 0 });
             if std::mem::take(&mut self.is_waiting[node]) {
                 return Some(node);
             }

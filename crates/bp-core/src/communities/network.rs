@@ -3,6 +3,10 @@
 use std::ops::{Add, AddAssign, Sub};
 
 use crate::Graph;
+use crate::numeric::buffer::prefetch;
+
+/// What is read at random for more nodes than this is asked for in advance.
+pub const CACHED: usize = 1 << 16;
 
 /// Some edges between the same two nodes, with the sum of their marks' scores. A mark scores from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -109,8 +113,23 @@ impl Network {
         !self.arcs.is_empty()
     }
 
+    #[inline]
     pub fn arcs_of(&self, node: usize) -> &[(u32, Links)] {
         &self.arcs[self.starts[node]..self.starts[node + 1]]
+    }
+
+    /// Asks for a node's arcs and totals. Five arcs fill a line of the cache.
+    pub fn prefetch(&self, node: usize) {
+        (self.starts[node]..self.starts[node + 1])
+            .step_by(5)
+            .for_each(|arc| prefetch(&self.arcs, arc));
+        prefetch(&self.totals, node);
+    }
+
+    /// Asks for the entries of a node's neighbours in an array `of_node`.
+    #[inline]
+    pub fn prefetch_neighbours(&self, node: usize, of_node: &[u32]) {
+        self.arcs_of(node).iter().for_each(|&(other, _)| prefetch(of_node, other as usize));
     }
 
     pub fn totals_of(&self, partition: &Partition) -> Vec<Totals> {
@@ -129,15 +148,22 @@ impl Network {
     pub fn contracted(&self, partition: &Partition) -> Self {
         let mut order = Vec::from_iter(0..self.nodes() as u32);
         order.sort_unstable_by_key(|&node| (partition.of_node[node as usize], node));
-        let (totals, starts, arcs, scales) = (Vec::new(), vec![0], Vec::new(), Vec::new());
+        let (totals, starts, arcs, scales) =
+            (Vec::new(), vec![0], Vec::with_capacity(self.arcs.len()), Vec::new());
         let (mut network, mut gathered) =
             (Self { totals, starts, arcs, scales, ..*self }, Gathered::new(partition.groups));
         let is_same =
             |i: &u32, j: &u32| partition.of_node[*i as usize] == partition.of_node[*j as usize];
+        let large = if self.nodes() > CACHED { &order[..] } else { &[] };
+        let (mut later, mut sooner) = (large.iter().skip(6), large.iter().skip(2));
         for (a, members) in (0..).zip(order.chunk_by(is_same)) {
             gathered.clear();
             let mut totals = Totals::default();
             for &node in members {
+                later.next().inspect(|&&soon| self.prefetch(soon as usize));
+                sooner
+                    .next()
+                    .inspect(|&&soon| self.prefetch_neighbours(soon as usize, &partition.of_node));
                 gathered.add(self.arcs_of(node as usize), &partition.of_node);
                 totals = totals + self.totals[node as usize];
             }
@@ -219,6 +245,7 @@ impl Gathered {
         Self { to_group: vec![Links::default(); groups], touched: Vec::new() }
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.touched.drain(..).for_each(|a| self.to_group[a as usize] = Links::default());
     }
@@ -226,18 +253,30 @@ impl Gathered {
     /// Adds some `arcs`, whose ends are in the groups that `of_node` gives.
     #[inline]
     pub fn add(&mut self, arcs: &[(u32, Links)], of_node: &[u32]) {
-        // Whether a group is new is a coin toss, so it is counted and not branched on.
-        let mut length = self.touched.len();
-        self.touched.resize(length + arcs.len(), 0);
-        for &(node, links) in arcs {
+        // Whether a group is new is a coin toss, so it is not branched on. Nor does a random read wait for it.
+        let first = self.touched.len();
+        self.touched.extend(arcs.iter().map(|&(node, links)| {
             let a = of_node[node as usize];
+            let total = &mut self.to_group[a as usize];
+            let if_new = a | u32::from(total.count != 0.0).wrapping_neg();
+            *total += links;
+            if_new
+        }));
+        let mut length = first;
+        for k in first..self.touched.len() {
+            let a = self.touched[k];
             self.touched[length] = a;
-            length += usize::from(self.to_group[a as usize].count == 0.0);
-            self.to_group[a as usize] += links;
+            length += usize::from(a != u32::MAX);
         }
         self.touched.truncate(length);
     }
 
+    #[inline]
+    pub fn prefetch(&self, group: u32) {
+        prefetch(&self.to_group, group as usize);
+    }
+
+    #[inline]
     pub fn to(&self, group: u32) -> Links {
         self.to_group[group as usize]
     }
@@ -259,6 +298,7 @@ impl Totals {
 }
 
 impl AddAssign for Links {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = Self { count: self.count + other.count, score: self.score + other.score };
     }

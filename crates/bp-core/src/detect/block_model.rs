@@ -177,8 +177,10 @@ pub(super) fn outliers(graph: &Graph, request: &Request, rng: &mut impl Rng) -> 
 }
 
 pub(super) fn options(request: &Request) -> em::Options {
-    let bp = bp::Options { tolerance: 1e-5, max_sweeps: 300, ..bp::Options::default() };
-    em::Options { starts: 1, is_parallel: request.is_parallel, bp }
+    let is_parallel = request.is_parallel;
+    let bp =
+        bp::Options { tolerance: 1e-5, max_sweeps: 300, is_parallel, ..bp::Options::default() };
+    em::Options { starts: 1, is_parallel, bp }
 }
 
 fn problem<'a>(graph: &'a Graph, request: &'a Request) -> Problem<'a> {

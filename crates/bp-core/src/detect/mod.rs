@@ -34,6 +34,7 @@ pub const MOST_GROUPS: usize = 2000;
 const SMALL: usize = 1500;
 
 /// From this many edges, the groups that were tested are only adjusted to the hidden edges, and not searched for again.
+/// EM's search is longer for more groups, so there the edges count once for each.
 const LARGE: usize = 50_000;
 
 /// Communities within a group need this much evidence, which is a Bayes factor of 400, in place of a test.
@@ -167,13 +168,17 @@ fn examine(
     let hold_out = HoldOut::new(graph, random, rng);
     let tested = Search::new(&hold_out.training(), request).for_a_test(rng);
     let in_full = |earlier, rng: &mut Generator| Search::new(graph, request).in_full(earlier, rng);
+    let work =
+        |found: &Candidate| m * if found.source == Source::BlockModel { found.groups() } else { 1 };
     let (significance, found) = match &tested {
-        Some(tested) if m >= LARGE && tested.penalised_log_likelihood > 0.0 => parallel::both(
-            request.is_parallel,
-            rng,
-            |rng| hold_out.test(Some(tested), rng),
-            |rng| in_full(Some(tested), rng),
-        ),
+        Some(tested) if work(tested) >= LARGE && tested.penalised_log_likelihood > 0.0 => {
+            parallel::both(
+                request.is_parallel,
+                rng,
+                |rng| hold_out.test(Some(tested), rng),
+                |rng| in_full(Some(tested), rng),
+            )
+        }
         _ => {
             let significance = hold_out.test(tested.as_ref(), rng);
             let is_wanted = significance.is_significant() || m <= SMALL || request.groups.is_some();

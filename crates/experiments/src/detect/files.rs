@@ -19,8 +19,7 @@ static DETECTION: Owner = Owner { name: "detection", recognise: in_fit_and_repor
 impl Detection {
     /// The name and the contents of each CSV file that it would write: `nodes.csv`, and any lists.
     pub fn tables(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let mut nodes = Vec::new();
-        self.write_csv(&mut nodes, &self.columns()).expect("memory can be written to");
+        let nodes = self.nodes_csv(&self.columns());
         let lists = self.options.lists().into_iter().map(|list| (list.file(), self.csv(list)));
         [(FILES[1], nodes)].into_iter().chain(lists).collect()
     }
@@ -41,14 +40,22 @@ impl Detection {
         let mut numbers = self.fit();
         numbers["lists"] = update.checksums().into_iter().collect();
         update.write(fit, |out| Ok(serde_json::to_writer_pretty(out, &numbers)?))?;
-        let write_nodes = || {
-            let columns = self.columns();
-            update.write(nodes, |out| self.write_csv(out, &columns))?;
-            update.write(graphml, |out| graph_io::write_graphml(out, &self.input.network, &columns))
-        };
-        let (written, figures) =
-            rayon::join(write_nodes, || if with_figures { self.figures() } else { Ok(Vec::new()) });
+        let columns = self.columns();
+        let (written, (table, figures)) = rayon::join(
+            || {
+                update.write(graphml, |out| {
+                    graph_io::write_graphml(out, &self.input.network, &columns)
+                })
+            },
+            || {
+                rayon::join(
+                    || self.nodes_csv(&columns),
+                    || if with_figures { self.figures() } else { Ok(Vec::new()) },
+                )
+            },
+        );
         let figures = written.and(figures)?;
+        update.write(nodes, |out| out.write_all(&table))?;
         report::write_figures(&mut update, &figures)?;
         update.write(report, |out| out.write_all(self.report(title, &figures).as_bytes()))?;
         update.commit()

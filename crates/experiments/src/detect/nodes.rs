@@ -72,7 +72,13 @@ impl Detection {
         columns
     }
 
-    pub(super) fn write_csv(&self, out: &mut dyn Write, columns: &[Column]) -> io::Result<()> {
+    pub(super) fn nodes_csv(&self, columns: &[Column]) -> Vec<u8> {
+        let mut table = Vec::new();
+        self.write_csv(&mut table, columns).expect("memory can be written to");
+        table
+    }
+
+    fn write_csv(&self, out: &mut dyn Write, columns: &[Column]) -> io::Result<()> {
         let network = &self.input.network;
         let (mut table, labels) = (csv::Writer::from_writer(out), network.attribute("label"));
         let header = columns.iter().map(|column| column.name.as_str());

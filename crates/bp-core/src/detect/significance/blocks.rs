@@ -6,8 +6,7 @@ use crate::{Graph, Group, Labels, Mark};
 /// Each block is given so many edges more, just as chance would place and mark them.
 const PRIOR_EDGES: f32 = 1.0;
 
-pub struct Blocks<'a> {
-    labels: &'a Labels,
+pub struct Blocks {
     /// For each block: its arcs, those that chance would put there, and the sum of their marks in standard deviations.
     counts: Vec<[f32; 3]>,
     /// Each mark in standard deviations from the mean.
@@ -18,8 +17,8 @@ pub struct Blocks<'a> {
     density: f64,
 }
 
-impl<'a> Blocks<'a> {
-    pub fn new(graph: &Graph, labels: &'a Labels, null: Null) -> Self {
+impl Blocks {
+    pub fn new(graph: &Graph, labels: &Labels, null: Null) -> Self {
         let (q, by_mark) = (labels.groups(), graph.edges_by_mark());
         let links = by_mark.iter().sum::<f64>().max(1.0);
         let moment = |k| {
@@ -53,16 +52,22 @@ impl<'a> Blocks<'a> {
             .iter_mut()
             .enumerate()
             .for_each(|(k, count)| count[1] = (from[k / q] * to[k % q] * scale) as f32);
-        Self { labels, counts, scores, sizes, arcs_per_link: ways as f64, density: graph.density() }
+        Self { counts, scores, sizes, arcs_per_link: ways as f64, density: graph.density() }
     }
 
-    /// How much likelier than chance a link is, with its mark, as a logarithm.
-    pub fn surplus(&self, link: [u32; 2], mark: Mark) -> f32 {
-        let [a, b]: [Group; 2] = link.map(|node| self.labels.as_slice()[node as usize]);
-        let [arcs, chance, score] =
-            self.counts[usize::from(a) * self.labels.groups() + usize::from(b)];
-        libm::logf((arcs + PRIOR_EDGES) / (chance + PRIOR_EDGES))
-            + self.scores[usize::from(mark)] * score / (arcs + PRIOR_EDGES)
+    /// How much likelier than chance a link between two groups is, with its mark, as a logarithm.
+    pub fn surplus(self) -> impl Fn([Group; 2], Mark) -> f32 + use<> {
+        let of_block = |&[arcs, chance, score]: &[f32; 3]| {
+            [
+                libm::logf((arcs + PRIOR_EDGES) / (chance + PRIOR_EDGES)),
+                score / (arcs + PRIOR_EDGES),
+            ]
+        };
+        let (blocks, q) = (Vec::from_iter(self.counts.iter().map(of_block)), self.sizes.len());
+        move |[a, b], mark| {
+            let [of_link, of_mark] = blocks[usize::from(a) * q + usize::from(b)];
+            of_link + self.scores[usize::from(mark)] * of_mark
+        }
     }
 
     /// The log-likelihood that the groups gain, less half of what it costs to state them. The whole cost would leave

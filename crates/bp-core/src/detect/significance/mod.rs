@@ -107,19 +107,17 @@ impl HoldOut {
     pub fn test(self, found: Option<&Candidate>, rng: &mut impl Rng) -> Significance {
         let (test, null) = (Test::HeldOut(self.hidden.pairs()), self.null);
         let (random_graphs, is_matched) = found.map_or((0, false), |found| {
-            let blocks = Blocks::new(&self.rest, &found.labels, null);
+            let surplus = Blocks::new(&self.rest, &found.labels, null).surplus();
             let guess = 1.0 / found.groups() as f32;
             let sure = found.confidence.iter().zip(self.training().degrees());
-            let weights = Vec::from_iter(
-                sure.map(|(p, degree)| if degree > 0 { (p - guess).max(0.0) } else { 0.0 }),
-            );
-            let score = |chain: &Chain| -> f64 {
-                let weight = |[i, j]: [u32; 2]| weights[i as usize] * weights[j as usize];
-                chain
-                    .links()
-                    .map(|(ends, mark)| f64::from(weight(ends) * blocks.surplus(ends, mark)))
-                    .sum()
+            let weights =
+                sure.map(|(p, degree)| if degree > 0 { (p - guess).max(0.0) } else { 0.0 });
+            let nodes = Vec::from_iter(weights.zip(found.labels.as_slice().iter().copied()));
+            let of_link = |(ends, mark): ([u32; 2], _)| {
+                let [(v, a), (w, b)] = ends.map(|node| nodes[node as usize]);
+                f64::from(v * w * surplus([a, b], mark))
             };
+            let score = |chain: &Chain| chain.links().map(of_link).sum::<f64>();
             let observed = score(&self.hidden);
             self.hidden.until(REWIRINGS, 1, rng, |chain, _| is_as_high(score(chain), observed))
         });
