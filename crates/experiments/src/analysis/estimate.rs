@@ -1,10 +1,8 @@
 //! What is left of a sweep, and what it will cost.
 
-use std::collections::HashMap;
-
 use super::Results;
 use super::summary::{self, JobCount, Row};
-use crate::plan::partition;
+use crate::plan::{Case, partition};
 use crate::record::Measure;
 use crate::spec::Column;
 
@@ -39,16 +37,26 @@ pub struct Part {
 impl Results<'_> {
     /// What is left to do. Finished jobs correct the estimates of time.
     pub fn plan(&self) -> Plan {
+        self.plan_with(|parts| vec![None; parts.len()])
+    }
+
+    /// The same, where `trials` may give the [`pace`] of each of the parts that have no finished job.
+    pub(crate) fn plan_with(&self, trials: impl FnOnce(&[Vec<&Case>]) -> Vec<Option<f64>>) -> Plan {
         let rows = self.all_rows();
-        let pace = Pace::of(&rows);
-        let part = |rows: Vec<&Row>| Part {
-            graph: rows[0].case.graph.name.clone(),
-            method: rows[0].case.method.label.clone(),
-            jobs: summary::count_jobs(rows.iter().copied()),
-            seconds_left: rows.iter().map(|row| pace.seconds_left(row)).sum(),
-            bytes: rows.iter().map(|row| row.case.needs.bytes).fold(0.0, f64::max),
-        };
         let parts = partition(&rows, &[Column::Graph, Column::Label], |row| row.case);
+        let untried = parts.iter().filter(|rows| pace(rows).is_none());
+        let untried = Vec::from_iter(untried.map(|rows| rows.iter().map(|row| row.case).collect()));
+        let mut tried = trials(&untried).into_iter();
+        let part = |rows: Vec<&Row>| {
+            let pace = pace(&rows).or_else(|| tried.next().flatten()).unwrap_or(1.0);
+            Part {
+                graph: rows[0].case.graph.name.clone(),
+                method: rows[0].case.method.label.clone(),
+                jobs: summary::count_jobs(rows.iter().copied()),
+                seconds_left: rows.iter().map(|row| seconds_left(row, pace)).sum(),
+                bytes: rows.iter().map(|row| row.case.needs.bytes).fold(0.0, f64::max),
+            }
+        };
         Plan {
             parts: parts.into_iter().map(part).collect(),
             jobs: summary::count_jobs(&rows),
@@ -58,30 +66,21 @@ impl Results<'_> {
     }
 }
 
-/// For each method, the seconds that its finished jobs took, and those that were expected.
-struct Pace<'a>(HashMap<&'a str, [f64; 2]>);
-
-impl<'a> Pace<'a> {
-    fn of(rows: &[Row<'a>]) -> Self {
-        let mut totals = HashMap::new();
-        for row in rows.iter().filter(|row| !row.runs.is_empty()) {
-            let [taken, expected] = totals.entry(algorithm(row)).or_insert([0.0; 2]);
-            *taken += row.values(Measure::Seconds).sum::<f64>();
-            *expected += row.runs.len() as f64 * row.case.method_seconds;
-        }
-        Self(totals)
-    }
-
-    fn seconds_left(&self, row: &Row) -> f64 {
-        let factor = self.0.get(algorithm(row)).map_or(1.0, |[taken, expected]| taken / expected);
-        let of_method = row.mean(Measure::Seconds).unwrap_or(factor * row.case.method_seconds);
-        let of_job = of_method + row.case.needs.seconds - row.case.method_seconds;
-        of_job * (row.case.replicates as usize - row.runs.len()) as f64
-    }
+/// How many times longer than expected the finished jobs of these `rows` took, if there are any.
+fn pace(rows: &[&Row]) -> Option<f64> {
+    let total = |of_job: &dyn Fn(&Row) -> Option<f64>| {
+        rows.iter().filter_map(|row| Some(row.runs.len() as f64 * of_job(row)?)).sum::<f64>()
+    };
+    let expected = total(&|row| Some(row.case.needs.seconds));
+    (expected > 0.0).then(|| total(&seconds_taken) / expected)
 }
 
-/// The name of a row's method, or the label of a user's own.
-fn algorithm<'a>(row: &Row<'a>) -> &'a str {
-    let entry = row.case.method;
-    if entry.method.is_external() { &entry.label } else { entry.method.name }
+/// The mean time of a row's finished jobs, with the drawing of their graphs.
+fn seconds_taken(row: &Row) -> Option<f64> {
+    Some(row.mean(Measure::Seconds)? + row.case.needs.seconds - row.case.method_seconds)
+}
+
+fn seconds_left(row: &Row, pace: f64) -> f64 {
+    let of_job = seconds_taken(row).unwrap_or(pace * row.case.needs.seconds);
+    of_job * (row.case.replicates as usize - row.runs.len()) as f64
 }

@@ -64,8 +64,11 @@ impl Plan {
 
         let mut lines = vec![aligned(&table), format!("{jobs}.")];
         if !jobs.is_complete() {
-            let basis =
-                if jobs.done > 0 { "from the jobs that are done" } else { "from their sizes" };
+            let basis = if jobs.done > 0 {
+                "from the jobs that are done"
+            } else {
+                "from their sizes and a few small trials"
+            };
             lines.push(format!(
                 "The rest will take about {} on {threads} threads, judging {basis}.",
                 time(seconds)

@@ -5,6 +5,7 @@ pub mod generate;
 mod merge;
 mod programs;
 mod rounds;
+mod trials;
 
 pub use rounds::{Outcome, RunOptions};
 
@@ -40,13 +41,13 @@ impl<'a> Sweep<'a> {
         self.folder.path()
     }
 
-    /// What a run would have to do. It writes nothing.
+    /// What a run would have to do. It times a few small jobs, which takes some seconds, and writes nothing.
     pub fn plan(&self) -> Result<Plan> {
         let Results { stored, records, .. } = self.results(None)?;
         let remarks = stored.remarks(self.spec, &records);
         // A spec that only an earlier version accepts is shown as that version left it.
         let planned = Results::new(self.spec, self.current().unwrap_or(stored), records);
-        Ok(Plan { remarks, ..planned.plan() })
+        Ok(Plan { remarks, ..planned.plan_with(|parts| trials::paces(self.spec, parts)) })
     }
 
     /// The results that one version has stored: by default, the newest that has any. It writes nothing,
