@@ -35,10 +35,13 @@ GRAPHS = {
     "features": "nodes=1e4; degree=6; snr=0.8; features=3000; feature_strength=1.5",
     "text": "nodes=2e4; groups=6; degree=6; snr=1.5; words=40; topicality=0.2",
     "regular": "model='regular'; nodes=1e5; degree=40; ratio=0.6",
+    "whole spectrum": "nodes=1000; degree=10; ratio=0.3",
     "tiny jobs": "nodes=20; degree=4; ratio=0.2; replicates=1e5",
 }
 
-SPECTRAL = "non-backtracking bethe-hessian adjacency laplacian random-walk modularity-matrix"
+SPECTRAL = (
+    "non-backtracking bethe-hessian adjacency laplacian random-walk modularity-matrix"
+)
 OTHERS = "modularity-bp pseudo-likelihood link-em svi mean-field mcmc annealing cavity"
 METHODS = {
     "bp": "name='bp'",
@@ -57,6 +60,7 @@ ONLY = {
     "features": ["bp"],
     "text": ["text-link-em"],
     "regular": ["bp"],
+    "whole spectrum": ["non-backtracking", "adjacency"],
     "tiny jobs": ["bp", "bethe-hessian"],
 }
 
@@ -111,7 +115,10 @@ def sweeps(options: argparse.Namespace) -> Iterator[Wait | None]:
             continue
         with tempfile.TemporaryDirectory() as folder:
             spec, out = Path(folder, "spec.toml"), Path(folder, "out")
-            text = f"replicates=1; [graph]; {GRAPHS[graph]}; [[method]]; {METHODS[method]}"
+            text = (
+                f"replicates=1; [graph]; {GRAPHS[graph]}; [[method]]; {METHODS[method]}"
+            )
+            text += "; spectrum=true" * (graph == "whole spectrum")
             spec.write_text(text.replace("; ", "\n"))
             expected = planned(options.program, spec, out)
             flags = ["--out", out, "--threads", 1, "--no-figures"]
@@ -141,7 +148,12 @@ def commands(options: argparse.Namespace) -> Iterator[Wait | None]:
         steps: dict[str, list[object]] = {
             "generate, 2·10⁶ edges": ["generate", *model, "--out", graph],
             "detect, edge list": ["detect", graph / "edges.txt", "--out", folder / "a"],
-            "detect, GraphML": ["detect", graph / "graph.graphml", "--out", folder / "b"],
+            "detect, GraphML": [
+                "detect",
+                graph / "graph.graphml",
+                "--out",
+                folder / "b",
+            ],
             "run, 22,500 points": [spec, "--out", plane, "--no-figures"],
             "plot, 22,500 points": ["plot", spec, "--out", plane],
             "status, 22,500 points": ["status", spec, "--out", plane],

@@ -56,8 +56,10 @@ RACES = [
     Race("bp-10-groups", "bp", Ensemble(10, 16, 0.1, 30_000), ("plain",)),
     Race("bp-10-general", "bp", Ensemble(10, 16, 0.1, 30_000, "general"), ("plain",)),
     Race("bp-32-groups", "bp", Ensemble(32, 16, 0.02, 10_000), ("plain",)),
+    Race("bp-32-sparse", "bp", Ensemble(32, 16, 0.02, 10_000, "sparse"), ("plain",)),
     Race("bp-hubs", "bp", Ensemble(2, 6, 0.15, 100_000, "hubs"), ()),
     Race("bp-small", "bp", Ensemble(2, 6, 0.1, 300), ("plain",)),
+    Race("bp-small-sparse", "bp", Ensemble(2, 6, 0.1, 300, "sparse"), ("plain",)),
     *(
         Race(f"{task}-{name}", task, ensemble, ("ARPACK",))
         for task in ("non-backtracking", "bethe-hessian")

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Instant;
 
-use bp_core::bp::{self, InstructionSet, Model, Start};
+use bp_core::bp::{self, InstructionSet, Model, NonEdges, Start};
 use bp_core::model::NodeFeatures;
 use bp_core::spectral::{self, Matrix, Structure};
 use bp_core::{Affinity, BlockModel, Confusion, Graph, Group, Labels, Marginals, cavity, seeded};
@@ -150,7 +150,12 @@ impl Settings {
         if self.is("vectors", "baseline") {
             options.instruction_set = InstructionSet::baseline();
         }
-        let model = Model::new(model).with_degree_correction(model.tail().is_some());
+        // The peers drop the terms of order c/n, and so does the variant `sparse`.
+        let non_edges =
+            if self.is("variant", "sparse") { NonEdges::Sparse } else { NonEdges::Exact };
+        let model = Model::new(model)
+            .with_degree_correction(model.tail().is_some())
+            .with_non_edges(non_edges);
         let (seconds, found) =
             timed(|| bp::infer(graph, &model, Start::Random, &options, &mut seeded(2)));
         (seconds, (found.sweeps_total, Some(found.marginals.labels(&mut seeded(3)))))

@@ -37,6 +37,7 @@ pub use start::Start;
 
 use rand::Rng;
 
+use crate::numeric::parallel;
 use crate::{Graph, Marginals};
 use attempt::Attempt;
 use restart::Restart;
@@ -47,6 +48,9 @@ const IMPROVEMENT: f64 = 1e-5;
 /// A restart's trial takes twice the sweeps of the best run, within these bounds. Groups need the
 /// fewer to form again, and the greater bounds the cost of the many restarts that fail.
 const TRIAL_SWEEPS: [usize; 2] = [50, 200];
+
+/// From this many nodes, another thread may lay out the graph while this one draws the start.
+const MANY_NODES: usize = 1 << 19;
 
 /// How BP iterates.
 #[derive(Clone, Copy, Debug)]
@@ -131,8 +135,11 @@ pub fn infer_watched(
 ) -> Outcome {
     assert!(graph.nodes() > 0, "the graph has no nodes");
     let model = &*model.scaled_to(graph);
-    let mut engine = Engine::new(graph, model, model.stiffness(), options);
-    let first = start.marginals(graph.nodes(), model, rng);
+    let (mut engine, first) = parallel::join(
+        options.is_parallel && graph.nodes() >= MANY_NODES,
+        || Engine::new(graph, model, model.stiffness(), options),
+        || start.marginals(graph.nodes(), model, rng),
+    );
     watcher.inspect(|watch| watch(&first, None));
     let mut attempt = Attempt::begin(&mut engine, first, options, watcher);
     // Unlike groups that have grown under the wrong names never settle. So an attempt that is still restless after a trial

@@ -14,7 +14,7 @@ use crate::spectral::{self, Outliers};
 use crate::{Graph, Labels, bp};
 
 /// EM costs q² on each arc, so it looks for no more groups than this unless they are asked for.
-pub(super) const MOST_GROUPS: usize = 32;
+pub(super) const MOST_FITTED: usize = 32;
 
 /// `bp` tries random starts until they come to this many edges times groups, so that a search takes about the same time on
 /// any small network. Those have the most local optima...
@@ -172,7 +172,7 @@ fn resumed(
 /// The real eigenvalues of the non-backtracking matrix outside its bulk, over all time.
 pub(super) fn outliers(graph: &Graph, request: &Request, rng: &mut impl Rng) -> Outliers {
     let options = spectral::Options { is_parallel: request.is_parallel, ..Default::default() };
-    let most = request.groups.unwrap_or(0).max(request.most_groups.min(MOST_GROUPS));
+    let most = request.groups.unwrap_or(0).max(request.most_groups.min(MOST_FITTED));
     spectral::count_groups(&graph.over_all_time(), most, &options, rng)
 }
 

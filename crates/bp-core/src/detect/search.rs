@@ -131,7 +131,7 @@ impl<'a> Search<'a> {
         match request.method {
             _ if graph.edges().is_empty() => None,
             Method::Default => self.by_default(effort, rng),
-            Method::Bp => self.general(block_model::MOST_GROUPS, rng).fit(None, rng),
+            Method::Bp => self.general(block_model::MOST_FITTED, rng).fit(None, rng),
             Method::Modularity => self.retrieve(rng),
             _ => Some(Candidate::of_marginals(Source::Method, self.by_baseline(rng)?, 0.0, rng)),
         }
@@ -144,7 +144,7 @@ impl<'a> Search<'a> {
             return Some(pieces);
         }
         let Some(Greedy { search, mut best, proposal }) = self.greedy(effort, rng) else {
-            return self.general(block_model::MOST_GROUPS, rng).fit(None, rng);
+            return self.general(block_model::MOST_FITTED, rng).fit(None, rng);
         };
         // EM is the better way to a few weak groups, and sparse BP to many.
         let is_few = best.evidence <= 0.0 && request.groups.is_none_or(|q| q < MANY_GROUPS);
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
             Some(search.labels(&best)).filter(|labels| Some(labels.groups()) == request.groups);
         let is_possible = request.groups.is_none_or(|q| q <= MAX_GROUPS);
         let general =
-            general.or_else(|| is_possible.then(|| self.general(block_model::MOST_GROUPS, rng)));
+            general.or_else(|| is_possible.then(|| self.general(block_model::MOST_FITTED, rng)));
         general.and_then(|general| general.fit(start.as_ref(), rng)).or_else(|| {
             let (source, found) = if request.groups.is_some() {
                 (Source::Communities, best)

@@ -40,13 +40,21 @@ pub(crate) fn for_each<T: Send>(
     }
 }
 
-/// Does two tasks: at once if `is_parallel`.
-pub(crate) fn join<A: Send, B: Send>(
+/// Does two tasks: at once if `is_parallel`. The `second` stays on this thread.
+pub(crate) fn join<A: Send, B>(
     is_parallel: bool,
     first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
+    second: impl FnOnce() -> B,
 ) -> (A, B) {
-    if is_parallel { rayon::join(first, second) } else { (first(), second()) }
+    if !is_parallel {
+        return (first(), second());
+    }
+    let mut of_first = None;
+    let of_second = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| of_first = Some(first()));
+        second()
+    });
+    (of_first.expect("the scope has ended"), of_second)
 }
 
 /// The same, each with a generator of its own.
@@ -57,7 +65,8 @@ pub(crate) fn both<A: Send, B: Send>(
     second: impl FnOnce(&mut Generator) -> B + Send,
 ) -> (A, B) {
     let [mut of_first, mut of_second] = [(); 2].map(|()| crate::seeded(rng.random()));
-    join(is_parallel, move || first(&mut of_first), move || second(&mut of_second))
+    let (first, second) = (move || first(&mut of_first), move || second(&mut of_second));
+    if is_parallel { rayon::join(first, second) } else { (first(), second()) }
 }
 
 /// Keeps the idle ones of so many `threads` looking for tasks, for as long as those come in quick succession. Left

@@ -1,19 +1,16 @@
 //! The pictures of a detection.
 
-use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use anyhow::{Context, Result};
 use bp_core::Group;
 use bp_core::spectral::Matrix;
 use figures::{
-    Axis, Branch, Colouring, Figure, Panel, Point, RenderError, Rendered, Scale, Series, Style,
-    Text,
+    Axis, Colouring, Figure, Panel, Point, RenderError, Rendered, Scale, Series, Style, Text,
 };
 use rayon::prelude::*;
 
 use super::Detection;
-use super::levels::supergroup_name;
 use crate::report::pictures::{self, colouring};
 
 pub const NAMES: [&str; 5] = ["timeline", "network", "blocks", "spectrum", "hierarchy"];
@@ -140,24 +137,7 @@ impl Detection {
     fn tree(&self) -> Drawing {
         self.candidate()?;
         let mut tree = pictures::hierarchy(self.heading(), &self.hierarchy.paths(), &self.names);
-        // Each branch goes with one of the groups that it holds.
-        let mut branches =
-            Vec::from_iter(std::mem::take(&mut tree.root.children).into_iter().enumerate());
-        for above in &self.supergroups {
-            let mut gathered = BTreeMap::<Group, (usize, Vec<Branch>)>::new();
-            for (a, branch) in branches {
-                gathered.entry(above.as_slice()[a]).or_insert((a, Vec::new())).1.push(branch);
-            }
-            let parent = |(name, (a, children)): (Group, (usize, Vec<Branch>))| {
-                let (label, size) = (
-                    Text::plain(&supergroup_name(name.into())),
-                    children.iter().map(|child| child.size).sum(),
-                );
-                (a, Branch { label, size, children })
-            };
-            branches = gathered.into_iter().map(parent).collect();
-        }
-        tree.root.children = branches.into_iter().map(|(_, branch)| branch).collect();
+        pictures::gather(&mut tree, &self.supergroups);
         Some(tree.render())
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use bp_core::{Confusion, Labels};
 
 use super::Detection;
+use crate::report::pictures::supergroup_name;
 
 pub struct Level {
     /// The groups that are reported are level 0. Coarser levels are below that, and finer ones above.
@@ -58,10 +59,4 @@ impl Detection {
             .map(|above| supergroup_name(above.as_slice()[group].into()));
         Vec::from_iter(names).join(">")
     }
-}
-
-/// A to Z, and then AA, as the columns of a spreadsheet are named.
-pub fn supergroup_name(index: usize) -> String {
-    let letter = char::from(b'A' + (index % 26) as u8);
-    if index < 26 { letter.into() } else { format!("{}{letter}", supergroup_name(index / 26 - 1)) }
 }

@@ -17,7 +17,7 @@ const SECONDS: f64 = 3.0;
 const MOST_TRIALS: usize = 24;
 
 /// A trial's graph is made small enough for the formula to give it the first of these times. It is not run if it needs the second.
-const TRIAL_SECONDS: [f64; 2] = [0.02, 2.0];
+const TRIAL_SECONDS: [f64; 2] = [0.02, 1.0];
 
 /// But it keeps so many nodes in a snapshot, in a group, and for each unit of the degree. Fewer would behave differently.
 const FEWEST_NODES: [f64; 3] = [3000.0, 100.0, 10.0];

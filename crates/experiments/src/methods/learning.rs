@@ -9,6 +9,7 @@ use super::bp::{BETA, STABILITY, memory, non_edges};
 use super::start::{START, START_OVERLAP};
 use super::{Answer, MethodInput, Needs, Refusal, Size, iteration, partition};
 use crate::keys::{Key, Kind, Parameters};
+use crate::models::Features;
 use crate::record::Measure;
 use crate::record::table::{LANDSCAPE, OPTIMA, PARTITIONS, TRACE};
 
@@ -31,8 +32,13 @@ pub(super) fn needs(size: Size, options: &Parameters) -> Result<Needs, Refusal> 
     }
     let Size { nodes, edges, groups, .. } = size;
     let starts = starts(options);
+    // A learned matrix costs q² on each arc, and on a real network EM takes far more sweeps.
+    let factor = |features, factor| if size.features.intersects(features) { factor } else { 1.0 };
+    let work = (groups as f64 / 3.0).max(1.0)
+        * factor(Features::ARC_KINDS, 2.0)
+        * factor(Features::FILE, 5.0);
     Ok(Needs {
-        seconds: (3e-7 + 2e-7 * starts as f64) * size.entries(),
+        seconds: (3e-7 + 2e-7 * starts as f64) * work * size.entries(),
         bytes: memory(size)
             + em::memory(nodes, edges, groups, starts)
             + spectral::memory(nodes, edges, groups),

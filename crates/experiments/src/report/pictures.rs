@@ -2,6 +2,7 @@
 //! how they change.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use bp_core::{Confusion, Graph, Group, Labels, Mixing};
 use figures::{Blocks, Branch, COLUMN_WIDTH, Colouring, Hierarchy, NetworkPlot, Text, Timeline};
@@ -140,6 +141,30 @@ pub fn hierarchy(heading: Vec<Text>, paths: &[Vec<Group>], names: &[String]) -> 
     let mut sorted = Vec::from_iter(paths.iter().map(Vec::as_slice));
     sorted.sort_unstable();
     Hierarchy { heading, root: branch(&sorted, 0, names), width: PAGE_WIDTH }
+}
+
+/// Puts the top branches of a `tree` under their `supergroups`, which are given from the finest level.
+pub fn gather(tree: &mut Hierarchy, supergroups: &[Labels]) {
+    // Each branch goes with one of the groups that it holds.
+    let mut branches = Vec::from_iter(tree.root.children.drain(..).enumerate());
+    for above in supergroups {
+        let mut gathered = BTreeMap::<Group, (usize, Vec<Branch>)>::new();
+        for (a, branch) in branches {
+            gathered.entry(above.as_slice()[a]).or_insert((a, Vec::new())).1.push(branch);
+        }
+        let parent = |(name, (a, children)): (Group, (usize, Vec<Branch>))| {
+            let size = children.iter().map(|child| child.size).sum();
+            (a, Branch { label: Text::plain(&supergroup_name(name.into())), size, children })
+        };
+        branches = gathered.into_iter().map(parent).collect();
+    }
+    tree.root.children.extend(branches.into_iter().map(|(_, branch)| branch));
+}
+
+/// A to Z, and then AA, as the columns of a spreadsheet are named.
+pub fn supergroup_name(index: usize) -> String {
+    let letter = char::from(b'A' + (index % 26) as u8);
+    if index < 26 { letter.into() } else { format!("{}{letter}", supergroup_name(index / 26 - 1)) }
 }
 
 /// Such as "2>1>3". Dots would make a number of it in a spreadsheet, and slashes a date.

@@ -194,7 +194,7 @@ fn every_shipped_spec_is_sound() {
     assert!(specs.len() > 10);
     for text in specs {
         let Some((_, rest)) = text.split_once("\"data/") else {
-            Project::new(text).succeed(&["plan", "spec.toml"]);
+            Project::new(text).succeed(&["status", "spec.toml"]);
             continue;
         };
         let network = rest.split('/').next().unwrap();

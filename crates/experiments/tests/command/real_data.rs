@@ -122,6 +122,6 @@ fn the_shipped_specs_that_read_them_are_sound() {
     assert!(specs.len() > 5);
     for text in specs {
         let text = text.replace("\"data/", &format!("\"{}/", data().display()));
-        Project::new(text).succeed(&["plan", "spec.toml"]);
+        Project::new(text).succeed(&["status", "spec.toml"]);
     }
 }

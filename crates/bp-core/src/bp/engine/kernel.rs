@@ -231,9 +231,7 @@ impl<'a, S: Simd, const Q: usize, const W: usize> Kernel<'a, S, Q, W> {
         let (simd, q) = (self.simd, self.groups());
         let (one, is_dealt) = (f32x16::splat(simd, 1.0), nodes.shape.stride < LANES);
 
-        for a in 0..q {
-            product[a] = self.weight[a];
-        }
+        product[..q].copy_from_slice(&self.weight[..q]);
         if is_dealt {
             for a in 0..q {
                 product[a] = product[a].or_one(nodes.shape.has_node(simd));

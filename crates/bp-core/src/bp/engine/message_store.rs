@@ -18,8 +18,11 @@ use crate::Graph;
 use crate::numeric::buffer::{Buffer, prefetch};
 use crate::numeric::{parallel, simd::dispatch};
 
-/// Messages of one or two floats are sorted if there are more floats than this.
+/// Messages of one or two floats are sorted if there are more of them than this. More floats than this are asked for in advance.
 const CACHED: usize = 1 << 20;
+
+/// A thread that has sent its own part takes over so many rows of another.
+const ROWS_TO_SEND: usize = 512;
 
 /// The floats in a line of the cache.
 const LINE: usize = 16;
@@ -57,8 +60,10 @@ macro_rules! by_tiles {
 impl MessageStore {
     pub fn new(graph: &Graph, layout: &Layout, groups: usize, level: Level) -> Self {
         let (width, is_parallel) = (width(groups), layout.most_parts() > 1);
-        let (batch_rows, is_sorted) =
-            (layout.rows / layout.batches.len().max(1), is_sorted(layout.rows * LANES, width));
+        let (batch_rows, is_sorted) = (
+            layout.rows / layout.batches.len().max(1),
+            is_parallel || is_sorted(layout.rows * LANES, width),
+        );
         // The system hands out memory only when it is first written, which another thread can wait for.
         let room = || {
             let origin = Buffer::<[u32; LANES]>::written(if is_sorted { layout.rows } else { 0 });
@@ -80,7 +85,7 @@ impl MessageStore {
     }
 
     /// Moves the messages of a batch's `parts` a fraction `step` of the way to those in their `buffers`.
-    /// The last part has the fewest rows, so its thread does the batch's `other` work too.
+    /// One thread does the batch's `other` work too.
     pub fn send(
         &mut self,
         parts: &[Part],
@@ -100,8 +105,19 @@ impl MessageStore {
             ))
         });
         parallel::for_each(shares, parts.len(), |(first_row, buffer, kept, other)| {
-            routes.send_part(buffer.as_flattened(), first_row, step, kept.as_flattened_mut());
             other.into_iter().for_each(|work| work());
+            let send = |(row, kept): (usize, &mut [Floats])| {
+                routes.send_part(
+                    buffer.as_flattened(),
+                    first_row + row,
+                    step,
+                    kept.as_flattened_mut(),
+                )
+            };
+            // Only sorted messages are shared among threads, and those can be sent from any row on.
+            let rows = if parts.len() > 1 { ROWS_TO_SEND } else { kept.len().max(1) };
+            let pieces = (0..).step_by(rows).zip(kept.chunks_mut(rows * routes.width));
+            parallel::for_each(pieces, parts.len(), send);
         });
     }
 
@@ -165,8 +181,11 @@ impl Routes {
 
     #[inline(always)]
     fn collect<const W: usize>(&self, tiles: usize, all: &[f32], first: usize, buffer: &mut [f32]) {
-        let (is_far, all, source) =
-            (all.len() > CACHED, all.as_chunks::<W>().0, &self.source[first..]);
+        let (is_far, all, source) = (
+            all.len() > CACHED && !self.origin.is_empty(),
+            all.as_chunks::<W>().0,
+            &self.source[first..],
+        );
         let rows = buffer.as_chunks_mut::<W>().0.chunks_exact_mut(LANES * tiles);
         for (row, places) in rows.zip(source) {
             for lane in 0..LANES {
@@ -246,7 +265,7 @@ fn as_floats<const W: usize>(mut tile: [f32; W]) -> [f32; W] {
 
 /// Wider messages change their positions on the way to the buffer, so sorting costs them nothing.
 fn is_sorted(slots: usize, width: usize) -> bool {
-    width >= 4 || slots * width > CACHED
+    width >= 4 || slots > CACHED
 }
 
 /// For the slot of i → j, that of j → i. One with no arc is its own opposite.
