@@ -16,10 +16,13 @@ use crate::spec::Spec;
 const SECONDS: f64 = 3.0;
 const MOST_TRIALS: usize = 24;
 
-/// A trial's graph is made small enough for the formula to give it the first of these times. It is not run if it needs the second.
-const TRIAL_SECONDS: [f64; 2] = [0.02, 1.0];
+/// The graphs are made small enough for the formula to give a part's trials this many seconds together.
+const PLANNED: f64 = 0.5;
 
-/// But it keeps so many nodes in a snapshot, in a group, and for each unit of the degree. Fewer would behave differently.
+/// A job that the formula gives more than this is not tried.
+const LONGEST: f64 = 5.0;
+
+/// A graph keeps so many nodes in a snapshot, in a group, and for each unit of the degree. Fewer would behave differently.
 const FEWEST_NODES: [f64; 3] = [3000.0, 100.0, 10.0];
 
 /// For each of these `parts` of a sweep, how many times longer its jobs take than the formula says, if that can be tried.
@@ -36,13 +39,16 @@ fn pace(spec: &Spec, cases: &[&Case], seconds: f64) -> Option<f64> {
         Some(*total)
     }));
     let (total, clock) = (*ends.last()?, Instant::now());
-    let jobs = cases.iter().map(|case| case.replicates as usize).sum();
+    let count = MOST_TRIALS.min(cases.iter().map(|case| case.replicates as usize).sum());
     // Cases are drawn in proportion to their work. Steps of the golden ratio spread any number of them evenly.
-    let trials =
-        (0..MOST_TRIALS.min(jobs) as u32).take_while(|_| clock.elapsed().as_secs_f64() < seconds);
+    let trials = (0..count as u32).take_while(|_| clock.elapsed().as_secs_f64() < seconds);
     let ratios = trials.filter_map(|replicate| {
         let place = (0.5 + f64::from(replicate) * std::f64::consts::GOLDEN_RATIO).fract() * total;
-        let case = &smaller(spec, cases[ends.partition_point(|&end| end < place)])?;
+        let case = &smaller(
+            spec,
+            cases[ends.partition_point(|&end| end < place)],
+            PLANNED / count as f64,
+        )?;
         let clock = Instant::now();
         Job { case, replicate }.run(&Cancel::default()).ok()?;
         Some(clock.elapsed().as_secs_f64() / case.needs.seconds)
@@ -50,9 +56,9 @@ fn pace(spec: &Spec, cases: &[&Case], seconds: f64) -> Option<f64> {
     Some(bp_core::mean_and_sem(&Vec::from_iter(ratios))?.0)
 }
 
-/// The same case on a graph that is quick to try, if there is one. A user's own method is never run.
-fn smaller<'a>(spec: &Spec, case: &Case<'a>) -> Option<Case<'a>> {
-    let ([wanted, most], size) = (TRIAL_SECONDS, case.size);
+/// The same case on a graph that takes about the `wanted` seconds, if it can be tried. A user's own method is never run.
+fn smaller<'a>(spec: &Spec, case: &Case<'a>, wanted: f64) -> Option<Case<'a>> {
+    let size = case.size;
     let shrunk = case.point.given(&NODES).and_then(|nodes| {
         let [in_all, per_group, per_degree] = FEWEST_NODES;
         let fewest = (in_all / size.snapshots as f64)
@@ -64,5 +70,5 @@ fn smaller<'a>(spec: &Spec, case: &Case<'a>) -> Option<Case<'a>> {
         (fewer < nodes).then(|| case.at(spec, &NODES, fewer))?
     });
     let trial = shrunk.filter(|_| case.span.is_none()).unwrap_or_else(|| case.clone());
-    (!case.method.method.is_external() && trial.needs.seconds < most).then_some(trial)
+    (!case.method.method.is_external() && trial.needs.seconds < LONGEST).then_some(trial)
 }

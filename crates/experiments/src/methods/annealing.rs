@@ -20,7 +20,7 @@ pub static ANNEALING: Method = Method {
     needs: |size, options| {
         let sweeps = options.number(&SWEEPS) * (1.0 + f64::from(options.has(&REPLICA)));
         let bytes = annealing::memory(size.nodes, size.edges, size.groups);
-        Ok(Needs { seconds: sweeps * (1e-8 * size.nodes + 1e-9 * size.entries()), bytes })
+        Ok(Needs { seconds: sweeps * size.heat_bath_seconds(), bytes })
     },
     ..Method::new("annealing", "annealing", Run::OnGraph(run))
 };

@@ -22,7 +22,7 @@ pub static MCMC: Method = Method {
     needs: |size, options| {
         let sweeps = options.number(&BURN_IN) + options.number(&SAMPLES);
         let bytes = mcmc::memory(size.nodes, size.edges, size.groups);
-        Ok(Needs { seconds: 1e-9 * sweeps * size.entries(), bytes })
+        Ok(Needs { seconds: sweeps * size.heat_bath_seconds(), bytes })
     },
     ..Method::new("mcmc", "Monte Carlo", Run::OnGraph(run))
 };

@@ -76,6 +76,11 @@ impl Size {
         self
     }
 
+    /// One sweep of Monte Carlo, in which an edge costs only when one of its ends moves.
+    pub(super) fn heat_bath_seconds(self) -> f64 {
+        1.3e-8 * self.nodes * self.groups as f64 + 5e-11 * self.entries()
+    }
+
     /// What one pass over the graph works on: each group of each arc and node.
     pub(super) fn entries(self) -> f64 {
         (2.0 * self.edges + self.nodes) * self.groups as f64
