@@ -34,8 +34,11 @@ pub const MOST_GROUPS: usize = 2000;
 const SMALL: usize = 1500;
 
 /// From this many edges, the groups that were tested are only adjusted to the hidden edges, and not searched for again.
-/// EM's search is longer for more groups, so there the edges count once for each.
 const LARGE: usize = 50_000;
+
+/// EM's search is longer for more groups, so the edges count once for each if their number is not in doubt. It is not
+/// from this much evidence for each node. Weaker groups can merge for lack of the hidden edges.
+const CLEAR: f64 = 2.0;
 
 /// Communities within a group need this much evidence, which is a Bayes factor of 400, in place of a test.
 const EVIDENCE_WITHIN: f64 = 6.0;
@@ -168,8 +171,11 @@ fn examine(
     let hold_out = HoldOut::new(graph, random, rng);
     let tested = Search::new(&hold_out.training(), request).for_a_test(rng);
     let in_full = |earlier, rng: &mut Generator| Search::new(graph, request).in_full(earlier, rng);
-    let work =
-        |found: &Candidate| m * if found.source == Source::BlockModel { found.groups() } else { 1 };
+    let work = |found: &Candidate| {
+        let is_counted = request.groups.is_some()
+            || found.penalised_log_likelihood > CLEAR * graph.nodes() as f64;
+        m * if found.source == Source::BlockModel && is_counted { found.groups() } else { 1 }
+    };
     let (significance, found) = match &tested {
         Some(tested) if work(tested) >= LARGE && tested.penalised_log_likelihood > 0.0 => {
             parallel::both(
